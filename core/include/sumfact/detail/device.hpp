@@ -1,0 +1,64 @@
+// What code needs in order to compile for hosts and GPUs alike. Headers that kernels include use no
+// standard header, because the run-time compilers have none.
+#pragma once
+
+#if defined(__CUDACC__)
+#define SUMFACT_INLINE __host__ __device__ __forceinline__
+#elif defined(__HIP__)
+#define SUMFACT_INLINE __host__ __device__ inline __attribute__((always_inline))
+#elif defined(__OPTIMIZE__)
+#define SUMFACT_INLINE inline __attribute__((always_inline))
+#else
+#define SUMFACT_INLINE inline
+#endif
+
+// On a GPU an array stays in registers only if every loop over it is unrolled.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SUMFACT_PRAGMA(text) _Pragma(#text)
+#define SUMFACT_UNROLL SUMFACT_PRAGMA(unroll)
+#define SUMFACT_UNROLL_BY(count) SUMFACT_PRAGMA(unroll count)
+#else
+#define SUMFACT_UNROLL
+#define SUMFACT_UNROLL_BY(count)
+#endif
+
+namespace sumfact::detail {
+
+/// An offset into, or a count of, users' data.
+using Index = long long;
+
+template <class Enum>
+SUMFACT_INLINE constexpr int index_of(Enum value) {
+  return static_cast<int>(value);
+}
+
+template <class T>
+SUMFACT_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+SUMFACT_INLINE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+SUMFACT_INLINE constexpr T divide_up(T count, T divisor) {
+  return (count + divisor - 1) / divisor;
+}
+
+template <class T>
+SUMFACT_INLINE constexpr T round_up(T count, T multiple) {
+  return divide_up(count, multiple) * multiple;
+}
+
+/// Division of non-negative numbers. By a constant, it takes half the instructions of the signed.
+SUMFACT_INLINE constexpr int quotient(int count, int divisor) {
+  return static_cast<int>(static_cast<unsigned>(count) / static_cast<unsigned>(divisor));
+}
+
+SUMFACT_INLINE constexpr int modulo(int count, int divisor) {
+  return static_cast<int>(static_cast<unsigned>(count) % static_cast<unsigned>(divisor));
+}
+
+}  // namespace sumfact::detail

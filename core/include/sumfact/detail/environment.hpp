@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdlib>
+#include <initializer_list>
+#include <string>
+
+#include <sumfact/detail/message.hpp>
+
+namespace sumfact::detail {
+
+/// Empty if the variable is not set.
+inline std::string environment(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+/// Which of `words` a variable holds, the first if it is empty. Throws std::invalid_argument for
+/// any other, since a misspelt setting would otherwise be ignored in silence.
+inline int environment_choice(const char* call, const char* name,
+                              std::initializer_list<const char*> words) {
+  const std::string value = environment(name);
+  std::string choices;
+  int index = 0;
+  for (const char* word : words) {
+    if (value.empty() || value == word) {
+      return index;
+    }
+    choices += text(index++ == 0 ? "" : ", ", word);
+  }
+  refuse(call, "expected ", name, " to be one of ", choices, ", got \"", value, "\"");
+}
+
+}  // namespace sumfact::detail

@@ -1,0 +1,105 @@
+// The arithmetic on one line: out += table * in.
+#pragma once
+
+#include <sumfact/detail/device.hpp>
+
+namespace sumfact::detail {
+
+/// Entries a constant step apart.
+template <class Pointer, class Offset = int>
+struct Strided {
+  Pointer first;
+  Offset step;
+
+  SUMFACT_INLINE decltype(auto) operator[](int i) const { return first[i * step]; }
+};
+
+template <int Count, class Row, class Line, class Value>
+SUMFACT_INLINE Value add_dot(Value sum, const Row& row, const Line& line) {
+  SUMFACT_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    sum += row[i] * line[i];
+  }
+  return sum;
+}
+
+/// What is known of a table's entries.
+///
+/// Reversing both rows and columns keeps an `even` table and negates an `odd` one. Such a table is
+/// stored folded: the upper half of its rows, each as the even part of its left half (the middle
+/// included) and then the odd part. That halves both its size and the multiplications.
+enum class Form { general, identity, even, odd };
+
+/// A table whose size is known at compile time.
+template <class Pointer, int Rows, int Columns, Form form = Form::general, int RowStride = Columns,
+          int ColumnStride = 1>
+struct FixedTable {
+  static constexpr int rows = Rows;
+  static constexpr int columns = Columns;
+
+  Pointer entries;
+
+  SUMFACT_INLINE Strided<Pointer> row(int r) const {
+    return {entries + r * RowStride, ColumnStride};
+  }
+
+  template <class Value>
+  SUMFACT_INLINE void accumulate(const Value* in, Value* out) const {
+    if constexpr (form == Form::even || form == Form::odd) {
+      accumulate_folded(in, out);
+    } else {
+      SUMFACT_UNROLL
+      for (int r = 0; r < Rows; ++r) {
+        out[r] = form == Form::identity ? out[r] + in[r] : add_dot<Columns>(out[r], row(r), in);
+      }
+    }
+  }
+
+ private:
+  template <class Value>
+  SUMFACT_INLINE void accumulate_folded(const Value* in, Value* out) const {
+    constexpr int odds = Columns / 2;
+    constexpr int evens = Columns - odds;
+    Value folded[Columns];
+    folded[evens - 1] = in[evens - 1];
+    SUMFACT_UNROLL
+    for (int c = 0; c < odds; ++c) {
+      folded[c] = in[c] + in[Columns - 1 - c];
+      folded[evens + c] = in[c] - in[Columns - 1 - c];
+    }
+    SUMFACT_UNROLL
+    for (int r = 0; r < Rows / 2; ++r) {
+      const auto even = add_dot<evens>(Value{}, entries + r * Columns, folded);
+      const auto odd = add_dot<odds>(Value{}, entries + r * Columns + evens, folded + evens);
+      out[r] += even + odd;
+      out[Rows - 1 - r] += form == Form::even ? even - odd : odd - even;
+    }
+    if constexpr (Rows % 2 == 1) {
+      // The middle row is its own mirror image, so one of its parts is zero.
+      constexpr int r = Rows / 2;
+      constexpr int part = form == Form::even ? 0 : evens;
+      constexpr int count = form == Form::even ? evens : odds;
+      out[r] = add_dot<count>(out[r], entries + r * Columns + part, folded + part);
+    }
+  }
+};
+
+/// Negative zero is the exact identity of addition, so compilers drop the first add to a line that
+/// starts from it. They must keep an add to positive zero.
+template <int Count, class Value>
+SUMFACT_INLINE void clear(Value* line) {
+  SUMFACT_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    line[i] = -Value{};
+  }
+}
+
+template <int Count, class From, class To>
+SUMFACT_INLINE void copy_line(const From& from, To&& to) {
+  SUMFACT_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    to[i] = from[i];
+  }
+}
+
+}  // namespace sumfact::detail

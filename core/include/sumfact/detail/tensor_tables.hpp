@@ -1,0 +1,59 @@
+// The tables of a tensor basis: what is true of them, and the forms that kernels take.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <sumfact/basis_1d.hpp>
+#include <sumfact/detail/batch.hpp>
+#include <sumfact/detail/shape.hpp>
+#include <sumfact/device_tables.hpp>
+
+namespace sumfact::detail {
+
+/// `dim` copies of one axis. Throws std::invalid_argument unless `dim` is 1, 2 or 3.
+std::vector<Basis1D> repeat_axis(int dim, const Basis1D& axis);
+
+/// Throws std::invalid_argument unless there are 1 to 3 axes within the limits.
+Shape shape_of(const std::vector<Basis1D>& axes);
+
+/// As in the shape list: "3d-p4q5", "p4q5-p2q3-symmetric".
+std::string name_of(const Shape& shape);
+
+const char* name_of(Order order);
+
+/// D with D B = G, row-major Q x Q and of least norm. Empty if Q < P, or if none holds to rounding.
+std::vector<double> collocated_derivative(const Basis1D& axis);
+
+template <class Scalar>
+class TensorTables {
+ public:
+  /// Copies values to the device, where they stay as long as the function object lives.
+  using Upload = std::function<const Scalar*(const std::vector<Scalar>&)>;
+
+  /// Throws std::invalid_argument.
+  TensorTables(std::vector<Basis1D> axes, Upload upload);
+
+  const std::vector<Basis1D>& axes() const { return axes_; }
+  const Shape& shape() const { return shape_; }
+  const DeviceTables<Scalar>& on_device() const { return on_device_; }
+
+  /// The weight of each point of an element, on the device.
+  const Scalar* point_weights() const { return point_weights_; }
+
+  /// The layout of packed_tables.hpp, for a kernel that assumes `assumed`.
+  std::vector<Scalar> packed(const Shape& assumed, Flow flow) const;
+
+  /// For use while the basis is being made.
+  const Scalar* upload(const std::vector<Scalar>& values) const { return upload_(values); }
+
+ private:
+  std::vector<Basis1D> axes_;
+  Shape shape_;
+  Upload upload_;
+  DeviceTables<Scalar> on_device_{};
+  const Scalar* point_weights_ = nullptr;
+};
+
+}  // namespace sumfact::detail

@@ -1,0 +1,104 @@
+#include <sumfact/detail/array.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+#include <sumfact/detail/message.hpp>
+
+namespace sumfact::detail {
+namespace {
+
+std::string list(const Layout& layout, const std::array<Index, max_rank>& values) {
+  std::string joined;
+  for (int r = 0; r < layout.rank; ++r) {
+    joined += text(r == 0 ? "" : ", ", values[r]);
+  }
+  return "(" + joined + ")";
+}
+
+std::string list(std::initializer_list<Dimension> dimensions) {
+  std::string joined;
+  for (const Dimension& dimension : dimensions) {
+    if (dimension.name != nullptr) {
+      joined += text(joined.empty() ? "" : ", ", dimension.name, " = ", dimension.extent);
+    }
+  }
+  return "(" + joined + ")";
+}
+
+}  // namespace
+
+std::array<Index, max_rank> Argument::match(std::initializer_list<Dimension> dimensions) const {
+  std::array<Index, max_rank> strides{};
+  int position = 0;
+  int rank = 0;
+  bool agrees = true;
+  for (const Dimension& dimension : dimensions) {
+    if (dimension.name != nullptr) {
+      agrees &= layout_.extents[rank] == dimension.extent;
+      strides[position] = dimension.extent == 1 ? 0 : layout_.strides[rank];
+      ++rank;
+    }
+    ++position;
+  }
+  const bool unallocated = layout_.extents == std::array<Index, max_rank>{};
+  if (rank != layout_.rank || !(agrees || (unallocated && dimensions.begin()->extent == 0))) {
+    refuse(call_, "expected ", name_, " to have extents ", list(dimensions), ", got ",
+           list(layout_, layout_.extents));
+  }
+  if (data_ == nullptr && count() > 0) {
+    refuse(call_, "expected ", name_, " to point to memory, got a null pointer");
+  }
+  return strides;
+}
+
+void Argument::check_distinct() const {
+  bool coincide = span() < count();
+  for (int a = 0; a < layout_.rank; ++a) {
+    for (int b = 0; b < layout_.rank; ++b) {
+      // One step along b lands where some steps along a do.
+      const Index low = layout_.strides[a];
+      const Index high = layout_.strides[b];
+      coincide |= layout_.extents[b] > 1 &&
+                  (high == 0 || (a != b && high < low * layout_.extents[a] && high % low == 0));
+    }
+  }
+  if (coincide && count() > 0) {
+    refuse(call_, "expected the entries of ", name_, " to be distinct in memory, got extents ",
+           list(layout_, layout_.extents), " with strides ", list(layout_, layout_.strides));
+  }
+}
+
+void Argument::check_apart_from(const Argument& other) const {
+  if (count() > 0 && other.count() > 0 &&
+      (data_ == other.data_ || contains_an_end_of(other) || other.contains_an_end_of(*this))) {
+    refuse(call_, "expected ", name_, " and ", other.name_,
+           " to lie apart in memory, got Views that overlap");
+  }
+}
+
+Index Argument::count() const {
+  Index product = 1;
+  for (int r = 0; r < layout_.rank; ++r) {
+    product *= layout_.extents[r];
+  }
+  return product;
+}
+
+Index Argument::span() const {
+  Index last = 0;
+  for (int r = 0; r < layout_.rank; ++r) {
+    last += (layout_.extents[r] - 1) * layout_.strides[r];
+  }
+  return last + 1;
+}
+
+bool Argument::contains_an_end_of(const Argument& other) const {
+  const auto first = static_cast<Index>(reinterpret_cast<std::uintptr_t>(other.data_) -
+                                        reinterpret_cast<std::uintptr_t>(data_));
+  const Index last = first + (other.span() - 1) * other.bytes_;
+  const auto inside = [&](Index byte) { return byte >= 0 && byte < span() * bytes_; };
+  return span() == count() && (inside(first) || inside(last));
+}
+
+}  // namespace sumfact::detail

@@ -1,0 +1,187 @@
+#include <sumfact/detail/tensor_tables.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <sumfact/detail/message.hpp>
+#include <sumfact/detail/packed_tables.hpp>
+
+namespace sumfact::detail {
+namespace {
+
+/// B or G, row-major as a flow applies it.
+std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow = Flow::forward) {
+  const int p = axis.num_nodes();
+  const int q = axis.num_points();
+  std::vector<double> table(static_cast<std::size_t>(p) * q);
+  for (int point = 0; point < q; ++point) {
+    for (int node = 0; node < p; ++node) {
+      table[flow == Flow::forward ? point * p + node : node * q + point] =
+          factor == Factor::interp ? axis.interp(point, node) : axis.grad(point, node);
+    }
+  }
+  return table;
+}
+
+/// Whether entry k is `expected(k)` throughout, to the rounding of the largest entry.
+template <class Expected>
+bool matches(const std::vector<double>& table, const Expected& expected) {
+  double largest = 0;
+  double error = 0;
+  for (std::size_t k = 0; k < table.size(); ++k) {
+    largest = std::max(largest, std::abs(table[k]));
+    error = std::max(error, std::abs(table[k] - expected(k)));
+  }
+  return error <= 4 * std::numeric_limits<double>::epsilon() * largest;
+}
+
+bool is_collocated(const Basis1D& axis) {
+  const std::size_t diagonal = axis.num_nodes() + 1;
+  return axis.num_nodes() == axis.num_points() &&
+         matches(table_of(axis, Factor::interp),
+                 [&](std::size_t k) { return k % diagonal == 0 ? 1.0 : 0.0; });
+}
+
+bool is_symmetric(const Basis1D& axis) {
+  const std::vector<double> b = table_of(axis, Factor::interp);
+  const std::vector<double> g = table_of(axis, Factor::grad);
+  return matches(b, [&](std::size_t k) { return b[b.size() - 1 - k]; }) &&
+         matches(g, [&](std::size_t k) { return -g[g.size() - 1 - k]; });
+}
+
+bool same_tables(const Basis1D& a, const Basis1D& b) {
+  return a.num_nodes() == b.num_nodes() &&
+         table_of(a, Factor::interp) == table_of(b, Factor::interp) &&
+         table_of(a, Factor::grad) == table_of(b, Factor::grad);
+}
+
+/// See Form.
+std::vector<double> fold(const std::vector<double>& table, int rows, int columns) {
+  std::vector<double> folded;
+  for (int r = 0; 2 * r < rows; ++r) {
+    const Strided<const double*> row{&table[static_cast<std::size_t>(r) * columns], 1};
+    for (int c = 0; 2 * c < columns; ++c) {
+      folded.push_back((row[c] + row[columns - 1 - c]) / 2);
+    }
+    for (int c = 0; c < columns / 2; ++c) {
+      folded.push_back((row[c] - row[columns - 1 - c]) / 2);
+    }
+  }
+  return folded;
+}
+
+std::vector<double> product_weights(const std::vector<Basis1D>& axes) {
+  std::vector<double> products{1};
+  for (const Basis1D& axis : axes) {
+    std::vector<double> wider;
+    for (const double weight : axis.weights()) {
+      for (const double lower : products) {
+        wider.push_back(lower * weight);
+      }
+    }
+    products = std::move(wider);
+  }
+  return products;
+}
+
+template <class Scalar>
+std::vector<Scalar> narrow(const std::vector<double>& values) {
+  std::vector<Scalar> narrowed;
+  for (const double value : values) {
+    if (std::abs(value) > std::numeric_limits<Scalar>::max()) {
+      refuse("TensorBasis", "expected tables and weights that fit the scalar type, got ", value);
+    }
+    narrowed.push_back(static_cast<Scalar>(value));
+  }
+  return narrowed;
+}
+
+template <class Count>
+void check_dim(Count dim) {
+  if (dim < 1 || dim > max_dim) {
+    refuse("TensorBasis", "expected a dim, or a number of axes, from 1 to 3, got ", dim);
+  }
+}
+
+}  // namespace
+
+std::vector<Basis1D> repeat_axis(int dim, const Basis1D& axis) {
+  check_dim(dim);
+  std::vector<Basis1D> axes(dim, axis);
+  return axes;
+}
+
+Shape shape_of(const std::vector<Basis1D>& axes) {
+  check_dim(axes.size());
+  Shape shape{.dim = static_cast<int>(axes.size())};
+  shape.uniform = shape.collocated = shape.symmetric = true;
+  for (int d = 0; d < shape.dim; ++d) {
+    shape.nodes[d] = axes[d].num_nodes();
+    shape.points[d] = axes[d].num_points();
+    if (shape.dim > 1 && shape.longest_line() > max_axis_size) {
+      refuse("TensorBasis", "expected at most ", max_axis_size, " nodes and points on an axis in ",
+             shape.dim, "D, got ", shape.nodes[d], " and ", shape.points[d], " on axis ", d);
+    }
+    shape.uniform &= same_tables(axes[d], axes[0]);
+    shape.collocated &= is_collocated(axes[d]);
+    shape.symmetric &= is_symmetric(axes[d]);
+  }
+  return shape;
+}
+
+std::string name_of(const Shape& shape) {
+  std::string name = shape.uniform ? text(shape.dim, "d-") : "";
+  for (int d = 0; d < (shape.uniform ? 1 : shape.dim); ++d) {
+    name += text(d == 0 ? "p" : "-p", shape.nodes[d], "q", shape.points[d]);
+  }
+  return name + (shape.collocated ? "-collocated" : "") + (shape.symmetric ? "-symmetric" : "");
+}
+
+const char* name_of(Order order) {
+  return order == Order::entries ? "for adjacent entries" : "for any strides";
+}
+
+template <class Scalar>
+TensorTables<Scalar>::TensorTables(std::vector<Basis1D> axes, Upload upload)
+    : axes_(std::move(axes)), shape_(shape_of(axes_)), upload_(std::move(upload)) {
+  const auto put = [&](const std::vector<double>& values) {
+    return values.empty() ? nullptr : upload_(narrow<Scalar>(values));
+  };
+  on_device_.dim = shape_.dim;
+  for (int d = 0; d < shape_.dim; ++d) {
+    const Basis1D& axis = axes_[d];
+    if (d > 0 && same_tables(axis, axes_[d - 1]) && axis.weights() == axes_[d - 1].weights()) {
+      on_device_.axis[d] = on_device_.axis[d - 1];
+      continue;
+    }
+    on_device_.axis[d] = {axis.num_nodes(),
+                          axis.num_points(),
+                          put(table_of(axis, Factor::interp)),
+                          put(table_of(axis, Factor::grad)),
+                          put(collocated_derivative(axis)),
+                          put(axis.weights())};
+  }
+  point_weights_ = put(product_weights(axes_));
+}
+
+template <class Scalar>
+std::vector<Scalar> TensorTables<Scalar>::packed(const Shape& assumed, Flow flow) const {
+  std::vector<double> entries(packed_size(assumed, flow));
+  for (int d = 0; d < assumed.dim; ++d) {
+    for (const Factor factor : {Factor::interp, Factor::grad}) {
+      const TableSlot slot = table_slot(assumed, flow, d, factor);
+      std::vector<double> table = table_of(axes_[d], factor, flow);
+      if (slot.form != Form::general) {
+        table = fold(table, slot.rows, slot.columns);
+      }
+      std::copy_n(table.begin(), slot.end() - slot.offset, entries.begin() + slot.offset);
+    }
+  }
+  return narrow<Scalar>(entries);
+}
+
+template class TensorTables<float>;
+template class TensorTables<double>;
+
+}  // namespace sumfact::detail
