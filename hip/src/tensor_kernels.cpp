@@ -1,0 +1,136 @@
+#include "tensor_kernels.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include <sumfact/detail/copy.hpp>
+#include <sumfact/detail/message.hpp>
+#include <sumfact/path.hpp>
+
+#include "built.hpp"
+#include "jit.hpp"
+#include "launch_table.hpp"
+
+namespace sumfact::hip::detail {
+namespace {
+
+constexpr Order orders[] = {Order::entries, Order::items};
+
+const Listing* find_built(const Request& request) {
+  if (request.mapping != Mapping::automatic && request.mapping != best_mapping(request.shape)) {
+    return nullptr;
+  }
+  return find_listing(listings(), request.shape, [&](const std::any& kernels) {
+    const auto& built = std::any_cast<const BuiltKernels&>(kernels);
+    return built.architecture == request.architecture && built.scalar_bytes == request.scalar_bytes;
+  });
+}
+
+}  // namespace
+
+template <class Scalar>
+TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tables,
+                                     Mapping mapping)
+    : plain_(tables.on_device()) {
+  const std::string architecture = runtime::architecture(device);
+  Request request{architecture_of(architecture), tables.shape(), sizeof(Scalar), {}, {}, mapping};
+  if (const char* need = obstacle(mapping, request.architecture, request.shape, sizeof(Scalar))) {
+    throw Unavailable(text("Mapping::", mapping, " needs ", need, ", but this is ",
+                           name_of(request.shape), sizeof(Scalar) == 8 ? "" : " in float", " on ",
+                           architecture));
+  }
+
+  const Listing* const listing = find_built(request);
+  if (listing != nullptr) {
+    request.shape = listing->shape;
+  } else {
+    request.has_collocated_grad =
+        std::all_of(plain_.axis, plain_.axis + plain_.dim,
+                    [](const auto& axis) { return axis.collocated_grad; });
+  }
+  for (const Order order : orders) {
+    for (const Op op : contractions) {
+      request.op = op;
+      request.order = order;
+      Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+      kernel.spec = LaunchTable::choose(request);
+      if (listing != nullptr) {
+        const auto& built = std::any_cast<const BuiltKernels&>(listing->kernels);
+        kernel.handle = built.kernels[index_of(order)][index_of(op)];
+      }
+    }
+  }
+  if (listing == nullptr) {
+    compile(device, architecture);
+  }
+
+  for (const Flow flow : {Flow::forward, Flow::transposed}) {
+    Packed& packed = packed_[index_of(flow)];
+    packed.entries = tables.packed(kernels_[0][0].spec.shape, flow);
+    packed.address = tables.upload(packed.entries);
+  }
+}
+
+/// Each kernel is a program of its own, so that they compile side by side.
+template <class Scalar>
+void TensorKernels<Scalar>::compile(int device, const std::string& architecture) {
+  std::shared_future<KernelHandle> pending[2][4];
+  for (const Order order : orders) {
+    for (const Op op : contractions) {
+      const Spec& spec = kernels_[index_of(order)][index_of(op)].spec;
+      if (spec.order == order && !spec.shape.copies(op)) {
+        pending[index_of(order)][index_of(op)] =
+            std::async(std::launch::async, obtain_kernel, device,
+                       make_program(spec, sizeof(Scalar), architecture));
+      }
+    }
+  }
+  for (auto& of_order : kernels_) {
+    for (Kernel& kernel : of_order) {
+      const auto& handle = pending[index_of(kernel.spec.order)][index_of(kernel.spec.op)];
+      kernel.handle = handle.valid() ? handle.get() : KernelHandle{};
+    }
+  }
+}
+
+template <class Scalar>
+void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& batch) const {
+  const Kernel& kernel = kernels_[index_of(batch.order())][index_of(op)];
+  for_each_launch(batch, kernel.spec.items, 1, [&](Batch<Scalar> part, int chunks) {
+    void* arguments[] = {&part, const_cast<void*>(tables_for(kernel.spec))};
+    runtime::launch(queue, kernel.handle,
+                    {chunks, static_cast<int>(part.groups), kernel.spec.threads}, arguments);
+  });
+}
+
+template <class Scalar>
+void TensorKernels<Scalar>::copy(Queue queue, const Batch<Scalar>& batch, int item_size) const {
+  for_each_copy(batch, item_size, copy_threads, [&](Copy<Scalar> work, int chunks) {
+    void* arguments[] = {&work};
+    runtime::launch(queue, copy_kernel<Scalar>(),
+                    {chunks, static_cast<int>(work.batch.groups), copy_threads}, arguments);
+  });
+}
+
+template <class Scalar>
+std::string TensorKernels<Scalar>::describe(Op op, Order order) const {
+  const auto& [spec, handle] = kernels_[index_of(order)][index_of(op)];
+  return text(spec.mapping, " ", name_of(spec.shape), handle.loaded ? " compiled at run time" : "",
+              spec.through_points && differentiates(op) ? " through the points" : "", ", ",
+              spec.items, " items on ", spec.threads, " threads, ", name_of(spec.order));
+}
+
+template <class Scalar>
+const void* TensorKernels<Scalar>::tables_for(const Spec& spec) const {
+  if (!spec.moves_lines()) {
+    return &plain_;
+  }
+  const Packed& packed = packed_[index_of(flow_of(spec.op))];
+  return spec.inline_tables ? static_cast<const void*>(packed.entries.data())
+                            : static_cast<const void*>(&packed.address);
+}
+
+template class TensorKernels<float>;
+template class TensorKernels<double>;
+
+}  // namespace sumfact::hip::detail
