@@ -1,0 +1,26 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/sumfact")
+set(libraries sumfact sumfact_core)
+if(SUMFACT_HIP)
+  list(APPEND libraries sumfact_hip)
+endif()
+
+install(TARGETS ${libraries} EXPORT sumfact-targets)
+install(EXPORT sumfact-targets NAMESPACE sumfact:: DESTINATION "${package_dir}")
+install(DIRECTORY core/include/ hip/include/ kokkos/include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+configure_package_config_file(cmake/sumfact-config.cmake.in sumfact-config.cmake
+                              INSTALL_DESTINATION "${package_dir}")
+write_basic_package_version_file(sumfact-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/sumfact-config.cmake"
+              "${PROJECT_BINARY_DIR}/sumfact-config-version.cmake" cmake/SumfactKokkos.cmake
+        DESTINATION "${package_dir}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "/build/")
+  include(CPack)
+endif()

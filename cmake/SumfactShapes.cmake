@@ -1,0 +1,113 @@
+# The shape list, and the sources that specialize a path's kernels from it.
+
+# Shapes of every kind that kernels tell apart, and few enough to build quickly.
+set(SUMFACT_SHORT_SHAPES
+    1d-p2q2 1d-p3q3-float 2d-p1q1 2d-p2q5 2d-p3q3-collocated 2d-p7q6-float-symmetric
+    3d-p2q3 3d-p3q3-collocated-symmetric 3d-p4q2 3d-p4q5 3d-p5q6-symmetric p2q3-p4q1-p3q4
+    CACHE INTERNAL "")
+
+# Expands the words `default` and `short`.
+function(sumfact_expand_shapes result)
+  set(shapes "")
+  foreach(word IN LISTS ARGN)
+    if(word STREQUAL "default")
+      foreach(p RANGE 2 9)
+        math(EXPR q "${p} + 1")
+        foreach(dim 2d 3d)
+          list(APPEND shapes ${dim}-p${p}q${p} ${dim}-p${p}q${p}-collocated ${dim}-p${p}q${q})
+        endforeach()
+      endforeach()
+    elseif(word STREQUAL "short")
+      list(APPEND shapes ${SUMFACT_SHORT_SHAPES})
+    else()
+      list(APPEND shapes "${word}")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES shapes)
+  set(${result} "${shapes}" PARENT_SCOPE)
+endfunction()
+
+# The members of the struct that stands for a shape in C++.
+function(sumfact_shape_members result shape)
+  set(axis "p[1-9][0-9]?[0-9]?q[1-9][0-9]?[0-9]?")
+  set(sizes "[123]d-${axis}|${axis}-${axis}|${axis}-${axis}-${axis}")
+  if(NOT shape MATCHES "^(${sizes})(-float)?(-collocated)?(-symmetric)?$")
+    message(FATAL_ERROR "SUMFACT_SHAPES: expected default, short, or a shape such as 3d-p4q5, "
+                        "2d-p3q3-float-collocated-symmetric or p4q5-p2q3, got \"${shape}\"")
+  endif()
+
+  string(REGEX MATCHALL "${axis}" axes "${shape}")
+  set(flags "")
+  if(shape MATCHES "^([123])d")
+    string(REPEAT "${axes};" ${CMAKE_MATCH_1} axes)
+    list(POP_BACK axes)
+    string(APPEND flags ", .uniform = true")
+  endif()
+  foreach(flag collocated symmetric)
+    if(shape MATCHES "-${flag}")
+      string(APPEND flags ", .${flag} = true")
+    endif()
+  endforeach()
+
+  list(LENGTH axes dim)
+  list(APPEND axes p1q1 p1q1)
+  list(SUBLIST axes 0 3 axes)
+  list(TRANSFORM axes REPLACE "p(.+)q.+" "\\1" OUTPUT_VARIABLE nodes)
+  list(TRANSFORM axes REPLACE "p.+q(.+)" "\\1" OUTPUT_VARIABLE points)
+  foreach(size IN LISTS nodes points)
+    if(size GREATER 256 OR (dim GREATER 1 AND size GREATER 32))
+      message(FATAL_ERROR "SUMFACT_SHAPES: expected sizes up to 32, or 256 in 1D, got ${shape}")
+    endif()
+  endforeach()
+  if(shape MATCHES "-collocated" AND NOT nodes STREQUAL points)
+    message(FATAL_ERROR "SUMFACT_SHAPES: expected P = Q in a collocated shape, got ${shape}")
+  endif()
+
+  list(JOIN nodes ", " nodes)
+  list(JOIN points ", " points)
+  set(scalar double)
+  if(shape MATCHES "-float")
+    set(scalar float)
+  endif()
+  set(${result} "  using Scalar = ${scalar};
+  static constexpr detail::Shape shape{
+      .dim = ${dim}, .nodes = {${nodes}}, .points = {${points}}${flags}};" PARENT_SCOPE)
+endfunction()
+
+# Writes the shards and the registry of one path into `folder`, and lists them in `result`. `header`
+# defines `enlist` in `namespace`.
+function(sumfact_generate_listings result folder header namespace)
+  sumfact_expand_shapes(shapes ${ARGN})
+  list(LENGTH shapes count)
+
+  # A source file costs seconds before its first kernel, so each takes eight shapes. They are dealt
+  # out in turn, to spread the large ones.
+  math(EXPR shard_count "(${count} + 7) / 8")
+  set(shards "")
+  set(index 0)
+  foreach(shape IN LISTS shapes)
+    math(EXPR shard "${index} % ${shard_count}")
+    math(EXPR index "${index} + 1")
+    sumfact_shape_members(members "${shape}")
+    string(MAKE_C_IDENTIFIER "shape_${shape}" name)
+    string(APPEND structs_${shard} "struct ${name} {\n${members}\n};\n")
+    string(APPEND calls_${shard} "  enlist<listed::${name}>(listings);\n")
+    list(APPEND shards ${shard})
+  endforeach()
+  list(REMOVE_DUPLICATES shards)
+
+  set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(sources "${folder}/registry.cpp")
+  set(declarations "")
+  set(shard_calls "")
+  foreach(shard IN LISTS shards)
+    set(structs "${structs_${shard}}")
+    set(calls "${calls_${shard}}")
+    configure_file("${templates}/shard.cpp.in" "${folder}/shard_${shard}.cpp" @ONLY)
+    list(APPEND sources "${folder}/shard_${shard}.cpp")
+    string(APPEND declarations "void enlist_shard_${shard}(Listings& listings);\n")
+    string(APPEND shard_calls "    enlist_shard_${shard}(all);\n")
+  endforeach()
+  configure_file("${templates}/registry.cpp.in" "${folder}/registry.cpp" @ONLY)
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()

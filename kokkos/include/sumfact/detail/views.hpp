@@ -1,0 +1,61 @@
+// From Views to plain arrays, with the checks that their types allow.
+#pragma once
+
+#include <type_traits>
+
+#include <Kokkos_Core.hpp>
+
+#include <sumfact/detail/array.hpp>
+
+namespace sumfact::detail {
+
+/// -1 for what is not a View, which `array_of` then refuses.
+template <class View>
+constexpr int rank_of() {
+  if constexpr (Kokkos::is_view<View>::value) {
+    return static_cast<int>(View::rank);
+  } else {
+    return -1;
+  }
+}
+
+template <class Layout>
+inline constexpr bool is_strided =
+    std::is_same_v<Layout, Kokkos::LayoutRight> || std::is_same_v<Layout, Kokkos::LayoutLeft> ||
+    std::is_same_v<Layout, Kokkos::LayoutStride>;
+
+/// `T` is const for an input.
+template <class T, class Exec, class View>
+Array<T> array_of(const View& view) {
+  static_assert(Kokkos::is_view<View>::value, "sumfact: this argument must be a Kokkos::View");
+  static_assert(std::is_same_v<typename View::non_const_value_type, std::remove_const_t<T>>,
+                "sumfact: a View must hold the scalar type of the basis");
+  static_assert(std::is_const_v<T> || !std::is_const_v<typename View::value_type>,
+                "sumfact: an output View must not be const");
+  static_assert(Kokkos::SpaceAccessibility<Exec, typename View::memory_space>::accessible,
+                "sumfact: the execution space of the basis cannot reach this View's memory space");
+  static_assert(is_strided<typename View::array_layout>,
+                "sumfact: a View must have LayoutRight, LayoutLeft or LayoutStride");
+  static_assert(rank_of<View>() <= max_rank, "sumfact: no argument has a rank above 4");
+
+  Array<T> array{view.data(), {.rank = rank_of<View>()}};
+  for (int r = 0; r < array.layout.rank; ++r) {
+    array.layout.extents[r] = static_cast<Index>(view.extent(r));
+    array.layout.strides[r] = static_cast<Index>(view.stride(r));
+  }
+  return array;
+}
+
+/// `Extra` counts the indices that points have and nodes have not.
+template <class Nodal, class AtPoints, int Extra>
+constexpr void check_ranks() {
+  static_assert(rank_of<Nodal>() == 2 || rank_of<Nodal>() == 3,
+                "sumfact: u must have rank 3, (elem, comp, node), or rank 2, (elem, node)");
+  static_assert(Extra != 0 || rank_of<AtPoints>() == rank_of<Nodal>(),
+                "sumfact: uq must have the rank of u: (elem, comp, point) or (elem, point)");
+  static_assert(Extra != 1 || rank_of<AtPoints>() == rank_of<Nodal>() + 1,
+                "sumfact: du must have one rank more than u: (elem, comp, dir, point) or "
+                "(elem, dir, point)");
+}
+
+}  // namespace sumfact::detail

@@ -1,0 +1,7 @@
+// All of sumfact but the device functions of <sumfact/hip/element.hpp>.
+#pragma once
+
+#include <sumfact/basis_1d.hpp>
+#include <sumfact/path.hpp>
+#include <sumfact/quadrature.hpp>
+#include <sumfact/tensor_basis.hpp>

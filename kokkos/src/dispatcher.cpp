@@ -1,0 +1,155 @@
+#include "dispatcher.hpp"
+
+#include <sumfact/detail/environment.hpp>
+#include <sumfact/detail/shape.hpp>
+#include <sumfact/detail/verbs.hpp>
+
+#include "hip_bridge.hpp"
+#include "spaces.hpp"
+
+namespace sumfact::detail {
+namespace {
+
+/// The path that the user asks for, and how.
+struct Wish {
+  Path path;
+  std::string source;
+};
+
+Wish wish_of(const char* call, Options options, bool on_gpu) {
+  const auto from_environment =
+      static_cast<Path>(environment_choice(call, "SUMFACT_PATH", {"automatic", "portable", "hip"}));
+  if (options.path < Path::automatic || options.path > Path::hip ||
+      options.mapping < Mapping::automatic || options.mapping > Mapping::mfma) {
+    refuse(call, "expected options to name a path and a mapping, got ", index_of(options.path),
+           " and ", index_of(options.mapping));
+  }
+  if (options.mapping != Mapping::automatic) {
+    if (options.path == Path::portable) {
+      refuse(call, "expected no mapping with Path::portable, got Mapping::", options.mapping);
+    }
+    return {Path::hip, "Options::mapping"};
+  }
+  if (options.path != Path::automatic || !on_gpu) {
+    return {options.path, "Options::path"};
+  }
+  return {from_environment, "SUMFACT_PATH"};
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+Dispatcher<Scalar, Exec>::Dispatcher(const Exec& exec, Outline<Scalar> outline, Options options,
+                                     const MakeEngine& make)
+    : outline_(outline), device_(device_of(exec)) {
+  for (int op = 0; op <= index_of(Op::weights); ++op) {
+    calls_[op] = text(outline.name, "::", static_cast<Op>(op));
+  }
+
+  const Wish wish = wish_of(outline.name, options, !is_host<Exec> || has_hip_path<Exec>);
+  const bool forced = wish.path != Path::automatic;
+  reason_ = forced ? "forced by " + wish.source : "the HIP path serves this basis";
+  if (wish.path != Path::portable) {
+    try {
+      engine_ = make(Path::hip);
+      return;
+    } catch (const Unavailable& obstacle) {
+      if (forced) {
+        throw Unavailable(text("sumfact::", outline.name, ": ", wish.source,
+                               " forces the HIP path, which cannot run: ", obstacle.what()));
+      }
+      reason_ = text("the HIP path cannot run: ", obstacle.what());
+    }
+  }
+  engine_ = make(Path::portable);
+}
+
+template <class Scalar, class Exec>
+void Dispatcher<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Scalar>& in,
+                                     const Array<Scalar>& out, Update update) const {
+  const Batch<Scalar> batch = check(op, in, out, update);
+  if (device_of(exec) != device_) {
+    refuse(call(op), "expected exec to be on device ", device_, " like the basis, got device ",
+           device_of(exec));
+  }
+  if (batch.groups == 0 || batch.items == 0) {
+    return;
+  }
+  if (copies(op)) {
+    engine_->copy(exec, op, batch, outline_.sizes.points);
+  } else {
+    engine_->contract(exec, op, batch);
+  }
+}
+
+template <class Scalar, class Exec>
+Description Dispatcher<Scalar, Exec>::describe(Op op, Order order) const {
+  static_cast<void>(call(op));
+  return {engine_->path(), copies(op) ? "copy" : engine_->kernel(op, order), reason_};
+}
+
+template <class Scalar, class Exec>
+Batch<Scalar> Dispatcher<Scalar, Exec>::check(Op op, const Array<const Scalar>& in,
+                                              const Array<Scalar>& out, Update update) const {
+  const int views = in.layout.rank == 0 ? 1 : 2;
+  if (views != (op == Op::weights ? 1 : 2)) {
+    refuse(call(op), "expected ", 3 - views, " of its Views, got ", views);
+  }
+  return op == Op::weights
+             ? make_weights_batch(call(op), outline_.sizes.points, outline_.point_weights, out)
+             : make_batch(call(op), op, outline_.sizes, in, out, update);
+}
+
+template <class Scalar, class Exec>
+const char* Dispatcher<Scalar, Exec>::call(Op op) const {
+  if (op < Op::interp || op > Op::weights) {
+    refuse(outline_.name, "expected op to name a verb, got ", index_of(op));
+  }
+  return calls_[index_of(op)].c_str();
+}
+
+template <class Scalar, class Exec>
+bool Dispatcher<Scalar, Exec>::copies(Op op) const {
+  return Shape{.collocated = outline_.collocated}.copies(op);
+}
+
+template <class Scalar, class Exec>
+void Verbs<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Scalar>& in,
+                                const Array<Scalar>& out, Update update) const {
+  dispatcher_->apply(exec, op, in, out, update);
+}
+
+template <class Scalar, class Exec>
+Description Verbs<Scalar, Exec>::describe(Op op) const {
+  return dispatcher_->describe(op, Order::entries);
+}
+
+template <class Scalar, class Exec>
+Description Verbs<Scalar, Exec>::describe_apply(Op op, const Array<const Scalar>& in,
+                                                const Array<Scalar>& out) const {
+  return dispatcher_->describe(op, dispatcher_->check(op, in, out, Update::overwrite).order());
+}
+
+template <class Scalar, class Exec>
+int Verbs<Scalar, Exec>::dim() const {
+  return dispatcher_->sizes().dim;
+}
+
+template <class Scalar, class Exec>
+int Verbs<Scalar, Exec>::num_nodes() const {
+  return dispatcher_->sizes().nodes;
+}
+
+template <class Scalar, class Exec>
+int Verbs<Scalar, Exec>::num_points() const {
+  return dispatcher_->sizes().points;
+}
+
+#define SUMFACT_INSTANTIATE(Exec)          \
+  template class Dispatcher<float, Exec>;  \
+  template class Dispatcher<double, Exec>; \
+  template class Verbs<float, Exec>;       \
+  template class Verbs<double, Exec>;
+SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
+
+}  // namespace sumfact::detail

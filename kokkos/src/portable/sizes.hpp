@@ -1,0 +1,141 @@
+// The two ways in which a team kernel knows its plan, and multiplies a line by a table.
+#pragma once
+
+#include "portable/team_plan.hpp"
+
+namespace sumfact::detail {
+
+/// Everything is a constant, and a line passes through registers. `Planned` gives `Scalar`,
+/// `shape`, `style`, `plan` and `exact_team`.
+template <class Planned>
+struct FixedSizes {
+  using Scalar = typename Planned::Scalar;
+
+  static constexpr int dim = Planned::shape.dim;
+  static constexpr Op op = Planned::plan.op;
+  static constexpr int most_threads = Planned::plan.threads;
+  static constexpr bool exact_team = Planned::exact_team;  ///< Teams have `most_threads` threads.
+  static constexpr bool inline_tables =
+      Planned::style.inline_tables &&
+      fits_in_arguments(Planned::shape, flow_of(op), sizeof(Scalar));
+
+  PackedTables<Scalar, packed_size(Planned::shape, flow_of(op)), inline_tables> tables;
+
+  template <int Level>
+  static constexpr int depth = Planned::plan.stage(Level, 16).depth;
+
+  SUMFACT_INLINE int items() const { return constant<Planned::plan.items>; }
+  SUMFACT_INLINE int scratch_size() const { return constant<Planned::plan.scratch_size()>; }
+  SUMFACT_INLINE int scratch_level() const { return constant<Planned::plan.scratch_level>; }
+
+  template <int Axis>
+  SUMFACT_INLINE Pass pass() const {
+    constexpr Pass known = Planned::plan.pass(Axis);
+    return known;
+  }
+
+  template <int Level>
+  SUMFACT_INLINE Stage stage() const {
+    constexpr Stage known = Planned::plan.stage(Level, depth<Level>);
+    return known;
+  }
+
+  template <class Step, class In, class Out>
+  SUMFACT_INLINE void multiply(const In& in, const Out& out, Update update) const {
+    const auto table = fixed_table<Planned, Step>(tables);
+    constexpr int rows = decltype(table)::rows;
+    constexpr int columns = decltype(table)::columns;
+    Scalar line[columns];
+    Scalar result[rows];
+    copy_line<columns>(in, line);
+    if (update == Update::add) {
+      copy_line<rows>(out, result);
+    } else {
+      clear<rows>(result);
+    }
+    table.accumulate(line, result);
+    copy_line<rows>(result, out);
+  }
+
+ private:
+  template <int Value>
+  static constexpr int constant = Value;
+};
+
+/// One kernel for every shape of a dimension. Its tables must be in general form.
+template <class ScalarType, int Dim, Op Verb>
+class RunTimeSizes {
+ public:
+  using Scalar = ScalarType;
+
+  static constexpr int dim = Dim;
+  static constexpr Op op = Verb;
+  static constexpr int most_threads = TeamStyle::most_threads;
+  static constexpr bool exact_team = false;
+
+  template <int Level>
+  static constexpr int depth = 4;
+
+  RunTimeSizes(const TeamPlan& plan, const Scalar* tables)
+      : tables_(tables),
+        items_(plan.items),
+        scratch_size_(plan.scratch_size()),
+        scratch_level_(plan.scratch_level),
+        stages_{plan.stage(0, depth<0>), plan.stage(Dim, depth<Dim>)} {
+    for (int axis = 0; axis < Dim; ++axis) {
+      passes_[axis] = plan.pass(axis);
+    }
+  }
+
+  SUMFACT_INLINE int items() const { return items_; }
+  SUMFACT_INLINE int scratch_size() const { return scratch_size_; }
+  SUMFACT_INLINE int scratch_level() const { return scratch_level_; }
+
+  template <int Axis>
+  SUMFACT_INLINE const Pass& pass() const {
+    return passes_[Axis];
+  }
+
+  template <int Level>
+  SUMFACT_INLINE const Stage& stage() const {
+    return stages_[Level == 0 ? 0 : 1];
+  }
+
+  /// A band of rows at a time, so that each entry that is read serves several.
+  template <class Step, class In, class Out>
+  SUMFACT_INLINE void multiply(const In& in, const Out& out, Update update) const {
+    constexpr int band = 4;
+    const TableSlot& slot = passes_[Step::axis].tables[index_of(Step::factor)];
+    for (int first = 0; first < slot.rows; first += band) {
+      const Scalar* rows[band];
+      Scalar sums[band] = {};
+      SUMFACT_UNROLL
+      for (int k = 0; k < band; ++k) {
+        rows[k] = tables_ + slot.offset + smaller(first + k, slot.rows - 1) * slot.columns;
+      }
+      for (int c = 0; c < slot.columns; ++c) {
+        const Scalar entry = in[c];
+        SUMFACT_UNROLL
+        for (int k = 0; k < band; ++k) {
+          sums[k] += rows[k][c] * entry;
+        }
+      }
+      SUMFACT_UNROLL
+      for (int k = 0; k < band; ++k) {
+        if (first + k < slot.rows) {
+          out[first + k] = update == Update::add ? out[first + k] + sums[k] : sums[k];
+        }
+      }
+    }
+  }
+
+ private:
+  const Scalar* tables_;
+  int items_;
+  int scratch_size_;
+  int scratch_level_;
+  Stage stages_[2];
+  Pass passes_[Dim];
+};
+
+}  // namespace sumfact::detail
