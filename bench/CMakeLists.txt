@@ -1,0 +1,19 @@
+find_package(benchmark REQUIRED)
+find_package(PkgConfig)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(ceed IMPORTED_TARGET ceed)
+endif()
+
+add_executable(sumfact_bench main.cpp measure.cpp overheads.cpp tensor_cases.cpp)
+target_link_libraries(sumfact_bench PRIVATE sumfact::sumfact benchmark::benchmark)
+sumfact_warnings(sumfact_bench)
+
+if(ceed_FOUND)
+  target_sources(sumfact_bench PRIVATE ceed.cpp)
+  target_link_libraries(sumfact_bench PRIVATE PkgConfig::ceed)
+else()
+  target_sources(sumfact_bench PRIVATE no_ceed.cpp)
+endif()
+
+add_test(NAME benchmarks_run COMMAND sumfact_bench "--benchmark_filter=^main/3d-p4q5/grad/")
+set_tests_properties(benchmarks_run PROPERTIES PASS_REGULAR_EXPRESSION "grad/portable.*share=")

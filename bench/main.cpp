@@ -1,0 +1,16 @@
+#include "measure.hpp"
+#include "tensor_cases.hpp"
+
+int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+    return 1;
+  }
+  bench::add_overheads();
+  bench::add_tensor_cases();
+  benchmark::AddCustomContext("space", bench::Exec::name());
+  benchmark::AddCustomContext("copy GB/s", std::to_string(1e-9 * bench::copy_bandwidth()));
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}

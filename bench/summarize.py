@@ -1,0 +1,78 @@
+"""Summarizes the JSON that sumfact_bench writes, as Markdown tables and, if asked, a plot."""
+
+import argparse
+import collections
+import json
+import pathlib
+import statistics
+
+# family -> contender -> (shape, verb) -> one run
+Results = dict[str, dict[str, dict[tuple[str, str], dict]]]
+
+
+def read(path: pathlib.Path) -> Results:
+    results = collections.defaultdict(lambda: collections.defaultdict(dict))
+    for run in json.loads(path.read_text())["benchmarks"]:
+        if "share" in run:
+            family, shape, verb, contender = run["name"].split("/")[:4]
+            results[family][contender][shape, verb] = run
+    return results
+
+
+def spread(values: list[float]) -> str:
+    return f"{statistics.geometric_mean(values):.2f} ({min(values):.2f})" if values else ""
+
+
+def print_table(title: str, headings: list[str], rows: list[list[str]]) -> None:
+    print(f"\n{title}\n")
+    for row in [headings, ["---"] * len(headings), *rows]:
+        print("| " + " | ".join(row) + " |")
+
+
+def print_summary(results: Results) -> None:
+    contenders = list(dict.fromkeys(name for family in results.values() for name in family))
+    shares = [
+        [name, *(spread([run["share"] for run in family.get(c, {}).values()]) for c in contenders)]
+        for name, family in results.items()
+    ]
+    print_table("Share of copy bandwidth: geometric mean (least)", ["family", *contenders], shares)
+
+    def speedups(family: dict, rival: str) -> list[float]:
+        ours, theirs = family["hip"], family.get(rival, {})
+        return [ours[case]["share"] / theirs[case]["share"] for case in ours if case in theirs]
+
+    rivals = [rival for rival in ("portable", "libceed") if rival in contenders]
+    ratios = [[name, *(spread(speedups(family, rival)) for rival in rivals)]
+              for name, family in results.items() if "hip" in family]
+    if ratios:
+        print_table("Speed of the HIP path over each: geometric mean (least)", ["family", *rivals], ratios)
+
+
+def plot(results: Results, path: pathlib.Path) -> None:
+    from matplotlib import pyplot  # Only a plot needs it.
+
+    verbs = ["interp", "grad", "interp_transpose", "grad_transpose"]
+    labels = {"hip": "HIP path", "portable": "portable path", "libceed": "libCEED"}
+    figure, axes = pyplot.subplots(1, len(verbs), figsize=(11, 3), sharey=True, layout="constrained")
+    for axis, verb in zip(axes, verbs):
+        for contender, label in labels.items():
+            runs = results["main"][contender] | results["high"][contender]
+            cases = {p: (f"3d-p{p}q{p + 1}", verb) for p in range(2, 17)}
+            shares = {p: runs[case]["share"] for p, case in cases.items() if case in runs}
+            axis.plot(shares.keys(), shares.values(), ".-", label=label)
+        axis.set(title=verb, xlabel="P (3D, Q = P + 1)", ylim=(0, 1.1), xticks=range(2, 17, 2))
+        axis.grid(alpha=0.3)
+    axes[0].set_ylabel("share of copy bandwidth")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.savefig(path, dpi=100)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=pathlib.Path)
+    parser.add_argument("--plot", type=pathlib.Path, help="where to write a picture")
+    arguments = parser.parse_args()
+    all_results = read(arguments.results)
+    print_summary(all_results)
+    if arguments.plot:
+        plot(all_results, arguments.plot)

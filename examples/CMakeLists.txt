@@ -1,0 +1,10 @@
+set(examples mesh_volume)
+if(Kokkos_ENABLE_HIP OR Kokkos_ENABLE_CUDA)
+  list(APPEND examples fused_divergence)
+endif()
+
+foreach(example IN LISTS examples)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE sumfact::sumfact)
+  sumfact_warnings(${example})
+endforeach()

@@ -1,0 +1,83 @@
+find_package(GTest REQUIRED)
+
+add_library(test_basics INTERFACE)
+target_include_directories(test_basics INTERFACE . ../kokkos/src)
+target_link_libraries(test_basics INTERFACE sumfact_core GTest::gmock)
+
+add_custom_target(suites)  # The GoogleTest programs alone.
+
+function(sumfact_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE test_basics ${arg_LIBRARIES})
+  sumfact_warnings(${name})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  add_dependencies(suites ${name})
+  set_tests_properties(${name} PROPERTIES LABELS suite
+                       ENVIRONMENT "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache")
+endfunction()
+
+# What needs no Kokkos.
+sumfact_test_program(core_tests LIBRARIES GTest::gtest_main SOURCES
+  core/basis_1d_test.cpp core/batch_test.cpp core/quadrature_test.cpp
+  hip/kernel_cache_test.cpp hip/launch_table_test.cpp ../hip/src/kernel_cache.cpp)
+target_include_directories(core_tests PRIVATE ../hip/src)
+
+# The one suite. It is compiled once, and linked to each build of the library.
+add_library(suite OBJECT support/main.cpp support/subject.cpp
+  suite/conformance_test.cpp suite/exactness_test.cpp suite/switching_test.cpp
+  suite/tools_test.cpp suite/views_test.cpp)
+target_include_directories(suite PRIVATE ../kokkos/include)
+target_link_libraries(suite PRIVATE test_basics Kokkos::kokkos)
+sumfact_warnings(suite)
+
+sumfact_test_program(suite_tests SOURCES support/real_gpus.cpp LIBRARIES suite sumfact)
+
+if(SUMFACT_HIP)
+  target_sources(suite_tests PRIVATE hip/element_test.cpp hip/gpu_test.cpp)
+  target_link_libraries(suite_tests PRIVATE sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
+elseif(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  add_subdirectory(emulator)
+endif()
+
+function(sumfact_compile_error mistake message)
+  add_library(misuse_${mistake} OBJECT EXCLUDE_FROM_ALL compile_errors/misuse.cpp)
+  target_link_libraries(misuse_${mistake} PRIVATE sumfact)
+  target_compile_definitions(misuse_${mistake} PRIVATE ${mistake})
+  set_target_properties(misuse_${mistake} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME misuse_${mistake}
+           COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target misuse_${mistake})
+  set_tests_properties(misuse_${mistake} PROPERTIES LABELS packaging RESOURCE_LOCK build_tree
+                       PASS_REGULAR_EXPRESSION "sumfact: ${message}")
+endfunction()
+sumfact_compile_error(WRONG_RANK "du must have one rank more")
+sumfact_compile_error(DROPPED_COMPONENT "uq must have the rank of u")
+sumfact_compile_error(WRONG_SCALAR "a View must hold the scalar type")
+sumfact_compile_error(CONST_OUTPUT "an output View must not be const")
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+  sumfact_compile_error(WRONG_SPACE "the execution space of the basis cannot reach")
+endif()
+
+# These compile here too, as a control and for the linters.
+add_library(correct_use OBJECT compile_errors/misuse.cpp consumer/consumer.cpp)
+target_link_libraries(correct_use PRIVATE sumfact)
+sumfact_warnings(correct_use)
+
+foreach(way install archive subdirectory git)
+  add_test(NAME consumer_${way}
+           COMMAND "${CMAKE_COMMAND}" -DWAY=${way} "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer_${way}"
+                   "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBINARY=${PROJECT_BINARY_DIR}"
+                   "-DKOKKOS=${Kokkos_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
+                   "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake")
+  set_tests_properties(consumer_${way} PROPERTIES LABELS packaging)
+endforeach()
+set_tests_properties(consumer_install consumer_archive PROPERTIES RESOURCE_LOCK build_tree)
+
+add_test(NAME mesh_volume
+         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:mesh_volume>"
+                 "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/mesh_volume"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/example_test.cmake")
+if(TARGET fused_divergence)
+  add_test(NAME fused_divergence COMMAND fused_divergence)
+endif()

@@ -1,0 +1,20 @@
+// Each macro selects a mistake that must not compile. With none, this is a correct program.
+#include <sumfact/sumfact.hpp>
+
+void use(const sumfact::TensorBasis<double>& basis) {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Kokkos::View<double***> u;
+#if defined(WRONG_RANK)
+  basis.grad(exec, u, u);
+#elif defined(DROPPED_COMPONENT)
+  basis.interp(exec, u, Kokkos::View<double**>());
+#elif defined(WRONG_SCALAR)
+  basis.interp(exec, u, Kokkos::View<float***>());
+#elif defined(CONST_OUTPUT)
+  basis.interp(exec, u, Kokkos::View<const double***>());
+#elif defined(WRONG_SPACE)
+  basis.interp(exec, u, Kokkos::View<double***, Kokkos::HostSpace>());
+#else
+  basis.interp(exec, u, Kokkos::View<double***>());
+#endif
+}

@@ -1,0 +1,196 @@
+#include <ucontext.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <random>
+#include <span>
+#include <vector>
+
+#include <sumfact/detail/message.hpp>
+
+#include "architecture.hpp"
+#include "emulator.hpp"
+#include "vendor.hpp"
+
+namespace sumfact::emulator {
+namespace {
+
+using detail::text;
+
+enum class State { ready, at_barrier, at_mfma, finished };
+
+struct Fiber {
+  static constexpr std::size_t stack_bytes = std::size_t{96} * 1024;
+
+  std::unique_ptr<char[]> stack{new char[stack_bytes]};
+  ucontext_t context{};
+  State state = State::ready;
+  std::pair<const char*, int> barrier{};
+  std::size_t shared_arrays = 0;
+  double a = 0;
+  double b = 0;
+  double* d = nullptr;
+};
+
+class Block {
+ public:
+  static inline thread_local Block* current = nullptr;
+
+  Block(std::span<Fiber> fibers, Coordinates index, const std::function<void()>& body)
+      : fibers_(fibers), index_(index), body_(body), shuffle_(index.x + 1000 * index.y) {
+    current = this;
+    std::for_each(fibers_.begin(), fibers_.end(), [this](Fiber& fiber) { start(fiber); });
+  }
+
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+  ~Block() { current = nullptr; }
+
+  void run(const hip::detail::Architecture& gpu) {
+    do {
+      resume_ready();
+      if (shared_bytes_ > gpu.block_lds) {
+        throw Fault(text("a block holds ", shared_bytes_, " bytes of LDS"));
+      }
+    } while (multiply_waiting_waves(gpu) || release_barrier());
+  }
+
+  Coordinates index() const { return index_; }
+  unsigned thread() const { return running_; }
+  Fiber& fiber() { return fibers_[running_]; }
+
+  void suspend(State state) {
+    fiber().state = state;
+    swapcontext(&fiber().context, &scheduler_);
+  }
+
+  void* shared_array(int bytes) {
+    const std::size_t which = fiber().shared_arrays++;
+    if (which == shared_.size()) {
+      shared_.emplace_back(bytes, 0xff);  // NaN, as float and as double.
+      shared_bytes_ += bytes;
+    }
+    return shared_[which].data();
+  }
+
+ private:
+  void start(Fiber& fiber) {
+    getcontext(&fiber.context);
+    fiber.context.uc_stack = {fiber.stack.get(), 0, Fiber::stack_bytes};
+    fiber.context.uc_link = &scheduler_;
+    fiber.state = State::ready;
+    fiber.shared_arrays = 0;
+    makecontext(&fiber.context, enter, 0);
+  }
+
+  static void enter() {
+    current->body_();
+    current->fiber().state = State::finished;
+  }
+
+  void resume_ready() {
+    std::vector<unsigned> ready;
+    for (unsigned t = 0; t < fibers_.size(); ++t) {
+      if (fibers_[t].state == State::ready) {
+        ready.push_back(t);
+      }
+    }
+    std::shuffle(ready.begin(), ready.end(), shuffle_);
+    for (const unsigned t : ready) {
+      running_ = t;
+      swapcontext(&scheduler_, &fiber().context);
+    }
+  }
+
+  bool multiply_waiting_waves(const hip::detail::Architecture& gpu) {
+    bool any = false;
+    for (std::size_t first = 0; first < fibers_.size(); first += gpu.wave) {
+      const auto wave = fibers_.subspan(first, gpu.wave);
+      const auto waiting = std::count_if(wave.begin(), wave.end(),
+                                         [](const Fiber& f) { return f.state == State::at_mfma; });
+      if (waiting > 0 && (waiting != 64 || !gpu.has_mfma)) {
+        throw Fault("MFMA needs a whole wave of 64 on a GPU with matrix cores");
+      }
+      if (waiting > 0) {
+        multiply(wave);
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  /// V_MFMA_F64_16X16X4_F64. A[i][k] is in lane i + 16 k, B[k][j] in lane j + 16 k, and D[i][j] in
+  /// slot i / 4 of lane j + 16 (i % 4).
+  static void multiply(std::span<Fiber> lanes) {
+    for (int i = 0; i < 16; ++i) {
+      for (int j = 0; j < 16; ++j) {
+        for (int k = 0; k < 4; ++k) {
+          lanes[j + 16 * (i % 4)].d[i / 4] += lanes[i + 16 * k].a * lanes[j + 16 * k].b;
+        }
+      }
+    }
+    std::for_each(lanes.begin(), lanes.end(), [](Fiber& lane) { lane.state = State::ready; });
+  }
+
+  /// False once all threads have finished.
+  bool release_barrier() {
+    const State state = fibers_[0].state;
+    for (Fiber& fiber : fibers_) {
+      if (fiber.state != state ||
+          (state == State::at_barrier && fiber.barrier != fibers_[0].barrier)) {
+        throw Fault("divergent barrier: not every thread of the block reaches it");
+      }
+      fiber.state = State::ready;
+    }
+    return state == State::at_barrier;
+  }
+
+  std::span<Fiber> fibers_;
+  Coordinates index_;
+  const std::function<void()>& body_;
+  std::minstd_rand shuffle_;
+  ucontext_t scheduler_{};
+  unsigned running_ = 0;
+  std::vector<std::vector<unsigned char>> shared_;
+  int shared_bytes_ = 0;
+};
+
+}  // namespace
+
+Coordinates thread_index() { return {Block::current->thread(), 0}; }
+Coordinates block_index() { return Block::current->index(); }
+void* shared_array(int bytes) { return Block::current->shared_array(bytes); }
+
+void barrier(const char* file, int line) {
+  Block::current->fiber().barrier = {file, line};
+  Block::current->suspend(State::at_barrier);
+}
+
+void mfma(double a, double b, double* d) {
+  Fiber& fiber = Block::current->fiber();
+  fiber.a = a;
+  fiber.b = b;
+  fiber.d = d;
+  Block::current->suspend(State::at_mfma);
+}
+
+void run_grid(hip::detail::Grid grid, const std::function<void()>& thread) {
+  const hip::detail::Architecture gpu = hip::detail::architecture_of(settings().architecture);
+  if (grid.threads < 1 || grid.threads > 1024 || grid.threads % gpu.wave != 0) {
+    throw Fault(text("a block of ", grid.threads, " threads is not whole waves, up to 1024"));
+  }
+  if (grid.columns < 1 || grid.rows < 1 || grid.rows > UINT16_MAX ||
+      std::int64_t{grid.columns} * grid.rows * grid.threads > UINT32_MAX) {
+    throw Fault(text("a grid of ", grid.columns, " x ", grid.rows, " blocks cannot launch"));
+  }
+  thread_local std::vector<Fiber> pool(1024);
+  for (int y = 0; y < grid.rows; ++y) {
+    for (int x = 0; x < grid.columns; ++x) {
+      const Coordinates index{static_cast<unsigned>(x), static_cast<unsigned>(y)};
+      Block(std::span(pool).first(grid.threads), index, thread).run(gpu);
+    }
+  }
+}
+
+}  // namespace sumfact::emulator

@@ -1,0 +1,32 @@
+// A GPU for tests. The threads of a block are fibers, each of which runs from one barrier to the
+// next, in shuffled order.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+#include "runtime.hpp"
+
+namespace sumfact::emulator {
+
+/// A kernel did what a GPU does not allow.
+class Fault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Settings {
+  std::string architecture = "gfx942";
+  std::string source_suffix;  ///< Added to what is compiled at run time, so as to break it.
+};
+
+Settings& settings();
+
+/// How often the run-time compiler has been called.
+int compilations();
+
+/// Runs `thread` once for each thread of the grid. Throws Fault.
+void run_grid(hip::detail::Grid grid, const std::function<void()>& thread);
+
+}  // namespace sumfact::emulator

@@ -1,0 +1,132 @@
+// The runtime of hip/src/runtime.hpp on the emulator. Its run-time compiler is the host's.
+#include "runtime.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <sstream>
+
+#include <sumfact/detail/message.hpp>
+#include <sumfact/path.hpp>
+
+#include "emulator.hpp"
+#include "vendor.hpp"
+
+namespace sumfact::emulator {
+namespace {
+
+using detail::text;
+
+std::atomic<int> compilation_count = 0;
+
+/// A temporary folder.
+class Workshop {
+ public:
+  Workshop() { std::filesystem::create_directories(folder_); }
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+  ~Workshop() { std::filesystem::remove_all(folder_); }
+
+  std::string path(const std::string& name) const { return folder_ / name; }
+
+  void write(const std::string& name, const std::string& contents) const {
+    std::filesystem::create_directories((folder_ / name).parent_path());
+    std::ofstream(folder_ / name, std::ios::binary) << contents;
+  }
+
+  std::string read(const std::string& name) const {
+    return text(std::ifstream(folder_ / name, std::ios::binary).rdbuf());
+  }
+
+ private:
+  static inline std::atomic<int> count = 0;
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / text("sumfact-emulator-", getpid(), "-", count++);
+};
+
+std::string shell_word(const std::string& word) {
+  std::string quoted = "'";
+  for (const char c : word) {
+    quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  }
+  return quoted + "'";
+}
+
+std::string vendor_header() { return text(std::ifstream(SUMFACT_VENDOR_HEADER).rdbuf()); }
+
+}  // namespace
+
+Settings& settings() {
+  static Settings current;
+  return current;
+}
+
+int compilations() { return compilation_count; }
+
+const void* remember(const Kernel& kernel) {
+  static std::mutex mutex;
+  static std::map<void (*)(), Kernel> kernels;
+  const std::lock_guard lock(mutex);
+  return &kernels.try_emplace(kernel.function, kernel).first->second;
+}
+
+}  // namespace sumfact::emulator
+
+namespace sumfact::hip::detail::runtime {
+
+using sumfact::detail::text;
+
+std::string architecture(int /*device*/) { return emulator::settings().architecture; }
+
+void launch(Queue /*queue*/, KernelHandle kernel, Grid grid, void** arguments) {
+  const auto& entry = *static_cast<const emulator::Kernel*>(kernel.address);
+  if (entry.argument_bytes > 4096) {
+    throw emulator::Fault(text("a kernel takes ", entry.argument_bytes, " bytes of arguments"));
+  }
+  emulator::run_grid(grid, [&] { entry.call(entry.function, arguments); });
+}
+
+std::string compiler() {
+  return text(SUMFACT_HOST_COMPILER, SUMFACT_HOST_FLAGS, emulator::settings().source_suffix,
+              std::hash<std::string>{}(emulator::vendor_header()));
+}
+
+std::string compile(const Program& program) {
+  ++emulator::compilation_count;
+  const emulator::Workshop workshop;
+  for (const Header& header : program.headers) {
+    workshop.write(header.name, header.text);
+  }
+  workshop.write("emulator.hpp", emulator::vendor_header());
+  workshop.write(
+      "kernel.cpp",
+      text("#define SUMFACT_VENDOR_HEADER <emulator.hpp>\n", program.source,
+           "extern \"C\" [[gnu::visibility(\"default\")]] const void* entry() {\n",
+           "  return address_of(", program.kernel, ");\n}\n", emulator::settings().source_suffix));
+  const std::string command =
+      text("cd ", emulator::shell_word(workshop.path(".")), " && ",
+           emulator::shell_word(SUMFACT_HOST_COMPILER), " ", SUMFACT_HOST_FLAGS,
+           " -std=c++20 -shared -fPIC -fvisibility=hidden -I. kernel.cpp -o kernel.so 2>log");
+  if (std::system(command.c_str()) != 0) {
+    throw Unavailable("run-time compilation failed:\n" + workshop.read("log"));
+  }
+  return workshop.read("kernel.so");
+}
+
+KernelHandle load(int /*device*/, const Program& /*program*/, const std::string& code) {
+  const emulator::Workshop workshop;
+  workshop.write("kernel.so", code);
+  void* const library = dlopen(workshop.path("kernel.so").c_str(), RTLD_NOW);
+  if (library == nullptr) {
+    throw Unavailable(dlerror());
+  }
+  return {reinterpret_cast<const void* (*)()>(dlsym(library, "entry"))(), true};
+}
+
+}  // namespace sumfact::hip::detail::runtime

@@ -1,0 +1,229 @@
+// Every route against the dense reference.
+#include <cmath>
+#include <map>
+#include <regex>
+
+#include <sumfact/detail/reference.hpp>
+#include <sumfact/detail/shape.hpp>
+
+#include "support/checks.hpp"
+#include "support/subject.hpp"
+
+namespace sumfact::tests {
+namespace {
+
+struct Case {
+  std::string name;
+  std::vector<Basis1D> axes;
+  bool single = false;
+};
+
+Basis1D standard(int p, int q) { return lagrange({.nodes = p, .points = q}); }
+
+/// B is the identity, and G anything.
+Basis1D random_collocated(int p) {
+  std::vector<double> identity(static_cast<std::size_t>(p) * p);
+  for (int i = 0; i < p; ++i) {
+    identity[i * p + i] = 1;
+  }
+  return Basis1D::from_tables(identity, random_values(identity.size(), 7), gauss(p));
+}
+
+std::vector<Case> all_cases() {
+  return {
+      // The shapes of the short list.
+      {"1d_p2q2", {random_basis(2, 2)}},
+      {"1d_p3q3_float", {random_basis(3, 3)}, true},
+      {"2d_p1q1", {2, random_basis(1, 1)}},
+      {"2d_p2q5", {2, random_basis(2, 5)}},
+      {"2d_p3q3_collocated", {2, random_collocated(3)}},
+      {"2d_p7q6_float_symmetric", {2, standard(7, 6)}, true},
+      {"3d_p2q3", {3, random_basis(2, 3)}},
+      {"3d_p3q3_collocated_symmetric", {3, collocated_basis(3)}},
+      {"3d_p4q2", {3, random_basis(4, 2)}},
+      {"3d_p4q5", {3, random_basis(4, 5)}},
+      {"3d_p5q6_symmetric", {3, standard(5, 6)}},
+      {"per_axis", {random_basis(2, 3, 1), random_basis(4, 1, 2), random_basis(3, 4, 3)}},
+      // The largest of the default list.
+      {"3d_p9q10", {3, random_basis(9, 10)}},
+      // In no list.
+      {"1d_p40q70", {random_basis(40, 70)}},
+      {"2d_p12q13", {2, standard(12, 13)}},
+      {"2d_p19q17_tables_by_pointer", {random_basis(19, 17, 1), random_basis(18, 14, 2)}},
+      {"3d_same_sizes_other_tables", {standard(4, 5), random_basis(4, 5), standard(4, 5)}},
+      {"3d_face_float", {standard(3, 4), standard(3, 1), collocated_basis(3)}, true},
+      {"3d_p12q12", {3, random_basis(12, 12)}},
+      {"3d_past_lines", {random_basis(2, 19, 1), random_basis(18, 3, 2), random_basis(3, 4, 3)}},
+  };
+}
+
+using Pair = std::pair<Route, Case>;
+
+std::vector<Pair> all_pairs() {
+  std::vector<Pair> pairs;
+  for (const Route& route : all_routes()) {
+    for (const Case& c : all_cases()) {
+      if (route.serves(c.axes, c.single)) {
+        pairs.emplace_back(route, c);
+      }
+    }
+  }
+  return pairs;
+}
+
+[[maybe_unused]] std::ostream& operator<<(std::ostream& out, const Case& c) {
+  return out << c.name;
+}
+
+class Conformance : public testing::TestWithParam<Pair> {
+ protected:
+  void SetUp() override {
+    if (!has_hardware(route())) {
+      GTEST_SKIP() << "this GPU has no FP64 matrix cores of AMD's";
+    }
+    subject_ = Subject::make(route(), basis().axes, basis().single);
+  }
+
+  static const Route& route() { return GetParam().first; }
+  static const Case& basis() { return GetParam().second; }
+  const Subject& subject() const { return *subject_; }
+
+  static double epsilon() {
+    return basis().single ? std::numeric_limits<float>::epsilon()
+                          : std::numeric_limits<double>::epsilon();
+  }
+
+  /// A dense product for each item would take too long. So every item is one random vector times
+  /// its own factor, a power of two with a sign, which rounds nothing.
+  static double factor(int item) { return std::ldexp(item % 2 == 0 ? 1 : -1, item % 11 - 5); }
+
+  Storage make_input(Op op, int elements, int components, const Arrangement& arrangement) const {
+    Storage in(subject().input_of(op, elements, components), arrangement);
+    const std::vector<double> base = random_values(in.item_size(), 11);
+    in.fill([&](int item, int value) { return factor(item) * base[value]; });
+    return in;
+  }
+
+  /// Routes share these.
+  const detail::Reference& reference(Op op) const {
+    static std::map<std::pair<std::string, Op>, detail::Reference> known;
+    const auto [entry, is_new] = known.try_emplace({basis().name, op});
+    if (is_new) {
+      const Extents extents = subject().input_of(op, 1, 1);
+      const auto base = random_values(static_cast<std::size_t>(extents[2]) * extents[3], 11);
+      entry->second = detail::evaluate_reference(
+          basis().axes, op, std::vector<long double>(base.begin(), base.end()));
+    }
+    return entry->second;
+  }
+
+  /// Checks every word of the output, those between its entries too.
+  Description check(Op op, int elements, int components, const Arrangement& from,
+                    const Arrangement& to, Update update) const {
+    SCOPED_TRACE(detail::text(op, " of ", elements, " x ", components, " from ", from.name, " to ",
+                              to.name, update == Update::add ? ", add" : ""));
+    const auto scale = [&](int item) { return op == Op::weights ? 1 : factor(item); };
+    const auto before = [&](int item, int value) {
+      return update == Update::add ? scale(item) * (value % 5 - 2) : 0.0;
+    };
+    Storage out(subject().output_of(op, elements, components), to);
+    if (update == Update::add) {
+      out.fill(before);
+    }
+    Description ran = subject().apply(op, make_input(op, elements, components, from), out, update);
+
+    const detail::Reference& expected = reference(op);
+    const long double tolerance = 24 * epsilon() * (expected.magnitude + (update == Update::add));
+    int wrong = 0;
+    out.fill([&](int item, int value) {
+      const long double error =
+          (out(item, value) - before(item, value)) / scale(item) - expected.values[value];
+      if (!(std::abs(error) <= tolerance) && wrong++ == 0) {
+        ADD_FAILURE() << ran << ": item " << item << ", value " << value << " is off by " << error;
+      }
+      return Storage::nan;
+    });
+    EXPECT_THAT(out.words, testing::Each(testing::IsNan())) << ran << " wrote between entries";
+    return ran;
+  }
+
+ private:
+  std::unique_ptr<Subject> subject_;
+};
+
+int items_in_a_block(const Description& description) {
+  std::smatch match;
+  const bool says = std::regex_search(description.kernel, match, std::regex("(\\d+) items"));
+  return says ? std::stoi(match[1]) : 8;  // A copy has no blocks of items.
+}
+
+TEST_P(Conformance, CountsAroundOneBlock) {
+  for (const Op op : detail::contractions) {
+    for (const Arrangement& layout : {layout_right, layout_left}) {
+      check(op, 0, 1, layout, layout, Update::overwrite);
+      check(op, 1, 1, layout, layout, Update::overwrite);
+      const Description ran = check(op, 2, 1, layout, layout, Update::overwrite);
+      EXPECT_EQ(ran.path, route().options.path == Path::portable ? Path::portable : Path::hip);
+      const int block = items_in_a_block(ran);
+      check(op, block - 1, 1, layout, layout, Update::overwrite);
+      check(op, block, 1, layout, layout, Update::add);
+      check(op, block + 1, 1, layout, layout, Update::overwrite);
+    }
+  }
+}
+
+TEST_P(Conformance, ComponentsStridesAndGaps) {
+  for (const Op op : detail::contractions) {
+    check(op, 2, 3, layout_right, layout_right, Update::add);
+    check(op, 3, 2, layout_left, layout_left, Update::overwrite);
+    check(op, 3, 2, ceed_order, ceed_order, Update::overwrite);
+    check(op, 2, 3, padded_rows, padded_rows, Update::overwrite);
+    check(op, 3, 2, ceed_order, padded_rows, Update::add);
+    check(op, 2, 2, layout_right, scattered, Update::add);
+    check(op, 2, 2, scattered, layout_left, Update::overwrite);
+    check(op, 2, 0, layout_right, layout_right, Update::overwrite);
+  }
+}
+
+TEST_P(Conformance, Weights) {
+  for (const Arrangement& layout : {layout_right, layout_left, padded_rows, scattered}) {
+    for (const int elements : {0, 1, 37}) {
+      check(Op::weights, elements, 1, layout, layout, Update::overwrite);
+    }
+  }
+}
+
+TEST_P(Conformance, TransposesAreAdjointsAndRepeatTheirBits) {
+  const auto random_input = [&](Op op, unsigned seed) {
+    Storage in(subject().input_of(op, 3, 1), layout_right);
+    const std::vector<double> values = random_values(in.words.size(), seed);
+    in.fill([&](int item, int value) { return values[in.position(item, value)]; });
+    return in;
+  };
+  const auto dot = [](const Storage& a, const Storage& b) {
+    return std::inner_product(a.words.begin() + Storage::margin, a.words.end() - Storage::margin,
+                              b.words.begin() + Storage::margin, 0.0L);
+  };
+  for (const auto& [forward, transpose] :
+       {std::pair{Op::interp, Op::interp_transpose}, std::pair{Op::grad, Op::grad_transpose}}) {
+    const Storage u = random_input(forward, 1);
+    const Storage v = random_input(transpose, 2);
+    const Storage bu = subject().apply(forward, u);
+    const Storage btv = subject().apply(transpose, v);
+    EXPECT_LE(std::abs(dot(bu, v) - dot(u, btv)),
+              32 * epsilon() * std::sqrt(dot(bu, bu) * dot(v, v)));
+    EXPECT_THAT(subject().apply(transpose, v).words,
+                testing::Pointwise(testing::Truly([](const auto& pair) {
+                                     const auto [again, first] = pair;
+                                     return again == first || std::isnan(first);
+                                   }),
+                                   btv.words));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(all_pairs()), [](const auto& test) {
+  return test.param.first.name + "_" + test.param.second.name;
+});
+
+}  // namespace
+}  // namespace sumfact::tests
