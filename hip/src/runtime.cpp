@@ -19,6 +19,15 @@ void check(SUMFACT_API(Error_t) status, const char* action) {
   }
 }
 
+/// Asking costs less than setting, and this is on the path of every launch.
+void select(int device) {
+  int current = -1;
+  check(SUMFACT_API(GetDevice)(&current), "query the device");
+  if (current != device) {
+    check(SUMFACT_API(SetDevice)(device), "select the device");
+  }
+}
+
 /// One run of the run-time compiler.
 class Compilation {
  public:
@@ -78,7 +87,7 @@ std::string architecture(int device) {
 }
 
 void launch(Queue queue, KernelHandle kernel, Grid grid, void** arguments) {
-  check(SUMFACT_API(SetDevice)(queue.device), "select the device");
+  select(queue.device);
   check(kernel.loaded ? vendor::launch_loaded(kernel.address, grid, arguments, queue.stream)
                       : SUMFACT_API(LaunchKernel)(kernel.address, dim3(grid.columns, grid.rows),
                                                   dim3(grid.threads), arguments, 0,

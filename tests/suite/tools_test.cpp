@@ -34,8 +34,10 @@ void on_fence(const char* label, std::uint32_t /*instance*/, std::uint64_t* /*id
 }
 
 void on_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* /*data*/,
-                   std::uint64_t /*bytes*/) {
-  recorded.allocations.emplace_back(label);
+                   std::uint64_t bytes) {
+  if (bytes > 0) {  // Kokkos 5.0 asks for 0 bytes of scratch at each team launch on a GPU.
+    recorded.allocations.emplace_back(label);
+  }
 }
 
 template <class Action>

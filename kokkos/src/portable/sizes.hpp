@@ -48,12 +48,11 @@ struct FixedSizes {
     Scalar line[columns];
     Scalar result[rows];
     copy_line<columns>(in, line);
-    if (update == Update::add) {
-      copy_line<rows>(out, result);
-    } else {
-      clear<rows>(result);
-    }
+    clear<rows>(result);
     table.accumulate(line, result);
+    if (update == Update::add) {
+      add_line<rows>(out, result);
+    }
     copy_line<rows>(result, out);
   }
 

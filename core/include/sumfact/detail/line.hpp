@@ -102,4 +102,12 @@ SUMFACT_INLINE void copy_line(const From& from, To&& to) {
   }
 }
 
+template <int Count, class From, class Value>
+SUMFACT_INLINE void add_line(const From& from, Value* to) {
+  SUMFACT_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    to[i] += from[i];
+  }
+}
+
 }  // namespace sumfact::detail
