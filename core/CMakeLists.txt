@@ -4,10 +4,12 @@ add_library(sumfact_core STATIC
   src/arguments.cpp
   src/array.cpp
   src/basis_1d.cpp
-  src/collocated_derivative.cpp
+  src/dense_tables.cpp
   src/path.cpp
+  src/point_arguments.cpp
   src/quadrature.cpp
   src/reference.cpp
+  src/solves.cpp
   src/tensor_tables.cpp)
 sumfact_public_headers(sumfact_core "${CMAKE_CURRENT_SOURCE_DIR}/include")
 sumfact_warnings(sumfact_core)

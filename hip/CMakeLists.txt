@@ -10,11 +10,15 @@ endmacro()
 sumfact_embed("${PROJECT_SOURCE_DIR}/core/include"
   sumfact/device_tables.hpp sumfact/enums.hpp sumfact/detail/batch.hpp sumfact/detail/device.hpp
   sumfact/detail/line.hpp sumfact/detail/packed_tables.hpp sumfact/detail/shape.hpp
-  sumfact/detail/staging.hpp sumfact/detail/sweep.hpp sumfact/detail/tiling.hpp)
+  sumfact/detail/staging.hpp sumfact/detail/sweep.hpp sumfact/detail/tiling.hpp
+  sumfact/detail/dense.hpp sumfact/detail/team.hpp sumfact/detail/points/cloud.hpp
+  sumfact/detail/points/deposit.hpp sumfact/detail/points/evaluate.hpp
+  sumfact/detail/points/functions.hpp sumfact/detail/points/kernel.hpp sumfact/detail/points/plan.hpp)
 sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/include"
   sumfact/hip/element.hpp sumfact/hip/detail/spread.hpp sumfact/hip/detail/vendor.hpp)
 sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/src"
-  kernels/elementwise.hpp kernels/kernel.hpp kernels/lanes.hpp kernels/lines.hpp kernels/spec.hpp)
+  kernels/elementwise.hpp kernels/kernel.hpp kernels/lanes.hpp kernels/lines.hpp kernels/spec.hpp
+  kernels/block_team.hpp kernels/dense.hpp kernels/points.hpp)
 configure_file(../cmake/embedded_headers.cpp.in embedded_headers.cpp @ONLY)
 
 # The HIP path but for its runtime, which the caller adds. <target>_kernels is the device code.
@@ -25,15 +29,18 @@ function(sumfact_add_hip_path target)
                             sumfact::hip::detail ${arg_SHAPES})
   list(POP_FRONT listings registry)
 
-  add_library(${target}_kernels OBJECT ${listings} "${src}/copy_kernel.cpp")
+  add_library(${target}_kernels OBJECT ${listings} "${src}/plain_kernels.cpp")
   list(JOIN arg_ARCHITECTURES "\", \"" architectures)
   file(CONFIGURE OUTPUT "${target}_listed/architectures.hpp"
        CONTENT "#define SUMFACT_ARCHITECTURES \"@architectures@\"\n")
   target_include_directories(${target}_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}_listed")
 
   add_library(${target} STATIC $<TARGET_OBJECTS:${target}_kernels> "${registry}"
+    "${src}/dense_kernels.cpp"
     "${src}/jit.cpp"
     "${src}/kernel_cache.cpp"
+    "${src}/point_kernels.cpp"
+    "${src}/programs.cpp"
     "${src}/tensor_kernels.cpp"
     "${sumfact_BINARY_DIR}/hip/embedded_headers.cpp")
   foreach(part ${target} ${target}_kernels)

@@ -38,6 +38,12 @@ Batch<Scalar> merge_groups(const Batch<Scalar>& given) {
 
 }  // namespace
 
+void check_update(const char* call, Update update) {
+  if (update != Update::overwrite && update != Update::add) {
+    refuse(call, "expected update to be overwrite or add, got ", static_cast<int>(update));
+  }
+}
+
 template <class Scalar>
 Batch<Scalar> make_batch(const char* call, Op op, ElementSizes sizes, const Array<const Scalar>& in,
                          const Array<Scalar>& out, Update update) {
@@ -62,9 +68,7 @@ Batch<Scalar> make_batch(const char* call, Op op, ElementSizes sizes, const Arra
                             elements, components, update};
   output.check_distinct();
   output.check_apart_from(input);
-  if (update != Update::overwrite && update != Update::add) {
-    refuse(call, "expected update to be overwrite or add, got ", static_cast<int>(update));
-  }
+  check_update(call, update);
   return merge_groups(batch);
 }
 

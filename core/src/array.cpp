@@ -78,7 +78,7 @@ void Argument::check_apart_from(const Argument& other) const {
 }
 
 Index Argument::count() const {
-  Index product = 1;
+  Index product = layout_.rank == 0 ? 0 : 1;  // Rank 0 stands for no array.
   for (int r = 0; r < layout_.rank; ++r) {
     product *= layout_.extents[r];
   }

@@ -6,26 +6,18 @@
 
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/shape.hpp>
+#include <sumfact/detail/upload.hpp>
 
 namespace sumfact {
 namespace {
 
+using detail::check_finite;
 using detail::refuse;
 
 template <class Count>
 void check_count(const char* call, const char* what, Count count) {
   if (count < 1 || std::cmp_greater(count, detail::max_axis_size_1d)) {
     refuse(call, "expected 1 to ", detail::max_axis_size_1d, " ", what, ", got ", count);
-  }
-}
-
-bool is_finite(double value) { return std::isfinite(value); }
-
-void check_finite(const char* call, const char* name, const std::vector<double>& values) {
-  const auto bad = std::find_if_not(values.begin(), values.end(), is_finite);
-  if (bad != values.end()) {
-    refuse(call, "expected finite numbers in ", name, ", got ", *bad, " at index ",
-           bad - values.begin());
   }
 }
 
@@ -116,7 +108,7 @@ Basis1D lagrange_on(std::vector<double> nodes, Quadrature rule) {
   for (const double point : rule.points) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       const auto [value, slope] = cardinal(nodes, i, point);
-      if (!is_finite(value) || !is_finite(slope)) {
+      if (!std::isfinite(value) || !std::isfinite(slope)) {
         refuse(call, "the function of node ", i, " overflows at ", point,
                ": the nodes lie too close together");
       }

@@ -15,7 +15,8 @@ const char* name(Enum value, std::initializer_list<const char*> names) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, Op op) {
-  return out << name(op, {"interp", "grad", "interp_transpose", "grad_transpose", "weights"});
+  return out << name(op, {"interp", "grad", "interp_transpose", "grad_transpose", "weights",
+                          "interp_grad", "interp_grad_transpose"});
 }
 
 std::ostream& operator<<(std::ostream& out, Path path) {

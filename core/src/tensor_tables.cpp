@@ -6,6 +6,7 @@
 
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/packed_tables.hpp>
+#include <sumfact/detail/points/chebyshev.hpp>
 
 namespace sumfact::detail {
 namespace {
@@ -56,6 +57,10 @@ bool same_tables(const Basis1D& a, const Basis1D& b) {
          table_of(a, Factor::grad) == table_of(b, Factor::grad);
 }
 
+bool same_functions(const Basis1D& a, const Basis1D& b) {
+  return same_tables(a, b) && a.nodes() == b.nodes() && a.points() == b.points();
+}
+
 /// See Form.
 std::vector<double> fold(const std::vector<double>& table, int rows, int columns) {
   std::vector<double> folded;
@@ -83,18 +88,6 @@ std::vector<double> product_weights(const std::vector<Basis1D>& axes) {
     products = std::move(wider);
   }
   return products;
-}
-
-template <class Scalar>
-std::vector<Scalar> narrow(const std::vector<double>& values) {
-  std::vector<Scalar> narrowed;
-  for (const double value : values) {
-    if (std::abs(value) > std::numeric_limits<Scalar>::max()) {
-      refuse("TensorBasis", "expected tables and weights that fit the scalar type, got ", value);
-    }
-    narrowed.push_back(static_cast<Scalar>(value));
-  }
-  return narrowed;
 }
 
 template <class Count>
@@ -142,11 +135,26 @@ const char* name_of(Order order) {
   return order == Order::entries ? "for adjacent entries" : "for any strides";
 }
 
+std::vector<double> pack_tables(const std::vector<Basis1D>& axes, const Shape& assumed, Flow flow) {
+  std::vector<double> entries(packed_size(assumed, flow));
+  for (int d = 0; d < assumed.dim; ++d) {
+    for (const Factor factor : {Factor::interp, Factor::grad}) {
+      const TableSlot slot = table_slot(assumed, flow, d, factor);
+      std::vector<double> table = table_of(axes[d], factor, flow);
+      if (slot.form != Form::general) {
+        table = fold(table, slot.rows, slot.columns);
+      }
+      std::copy_n(table.begin(), slot.end() - slot.offset, entries.begin() + slot.offset);
+    }
+  }
+  return entries;
+}
+
 template <class Scalar>
-TensorTables<Scalar>::TensorTables(std::vector<Basis1D> axes, Upload upload)
+TensorTables<Scalar>::TensorTables(std::vector<Basis1D> axes, Upload<Scalar> upload)
     : axes_(std::move(axes)), shape_(shape_of(axes_)), upload_(std::move(upload)) {
   const auto put = [&](const std::vector<double>& values) {
-    return values.empty() ? nullptr : upload_(narrow<Scalar>(values));
+    return values.empty() ? nullptr : upload_(narrow<Scalar>("TensorBasis", values));
   };
   on_device_.dim = shape_.dim;
   for (int d = 0; d < shape_.dim; ++d) {
@@ -167,18 +175,34 @@ TensorTables<Scalar>::TensorTables(std::vector<Basis1D> axes, Upload upload)
 
 template <class Scalar>
 std::vector<Scalar> TensorTables<Scalar>::packed(const Shape& assumed, Flow flow) const {
-  std::vector<double> entries(packed_size(assumed, flow));
-  for (int d = 0; d < assumed.dim; ++d) {
-    for (const Factor factor : {Factor::interp, Factor::grad}) {
-      const TableSlot slot = table_slot(assumed, flow, d, factor);
-      std::vector<double> table = table_of(axes_[d], factor, flow);
-      if (slot.form != Form::general) {
-        table = fold(table, slot.rows, slot.columns);
-      }
-      std::copy_n(table.begin(), slot.end() - slot.offset, entries.begin() + slot.offset);
+  return narrow<Scalar>("TensorBasis", pack_tables(axes_, assumed, flow));
+}
+
+template <class Scalar>
+PointTables<Scalar> TensorTables<Scalar>::for_points() const {
+  std::vector<Basis1D> forms;
+  for (int d = 0; d < shape_.dim; ++d) {
+    const bool repeats = d > 0 && same_functions(axes_[d], axes_[d - 1]);
+    const std::optional<Basis1D> form = repeats ? forms.back() : chebyshev_form(axes_[d]);
+    if (!form) {
+      return {.obstacle = text("axis ", d,
+                               axes_[d].nodes().empty()
+                                   ? " has no nodes, and its tables are not those of polynomials "
+                                     "that its points determine, "
+                                     "which needs Q >= P and G to be the derivative of B"
+                                   : " has nodes too close together to find its polynomials from")};
     }
+    forms.push_back(*form);
   }
-  return narrow<Scalar>(entries);
+  PointTables<Scalar> tables{shape_of(forms)};
+  tables.shape.collocated = tables.shape.symmetric = false;
+  const std::vector<double> packed = pack_tables(forms, tables.shape, Flow::forward);
+  if (!std::all_of(packed.begin(), packed.end(), fits<Scalar>)) {
+    return {.obstacle = "its polynomials have coefficients that do not fit the scalar type"};
+  }
+  tables.entries.assign(packed.begin(), packed.end());
+  tables.on_device = upload_(tables.entries);
+  return tables;
 }
 
 template class TensorTables<float>;

@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include <sumfact/detail/team.hpp>
+
 namespace sumfact::hip::detail {
 
 enum class Vendor { amd, nvidia };
@@ -14,6 +16,11 @@ struct Architecture {
   int wave_lds;    ///< The bytes that a wave may hold and still leave room for enough others.
   int bank_bytes;  ///< What LDS serves in one cycle.
   bool has_mfma;   ///< Whether it has the FP64 16 x 16 x 4 matrix instruction.
+
+  /// For the kernels that both paths share. More than 8 KiB a wave gains them nothing.
+  constexpr sumfact::detail::TeamBudget budget() const {
+    return {wave, sumfact::detail::smaller(wave_lds, 8 * 1024), block_lds};
+  }
 
   bool operator==(const Architecture&) const = default;
 };

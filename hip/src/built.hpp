@@ -26,4 +26,8 @@ inline constexpr int copy_threads = 256;
 template <class Scalar>
 KernelHandle copy_kernel();
 
+/// Takes a PointWork, and as many threads.
+template <class Scalar>
+KernelHandle ones_kernel();
+
 }  // namespace sumfact::hip::detail

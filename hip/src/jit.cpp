@@ -12,25 +12,7 @@
 namespace sumfact::hip::detail {
 namespace {
 
-std::string source_of(const Shape& shape) {
-  const auto list = [](const int(&sizes)[max_dim]) {
-    return text("{", sizes[0], ", ", sizes[1], ", ", sizes[2], "}");
-  };
-  return text(std::boolalpha, "{.dim = ", shape.dim, ", .nodes = ", list(shape.nodes),
-              ", .points = ", list(shape.points), ", .uniform = ", shape.uniform,
-              ", .collocated = ", shape.collocated, ", .symmetric = ", shape.symmetric, "}");
-}
-
-std::string source_of(const Spec& spec) {
-  // Naming every member makes this fail to compile when Spec gains one.
-  const auto& [shape, op, order, mapping, items, threads, banks, residents, inline_tables,
-               stage_nodes, stage_points, together, streaming, through_points] = spec;
-  return text(std::boolalpha, "{", source_of(shape), ", Op::", op,
-              order == Order::entries ? ", Order::entries" : ", Order::items",
-              ", Mapping::", mapping, ", ", items, ", ", threads, ", ", banks, ", ", residents,
-              ", ", inline_tables, ", ", stage_nodes, ", ", stage_points, ", ", together, ", ",
-              streaming, ", ", through_points, "}");
-}
+using sumfact::detail::text;
 
 std::string key_of(const Program& program) {
   std::string key = text(runtime::compiler(), "\n", program.architecture, "\n");
@@ -70,32 +52,12 @@ class Loaded {
   std::map<Key, Module> modules_;
 };
 
-}  // namespace
-
-Program make_program(const Spec& spec, int scalar_bytes, std::string architecture) {
-  const std::string name = text("sumfact_", spec.mapping, "_", spec.op);
-  return {text("#include <kernels/kernel.hpp>\n"
-               "using namespace sumfact;\n"
-               "using namespace sumfact::hip::detail;\n"
-               "struct Compiled {\n"
-               "  using Scalar = ",
-               scalar_bytes == 8 ? "double" : "float",
-               ";\n"
-               "  static constexpr Spec spec",
-               source_of(spec),
-               ";\n"
-               "  static constexpr Shape shape = spec.shape;\n"
-               "};\n"
-               "extern \"C\" SUMFACT_KERNEL(",
-               name, ", Compiled)\n"),
-          embedded_headers(), name, std::move(architecture)};
-}
-
-KernelHandle obtain_kernel(int device, const Program& program) {
-  if (environment_choice("TensorBasis", "SUMFACT_JIT", {"on", "off"}) == 1) {
+KernelHandle find_or_compile(int device, const Program& program) {
+  if (sumfact::detail::environment_choice("hip", "SUMFACT_JIT", {"on", "off"}) == 1) {
     throw Unavailable(
-        "its kernels were not built with the library and SUMFACT_JIT is off: unset that, or add "
-        "the shape to SUMFACT_SHAPES and leave the mapping automatic");
+        "it needs kernels that were not built with the library, and SUMFACT_JIT is off: unset "
+        "that. SUMFACT_SHAPES builds those of a TensorBasis's automatic mapping, but not at "
+        "points");
   }
   const KernelCache cache = KernelCache::from_environment();
 
@@ -110,6 +72,12 @@ KernelHandle obtain_kernel(int device, const Program& program) {
     cache.store(key.second, *code);
   }
   return loaded.load(key, program, std::move(*code));
+}
+
+}  // namespace
+
+std::shared_future<KernelHandle> obtain_kernel(int device, Program program) {
+  return std::async(std::launch::async, find_or_compile, device, std::move(program));
 }
 
 }  // namespace sumfact::hip::detail

@@ -1,21 +1,15 @@
-// Kernels that are compiled when a basis is made, from the headers that built the others.
+// Kernels that are compiled when a basis needs them, from the headers that built the others.
 #pragma once
 
-#include <span>
-#include <string>
+#include <future>
 
-#include "kernels/spec.hpp"
 #include "runtime.hpp"
 
 namespace sumfact::hip::detail {
 
-/// The kernel headers, which the build embeds.
-std::span<const Header> embedded_headers();
-
-Program make_program(const Spec& spec, int scalar_bytes, std::string architecture);
-
-/// The kernel of a program: from this process, from the disk cache, or else compiled now. May be
-/// called from many threads. Throws Unavailable, also when SUMFACT_JIT is off.
-KernelHandle obtain_kernel(int device, const Program& program);
+/// The kernel of a program: from this process, from the disk cache, or else compiled now. That
+/// happens on a thread of its own, so several compile side by side. The result throws Unavailable,
+/// also when SUMFACT_JIT is off.
+std::shared_future<KernelHandle> obtain_kernel(int device, Program program);
 
 }  // namespace sumfact::hip::detail

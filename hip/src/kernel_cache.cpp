@@ -28,7 +28,7 @@ std::string preamble(const std::string& key, const std::string& code) {
 
 KernelCache KernelCache::from_environment() {
   using Folder = std::filesystem::path;
-  if (sumfact::detail::environment_choice("TensorBasis", "SUMFACT_CACHE", {"on", "off"}) == 1) {
+  if (sumfact::detail::environment_choice("hip", "SUMFACT_CACHE", {"on", "off"}) == 1) {
     return KernelCache({});
   }
   if (const Folder named = environment("SUMFACT_CACHE_DIR"); !named.empty()) {

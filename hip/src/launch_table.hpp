@@ -82,7 +82,9 @@ class LaunchTable {
 
     // A line of up to 32 bytes is one sector of memory, so a thread may as well fetch its own.
     spec_.stage_nodes = !forward() || shape.dim == 1 || shape.nodes[0] > 4;
-    spec_.stage_points = shape.dim == 1 || (forward_grad && has_short_rows(shape));
+    // In 3D from 4 points up, one burst is as fast, and its shorter code starts sooner.
+    spec_.stage_points =
+        shape.dim == 1 || (forward_grad && has_short_rows(shape) && (shape.dim == 2 || q < 4));
     spec_.together = moves_in_one_burst();
     // A wave that stores whole cache lines has no use for the cache. NVIDIA gains nothing by it.
     spec_.streaming = amd() && (!forward() || spec_.stage_points);
@@ -99,15 +101,14 @@ class LaunchTable {
     spec_.residents = amd() ? 1 : residents_on_nvidia();
   }
 
-  /// nvcc takes all the registers that it may, which leaves too few threads to hide the latency of
-  /// memory. Lines of up to 17 entries do well with 128, and many short ones with 80.
+  /// On long lines nvcc takes so many registers that too few threads are left to hide the latency
+  /// of memory. Up to 17 entries do well with 128. On short lines it does best alone.
   constexpr int residents_on_nvidia() const {
     const int longest = spec_.shape.longest_line();
     if (spec_.shape.dim == 1 || longest > 17) {
       return 1;
     }
-    const bool lean = spec_.stage_points || (longest <= 8 && !spec_.together);
-    return ((lean ? 768 : 512) + spec_.threads / 2) / spec_.threads;
+    return longest <= 9 ? 0 : (512 + spec_.threads / 2) / spec_.threads;
   }
 
   /// One burst keeps more accesses in flight, and takes the registers of every direction at once.

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <future>
 
-#include <sumfact/detail/copy.hpp>
 #include <sumfact/detail/message.hpp>
 #include <sumfact/path.hpp>
 
 #include "built.hpp"
 #include "jit.hpp"
 #include "launch_table.hpp"
+#include "programs.hpp"
 
 namespace sumfact::hip::detail {
 namespace {
-
-constexpr Order orders[] = {Order::entries, Order::items};
 
 const Listing* find_built(const Request& request) {
   if (request.mapping != Mapping::automatic && request.mapping != best_mapping(request.shape)) {
@@ -80,8 +78,7 @@ void TensorKernels<Scalar>::compile(int device, const std::string& architecture)
       const Spec& spec = kernels_[index_of(order)][index_of(op)].spec;
       if (spec.order == order && !spec.shape.copies(op)) {
         pending[index_of(order)][index_of(op)] =
-            std::async(std::launch::async, obtain_kernel, device,
-                       make_program(spec, sizeof(Scalar), architecture));
+            obtain_kernel(device, make_program(spec, sizeof(Scalar), architecture));
       }
     }
   }
@@ -100,15 +97,6 @@ void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& ba
     void* arguments[] = {&part, const_cast<void*>(tables_for(kernel.spec))};
     runtime::launch(queue, kernel.handle,
                     {chunks, static_cast<int>(part.groups), kernel.spec.threads}, arguments);
-  });
-}
-
-template <class Scalar>
-void TensorKernels<Scalar>::copy(Queue queue, const Batch<Scalar>& batch, int item_size) const {
-  for_each_copy(batch, item_size, copy_threads, [&](Copy<Scalar> work, int chunks) {
-    void* arguments[] = {&work};
-    runtime::launch(queue, copy_kernel<Scalar>(),
-                    {chunks, static_cast<int>(work.batch.groups), copy_threads}, arguments);
   });
 }
 

@@ -18,8 +18,6 @@ class TensorKernels {
   TensorKernels(int device, const TensorTables<Scalar>& tables, Mapping mapping);
 
   void contract(Queue queue, Op op, const Batch<Scalar>& batch) const;
-  void copy(Queue queue, const Batch<Scalar>& batch, int item_size) const;
-
   std::string describe(Op op, Order order) const;
 
  private:

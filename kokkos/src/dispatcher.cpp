@@ -41,24 +41,16 @@ Wish wish_of(const char* call, Options options, bool on_gpu) {
 template <class Scalar, class Exec>
 Dispatcher<Scalar, Exec>::Dispatcher(const Exec& exec, Outline<Scalar> outline, Options options,
                                      const MakeEngine& make)
-    : outline_(outline), device_(device_of(exec)) {
-  for (int op = 0; op <= index_of(Op::weights); ++op) {
-    calls_[op] = text(outline.name, "::", static_cast<Op>(op));
-  }
-
+    : outline_(outline), device_(device_of(exec)), calls_(outline.name) {
   const Wish wish = wish_of(outline.name, options, !is_host<Exec> || has_hip_path<Exec>);
-  const bool forced = wish.path != Path::automatic;
-  reason_ = forced ? "forced by " + wish.source : "the HIP path serves this basis";
+  forced_by_ = wish.path == Path::automatic ? "" : wish.source;
+  reason_ = forced_by_.empty() ? "the HIP path serves this basis" : "forced by " + forced_by_;
   if (wish.path != Path::portable) {
     try {
       engine_ = make(Path::hip);
       return;
     } catch (const Unavailable& obstacle) {
-      if (forced) {
-        throw Unavailable(text("sumfact::", outline.name, ": ", wish.source,
-                               " forces the HIP path, which cannot run: ", obstacle.what()));
-      }
-      reason_ = text("the HIP path cannot run: ", obstacle.what());
+      reason_ = fall_back(obstacle);
     }
   }
   engine_ = make(Path::portable);
@@ -68,10 +60,7 @@ template <class Scalar, class Exec>
 void Dispatcher<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Scalar>& in,
                                      const Array<Scalar>& out, Update update) const {
   const Batch<Scalar> batch = check(op, in, out, update);
-  if (device_of(exec) != device_) {
-    refuse(call(op), "expected exec to be on device ", device_, " like the basis, got device ",
-           device_of(exec));
-  }
+  check_device(op, "exec", device_of(exec));
   if (batch.groups == 0 || batch.items == 0) {
     return;
   }
@@ -84,13 +73,14 @@ void Dispatcher<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const 
 
 template <class Scalar, class Exec>
 Description Dispatcher<Scalar, Exec>::describe(Op op, Order order) const {
-  static_cast<void>(call(op));
+  check_verb(op);
   return {engine_->path(), copies(op) ? "copy" : engine_->kernel(op, order), reason_};
 }
 
 template <class Scalar, class Exec>
 Batch<Scalar> Dispatcher<Scalar, Exec>::check(Op op, const Array<const Scalar>& in,
                                               const Array<Scalar>& out, Update update) const {
+  check_verb(op);
   const int views = in.layout.rank == 0 ? 1 : 2;
   if (views != (op == Op::weights ? 1 : 2)) {
     refuse(call(op), "expected ", 3 - views, " of its Views, got ", views);
@@ -102,10 +92,34 @@ Batch<Scalar> Dispatcher<Scalar, Exec>::check(Op op, const Array<const Scalar>& 
 
 template <class Scalar, class Exec>
 const char* Dispatcher<Scalar, Exec>::call(Op op) const {
-  if (op < Op::interp || op > Op::weights) {
+  if (op < Op::interp || op > Op::interp_grad_transpose) {
     refuse(outline_.name, "expected op to name a verb, got ", index_of(op));
   }
-  return calls_[index_of(op)].c_str();
+  return calls_[op].c_str();
+}
+
+template <class Scalar, class Exec>
+void Dispatcher<Scalar, Exec>::check_device(Op op, const char* what, int device) const {
+  if (device != device_) {
+    refuse(call(op), "expected ", what, " to be on device ", device_,
+           " like the basis, got device ", device);
+  }
+}
+
+template <class Scalar, class Exec>
+std::string Dispatcher<Scalar, Exec>::fall_back(const Unavailable& obstacle) const {
+  if (!forced_by_.empty()) {
+    throw Unavailable(text("sumfact::", outline_.name, ": ", forced_by_,
+                           " forces the HIP path, which cannot run: ", obstacle.what()));
+  }
+  return text("the HIP path cannot run: ", obstacle.what());
+}
+
+template <class Scalar, class Exec>
+void Dispatcher<Scalar, Exec>::check_verb(Op op) const {
+  if (op < Op::interp || op > Op::weights) {
+    refuse(call(op), "expected Points or PaddedPoints, which this verb needs");
+  }
 }
 
 template <class Scalar, class Exec>

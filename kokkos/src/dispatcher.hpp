@@ -39,14 +39,26 @@ class Dispatcher {
                       Update update) const;
 
   const ElementSizes& sizes() const { return outline_.sizes; }
+  Path path() const { return engine_->path(); }
+  const std::string& reason() const { return reason_; }
+
+  /// The name that a verb's errors go by. Throws std::invalid_argument if `op` is no verb.
+  const char* call(Op op) const;
+
+  /// Throws std::invalid_argument unless `device` is the basis's.
+  void check_device(Op op, const char* what, int device) const;
+
+  /// The reason for leaving the HIP path. Throws Unavailable if that path is forced.
+  std::string fall_back(const Unavailable& obstacle) const;
 
  private:
-  const char* call(Op op) const;
   bool copies(Op op) const;
+  void check_verb(Op op) const;
 
   Outline<Scalar> outline_;
   int device_;
-  std::array<std::string, index_of(Op::weights) + 1> calls_;
+  Labels calls_;
+  std::string forced_by_;
   std::unique_ptr<const Engine<Scalar, Exec>> engine_;
   std::string reason_;
 };

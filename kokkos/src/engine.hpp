@@ -1,27 +1,36 @@
 // What a path must do for a basis.
 #pragma once
 
-#include <array>
 #include <string>
 
 #include <sumfact/detail/batch.hpp>
-#include <sumfact/detail/message.hpp>
-#include <sumfact/path.hpp>
+#include <sumfact/detail/points/cloud.hpp>
+#include <sumfact/detail/points/plan.hpp>
+
+#include "labels.hpp"
 
 namespace sumfact::detail {
 
-template <class Scalar, class Exec>
-class Engine {
+class Labelled {
  public:
-  explicit Engine(Path path) : path_(path) {
-    for (int op = 0; op <= index_of(Op::weights); ++op) {
-      labels_[op] = text("sumfact::", path, "::", static_cast<Op>(op));
-    }
-  }
+  Labelled(Path path, const char* suffix) : path_(path), labels_(path, suffix) {}
+  Labelled(const Labelled&) = delete;
+  Labelled& operator=(const Labelled&) = delete;
+  virtual ~Labelled() = default;
 
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
-  virtual ~Engine() = default;
+  Path path() const { return path_; }
+  const std::string& label(Op op) const { return labels_[op]; }
+
+ private:
+  Path path_;
+  Labels labels_;
+};
+
+/// At the points of the quadrature.
+template <class Scalar, class Exec>
+class Engine : public Labelled {
+ public:
+  explicit Engine(Path path) : Labelled(path, "") {}
 
   virtual void contract(const Exec& exec, Op op, const Batch<Scalar>& batch) const = 0;
 
@@ -30,15 +39,19 @@ class Engine {
 
   /// Names what `contract` runs.
   virtual std::string kernel(Op op, Order order) const = 0;
+};
 
-  Path path() const { return path_; }
+/// At arbitrary points.
+template <class Scalar, class Exec>
+class PointEngine : public Labelled {
+ public:
+  explicit PointEngine(Path path) : Labelled(path, "_at_points") {}
 
-  /// What Kokkos Tools call a verb's launches.
-  const std::string& label(Op op) const { return labels_[index_of(op)]; }
+  /// Throws Unavailable if the verb cannot run.
+  virtual void prepare(Op op) const = 0;
 
- private:
-  Path path_;
-  std::array<std::string, index_of(Op::weights) + 1> labels_;
+  virtual void apply(const Exec& exec, Op op, const PointWork<Scalar>& work) const = 0;
+  virtual PointPlan plan(Op op) const = 0;
 };
 
 }  // namespace sumfact::detail

@@ -3,29 +3,39 @@
 #include <utility>
 
 #include "device_store.hpp"
-#include "dispatcher.hpp"
 #include "hip_bridge.hpp"
-#include "portable/portable_engine.hpp"
+#include "point_dispatcher.hpp"
+#include "portable/engines.hpp"
 
 namespace sumfact {
-namespace {
+namespace detail {
 
+/// All that a TensorBasis owns.
 template <class Scalar, class Exec>
-auto make_dispatcher(const Exec& exec, const detail::TensorTables<Scalar>& tables,
-                     Options options) {
-  const detail::Shape& shape = tables.shape();
-  const detail::Outline<Scalar> outline{"TensorBasis",
-                                        {shape.dim, shape.num_nodes(), shape.num_points()},
-                                        shape.collocated,
-                                        tables.point_weights()};
-  return std::make_shared<const detail::Dispatcher<Scalar, Exec>>(
-      exec, outline, options, [&](Path path) {
-        return path == Path::hip ? detail::make_hip_engine(exec, tables, options.mapping)
-                                 : detail::make_portable_engine<Scalar, Exec>(tables);
-      });
-}
+struct TensorParts {
+  TensorTables<Scalar> tables;
+  Dispatcher<Scalar, Exec> dispatcher;
+  PointDispatcher<Scalar, Exec> at_points;
 
-}  // namespace
+  TensorParts(const Exec& exec, std::vector<Basis1D> axes, Options options)
+      : tables(std::move(axes), DeviceStore<Scalar, Exec>(exec)),
+        dispatcher(exec, outline(), options,
+                   [&](Path path) {
+                     return path == Path::hip ? make_hip_engine(exec, tables, options.mapping)
+                                              : make_portable_engine<Scalar, Exec>(tables);
+                   }),
+        at_points(exec, tables, dispatcher) {}
+
+  Outline<Scalar> outline() const {
+    const Shape& shape = tables.shape();
+    return {"TensorBasis",
+            {shape.dim, shape.num_nodes(), shape.num_points()},
+            shape.collocated,
+            tables.point_weights()};
+  }
+};
+
+}  // namespace detail
 
 template <class Scalar, class Exec>
 TensorBasis<Scalar, Exec>::TensorBasis(const Exec& exec, int dim, const Basis1D& line,
@@ -34,27 +44,25 @@ TensorBasis<Scalar, Exec>::TensorBasis(const Exec& exec, int dim, const Basis1D&
 
 template <class Scalar, class Exec>
 TensorBasis<Scalar, Exec>::TensorBasis(const Exec& exec, std::vector<Basis1D> axes, Options options)
-    : TensorBasis(
-          std::make_shared<const Tables>(std::move(axes), detail::DeviceStore<Scalar, Exec>(exec)),
-          exec, options) {}
+    : TensorBasis(std::make_shared<const Parts>(exec, std::move(axes), options)) {}
 
 template <class Scalar, class Exec>
-TensorBasis<Scalar, Exec>::TensorBasis(std::shared_ptr<const Tables> tables, const Exec& exec,
-                                       Options options)
-    : detail::Verbs<Scalar, Exec>(make_dispatcher(exec, *tables, options)),
-      tables_(std::move(tables)) {}
+TensorBasis<Scalar, Exec>::TensorBasis(const std::shared_ptr<const Parts>& parts)
+    : AtQuadrature({parts, &parts->dispatcher}),
+      AtPoints({parts, &parts->at_points}),
+      parts_(parts.get()) {}
 
 template <class Scalar, class Exec>
 const Basis1D& TensorBasis<Scalar, Exec>::axis(int d) const {
   if (d < 0 || d >= this->dim()) {
     detail::refuse("TensorBasis::axis", "expected d from 0 to ", this->dim() - 1, ", got ", d);
   }
-  return tables_->axes()[d];
+  return parts_->tables.axes()[d];
 }
 
 template <class Scalar, class Exec>
 DeviceTables<Scalar> TensorBasis<Scalar, Exec>::device_tables() const {
-  return tables_->on_device();
+  return parts_->tables.on_device();
 }
 
 template <class Exec>

@@ -1,71 +1,109 @@
-// Compiles unlisted shapes with hiprtc, as a basis would, and writes the code objects to a folder.
+// Compiles kernels with hiprtc, as bases would, and writes their code objects to a folder. Those in
+// its subfolder `budgeted` have no other way to be built, and must meet the budgets of listed
+// shapes.
 #include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <iostream>
+#include <map>
 
-#include <sumfact/detail/message.hpp>
-#include <sumfact/detail/tensor_tables.hpp>
 #include <sumfact/path.hpp>
 
-#include "jit.hpp"
+#include "dense_kernels.hpp"
 #include "launch_table.hpp"
+#include "point_kernels.hpp"
 
 namespace sumfact::hip::detail {
 namespace {
 
-struct Sample {
-  std::vector<Basis1D> axes;
-  int scalar_bytes;
-  Mapping mapping;
-};
-
 Basis1D line(int p, int q) { return lagrange({.nodes = p, .points = q}); }
 
-void compile(const Sample& sample, const std::string& architecture,
-             const std::filesystem::path& folder) {
-  Request request{architecture_of(architecture), shape_of(sample.axes), sample.scalar_bytes};
-  request.mapping = sample.mapping;
-  request.has_collocated_grad = true;
-  if (obstacle(sample.mapping, request.architecture, request.shape, sample.scalar_bytes) != nullptr) {
-    return;
-  }
-  const std::string name = name_of(request.shape) + (sample.scalar_bytes == 4 ? "-float" : "");
-  const auto start = std::chrono::steady_clock::now();
-  for (const Order order : {Order::entries, Order::items}) {
-    for (const Op op : contractions) {
-      request.op = op;
-      request.order = order;
-      const Spec spec = LaunchTable::choose(request);
-      if (spec.order == order) {
-        const std::string file = text(name, " ", spec.mapping, " ", op, " ",
-                                      order == Order::entries ? "entries" : "items");
-        std::ofstream(folder / file, std::ios::binary)
-            << runtime::compile(make_program(spec, sample.scalar_bytes, architecture));
+std::string variant(Op op, Order order) {
+  return text(op, order == Order::entries ? " entries" : " items");
+}
+
+struct Compiler {
+  std::string architecture;
+  std::filesystem::path folder;
+
+  void tensor(const std::vector<Basis1D>& axes, int bytes, Mapping mapping) const {
+    const Architecture gpu = architecture_of(architecture);
+    const Shape shape = shape_of(axes);
+    if (obstacle(mapping, gpu, shape, bytes) != nullptr) {
+      return;
+    }
+    std::map<std::string, Program> programs;
+    for (const Order order : orders) {
+      for (const Op op : contractions) {
+        const Spec spec = LaunchTable::choose({gpu, shape, bytes, op, order, mapping, true});
+        programs[text(spec.mapping, " ", variant(op, spec.order))] =
+            make_program(spec, bytes, architecture);
       }
     }
+    compile("other", name_of(shape) + (bytes == 4 ? "-float" : ""), programs);
   }
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  std::cout << architecture << " " << name << " " << sample.mapping << ": " << taken.count() << " s\n";
+
+  void points(int p) const {
+    const Shape shape{3, {p, p, p}, {p, p, p}, true};
+    std::map<std::string, Program> programs;
+    for (const Op op : contractions) {
+      const PointSpec spec =
+          choose_point_spec(architecture_of(architecture), shape, 8, point_kernel_of(op));
+      programs[text(op, " at points")] = make_program(spec, 8, architecture);
+    }
+    compile("budgeted", name_of(shape), programs);
+  }
+
+  void dense(ElementSizes sizes) const {
+    std::map<std::string, Program> programs;
+    for (const Order order : orders) {
+      for (const Op op : contractions) {
+        const DensePlan plan =
+            choose_dense_plan(architecture_of(architecture), sizes, 8, op, order);
+        programs[variant(op, order)] = make_program(plan, 8, architecture);
+      }
+    }
+    compile("budgeted", text("dense ", sizes.points, "x", sizes.nodes), programs);
+  }
+
+  void compile(const char* subfolder, const std::string& basis,
+               const std::map<std::string, Program>& programs) const {
+    std::filesystem::create_directories(folder / subfolder);
+    const auto start = std::chrono::steady_clock::now();
+    std::map<std::string, std::future<std::string>> codes;
+    for (const auto& [name, program] : programs) {
+      codes[name] = std::async(std::launch::async, runtime::compile, program);
+    }
+    for (auto& [name, code] : codes) {
+      std::ofstream(folder / subfolder / text(basis, " ", name), std::ios::binary) << code.get();
+    }
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    std::cout << "hiprtc " << architecture << " " << basis << ": " << taken.count() << " s\n";
+  }
+};
+
+void compile_samples(const Compiler& compiler) {
+  compiler.tensor({3, line(9, 11)}, 8, Mapping::automatic);
+  compiler.tensor({line(6, 7), line(3, 5)}, 4, Mapping::automatic);
+  compiler.tensor({3, line(13, 20)}, 8, Mapping::slab);
+  compiler.tensor({3, line(4, 5)}, 8, Mapping::flat);
+  compiler.tensor({3, line(12, 13)}, 8, Mapping::mfma);
+  for (const int p : {2, 5, 8}) {
+    compiler.points(p);
+  }
+  compiler.dense({3, 4, 4});
+  compiler.dense({3, 35, 46});
 }
 
 }  // namespace
 }  // namespace sumfact::hip::detail
 
 int main(int argc, char** argv) try {
-  using namespace sumfact::hip::detail;  // NOLINT(google-build-using-namespace)
-  using sumfact::Mapping;
   if (argc != 3) {
     throw std::invalid_argument("usage: compile_at_run_time ARCHITECTURE FOLDER");
   }
-  std::filesystem::create_directories(argv[2]);
-  for (const Sample& sample : {Sample{{3, line(9, 11)}, 8, Mapping::automatic},
-                               Sample{{line(6, 7), line(3, 5)}, 4, Mapping::automatic},
-                               Sample{{3, line(13, 20)}, 8, Mapping::slab},
-                               Sample{{3, line(4, 5)}, 8, Mapping::flat},
-                               Sample{{3, line(12, 13)}, 8, Mapping::mfma}}) {
-    compile(sample, argv[1], argv[2]);
-  }
+  sumfact::hip::detail::compile_samples({argv[1], argv[2]});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -33,6 +33,7 @@ class Kernel:
     architecture: str
     name: str
     listed: bool
+    budgeted: bool  # may use no scratch memory
     notes: dict
     code: str
 
@@ -47,9 +48,9 @@ class Kernel:
 
     def faults(self) -> list[str]:
         found = []
-        if self.listed and self.notes[".private_segment_fixed_size"] > 0:
+        if self.budgeted and self.notes[".private_segment_fixed_size"] > 0:
             found.append("scratch memory")
-        if self.listed and self.notes[".vgpr_spill_count"] > 0:
+        if self.budgeted and self.notes[".vgpr_spill_count"] > 0:
             found.append("a VGPR spill")
         if re.search(r"\bflat_(load|store|atomic)", self.code):
             found.append("flat_ accesses")
@@ -76,7 +77,8 @@ def listed_name(symbol: str) -> str:
     """From the template arguments in a mangled name."""
     match = re.search(r"shape_(\w+?)ELi0E.*?OpE(\d).*?OrderE(\d)", symbol)
     if not match:
-        return "copy " + ("float" if "copyIf" in symbol else "double")
+        kernel, scalar = re.search(r"\d(copy|ones)I(.)", symbol).groups()
+        return f"{kernel} {'float' if scalar == 'f' else 'double'}"
     shape, verb, order = match.groups()
     return f"{shape.replace('_', '-')} lines {VERBS[int(verb)]} {['entries', 'items'][int(order)]}"
 
@@ -88,7 +90,8 @@ def kernels_in(path: pathlib.Path, listed: bool) -> list[Kernel]:
     parts = re.split(r"^[0-9a-f]+ <(\S+)>:$", output_of("llvm-objdump-21", "-d", path), flags=re.M)
     code = dict(zip(parts[1::2], parts[2::2]))
     return [
-        Kernel(architecture, listed_name(k[".name"]) if listed else path.name, listed, k, code[k[".name"]])
+        Kernel(architecture, listed_name(k[".name"]) if listed else path.name, listed,
+               listed or path.parent.name == "budgeted", k, code[k[".name"]])
         for k in metadata["amdhsa.kernels"]
     ]
 
@@ -97,7 +100,7 @@ def main(build: pathlib.Path) -> int:
     kernels = []
     for line in (build / "listed.txt").read_text().splitlines():
         kernels += kernels_in(pathlib.Path(line), listed=True)
-    for path in build.glob("hiprtc/*/*"):
+    for path in build.glob("hiprtc/*/*/*"):
         kernels += kernels_in(path, listed=False)
     kernels.sort(key=lambda k: (k.architecture, not k.listed, k.name))
 

@@ -18,6 +18,8 @@ namespace {
 
 using detail::text;
 
+thread_local Coordinates current_grid;
+
 enum class State { ready, at_barrier, at_mfma, finished };
 
 struct Fiber {
@@ -159,6 +161,7 @@ class Block {
 }  // namespace
 
 Coordinates thread_index() { return {Block::current->thread(), 0}; }
+Coordinates grid_size() { return current_grid; }
 Coordinates block_index() { return Block::current->index(); }
 void* shared_array(int bytes) { return Block::current->shared_array(bytes); }
 
@@ -184,6 +187,7 @@ void run_grid(hip::detail::Grid grid, const std::function<void()>& thread) {
       std::int64_t{grid.columns} * grid.rows * grid.threads > UINT32_MAX) {
     throw Fault(text("a grid of ", grid.columns, " x ", grid.rows, " blocks cannot launch"));
   }
+  current_grid = {static_cast<unsigned>(grid.columns), static_cast<unsigned>(grid.rows)};
   thread_local std::vector<Fiber> pool(1024);
   for (int y = 0; y < grid.rows; ++y) {
     for (int x = 0; x < grid.columns; ++x) {

@@ -12,6 +12,7 @@ struct Coordinates {
 
 Coordinates thread_index();
 Coordinates block_index();
+Coordinates grid_size();
 void barrier(const char* file, int line);
 void mfma(double a, double b, double* d);
 
@@ -46,6 +47,7 @@ void call(void (*function)(), void** arguments) {
 #define __launch_bounds__(...)
 #define __syncthreads() ::sumfact::emulator::barrier(__FILE__, __LINE__)
 #define threadIdx ::sumfact::emulator::thread_index()
+#define gridDim ::sumfact::emulator::grid_size()
 #define blockIdx ::sumfact::emulator::block_index()
 #if !defined(__clang__)
 #define __builtin_assume(condition) ((condition) ? void() : __builtin_trap())

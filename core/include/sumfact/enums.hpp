@@ -3,7 +3,15 @@
 namespace sumfact {
 
 /// The verbs of a basis.
-enum class Op { interp, grad, interp_transpose, grad_transpose, weights };
+enum class Op {
+  interp,
+  grad,
+  interp_transpose,
+  grad_transpose,
+  weights,
+  interp_grad,            ///< At points only.
+  interp_grad_transpose,  ///< Likewise.
+};
 
 /// What an apply does with its output. `overwrite` never reads it.
 enum class Update { overwrite, add };

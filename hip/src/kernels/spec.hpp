@@ -16,7 +16,8 @@ struct Spec {
   int threads = 1;  ///< In a block: a whole number of waves.
   int banks = 1;    ///< See Tiling.
 
-  /// The compiler leaves registers for this many blocks on an SM, or waves on a SIMD.
+  /// The compiler leaves registers for this many blocks on an SM, or waves on a SIMD. On NVIDIA, 0
+  /// leaves that to its judgement.
   int residents = 1;
 
   // Lines and MFMA.

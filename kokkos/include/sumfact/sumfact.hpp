@@ -2,6 +2,8 @@
 #pragma once
 
 #include <sumfact/basis_1d.hpp>
+#include <sumfact/dense_basis.hpp>
 #include <sumfact/path.hpp>
+#include <sumfact/points.hpp>
 #include <sumfact/quadrature.hpp>
 #include <sumfact/tensor_basis.hpp>

@@ -1,8 +1,6 @@
 // Instantiates the team kernels of one listed shape. Only the generated sources include this.
 #pragma once
 
-#include <algorithm>
-
 #include "portable/team_launch.hpp"
 
 namespace sumfact::detail {
@@ -21,11 +19,7 @@ void launch_listed(const TeamLaunch<typename Listed::Scalar, Exec>& launch, cons
                    const std::string& label, const Batch<typename Listed::Scalar>& batch) {
   using Sizes = FixedSizes<Planned<Listed, Exec, op, order>>;
   Sizes sizes{};
-  if constexpr (Sizes::inline_tables) {
-    std::copy_n(launch.host_tables, std::size(sizes.tables.entries), sizes.tables.entries);
-  } else {
-    sizes.tables.entries = launch.device_tables;
-  }
+  sizes.tables.set(launch.host_tables, launch.device_tables);
   launch.run(sizes, exec, label, batch);
 }
 

@@ -3,7 +3,7 @@
 
 #include <sumfact/detail/copy.hpp>
 
-#include "portable/team_launch.hpp"
+#include "portable/team_policy.hpp"
 
 namespace sumfact::detail {
 
@@ -28,8 +28,7 @@ void launch_team_copy(const Exec& exec, const std::string& label, const Batch<Sc
   constexpr int lanes = TeamCopy<Scalar>::lanes;
   for_each_copy(batch, item_size, lanes, [&](const Copy<Scalar>& copy, int chunks) {
     const int teams = chunks * static_cast<int>(copy.batch.groups);
-    Kokkos::parallel_for(label,
-                         team_policy<Exec, lanes>(exec, teams, style_of<Exec>.gpu() ? lanes : 1),
+    Kokkos::parallel_for(label, team_policy<Exec, lanes>(exec, teams, lanes),
                          TeamCopy<Scalar>{copy, chunks});
   });
 }

@@ -5,22 +5,9 @@
 #include <sumfact/detail/packed_tables.hpp>
 #include <sumfact/detail/tiling.hpp>
 
+#include "portable/team_style.hpp"
+
 namespace sumfact::detail {
-
-/// What suits an execution space.
-struct TeamStyle {
-  int wave;           ///< Teams are multiples of it. 1 on hosts.
-  int scratch_bytes;  ///< Of level 0, less what Kokkos keeps for itself.
-  bool inline_tables;
-
-  static constexpr int most_threads = 512;
-
-  constexpr bool gpu() const { return wave > 1; }
-};
-
-inline constexpr TeamStyle host_style{1, 32000, false};
-inline constexpr TeamStyle nvidia_style{32, 40000, true};
-inline constexpr TeamStyle gpu_style{64, 40000, false};
 
 /// Where the lines of one level lie, seen along one axis.
 struct Side {

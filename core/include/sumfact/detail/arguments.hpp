@@ -13,6 +13,9 @@ struct ElementSizes {
   int points;
 };
 
+/// Throws std::invalid_argument for a value that names neither.
+void check_update(const char* call, Update update);
+
 /// For the four verbs with an input. Throws std::invalid_argument in the name of `call`.
 template <class Scalar>
 Batch<Scalar> make_batch(const char* call, Op op, ElementSizes sizes, const Array<const Scalar>& in,

@@ -31,6 +31,8 @@ enum class Order {
   items,    ///< The items. Any strides are right, and those of LayoutLeft are fast.
 };
 
+inline constexpr Order orders[] = {Order::entries, Order::items};
+
 /// The items that one block or team works on.
 template <class Scalar>
 struct Chunk {
@@ -62,11 +64,11 @@ struct Batch {
 };
 
 /// Calls `launch(part, chunks)` on parts of a batch, each with `chunks` chunks in every group, and
-/// small enough for one grid: AMD counts its threads in 32 bits, NVIDIA its rows in 16.
+/// small enough for one grid. NVIDIA counts its rows in 16 bits.
 template <class Scalar, class Launch>
 void for_each_launch(const Batch<Scalar>& batch, Index chunk_size, Index blocks_per_chunk,
                      const Launch& launch) {
-  const Index max_chunks = ((Index{1} << 22) - 1) / blocks_per_chunk;
+  const Index max_chunks = max_grid_blocks / blocks_per_chunk;
   constexpr Index max_rows = (Index{1} << 16) - 1;
   for (Index item = 0; item < batch.items; item += max_chunks * chunk_size) {
     const Index items = smaller(batch.items - item, max_chunks * chunk_size);

@@ -27,6 +27,9 @@ namespace sumfact::detail {
 /// An offset into, or a count of, users' data.
 using Index = long long;
 
+/// The blocks of one launch. AMD counts a grid's threads in 32 bits, and a block has up to 1024.
+inline constexpr Index max_grid_blocks = (Index{1} << 22) - 1;
+
 template <class Enum>
 SUMFACT_INLINE constexpr int index_of(Enum value) {
   return static_cast<int>(value);

@@ -60,6 +60,10 @@ template <class Scalar, int Size, bool Inline>
 struct PackedTables {
   Scalar entries[Size];
 
+  void set(const Scalar* on_host, const Scalar* /*on_device*/) {
+    copy_line<Size>(on_host, entries);
+  }
+
   SUMFACT_INLINE const Scalar* get() const { return entries; }
 };
 
@@ -69,6 +73,8 @@ struct PackedTables {
 template <class Scalar, int Size>
 struct PackedTables<Scalar, Size, false> {
   const Scalar* entries;
+
+  void set(const Scalar* /*on_host*/, const Scalar* on_device) { entries = on_device; }
 
   SUMFACT_INLINE auto get() const {
 #if defined(__AMDGCN__)

@@ -17,11 +17,13 @@ inline constexpr Op contractions[] = {Op::interp, Op::grad, Op::interp_transpose
 enum class Flow { forward, transposed };
 
 SUMFACT_INLINE constexpr Flow flow_of(Op op) {
-  return op == Op::interp_transpose || op == Op::grad_transpose ? Flow::transposed : Flow::forward;
+  return op == Op::interp_transpose || op == Op::grad_transpose || op == Op::interp_grad_transpose
+             ? Flow::transposed
+             : Flow::forward;
 }
 
 SUMFACT_INLINE constexpr bool differentiates(Op op) {
-  return op == Op::grad || op == Op::grad_transpose;
+  return op == Op::grad || op == Op::grad_transpose || op >= Op::interp_grad;
 }
 
 /// All that a kernel may assume of a basis.

@@ -1,13 +1,13 @@
 // The tables of a tensor basis: what is true of them, and the forms that kernels take.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include <sumfact/basis_1d.hpp>
 #include <sumfact/detail/batch.hpp>
 #include <sumfact/detail/shape.hpp>
+#include <sumfact/detail/upload.hpp>
 #include <sumfact/device_tables.hpp>
 
 namespace sumfact::detail {
@@ -26,14 +26,23 @@ const char* name_of(Order order);
 /// D with D B = G, row-major Q x Q and of least norm. Empty if Q < P, or if none holds to rounding.
 std::vector<double> collocated_derivative(const Basis1D& axis);
 
+/// The layout of packed_tables.hpp, for a kernel that assumes `assumed`.
+std::vector<double> pack_tables(const std::vector<Basis1D>& axes, const Shape& assumed, Flow flow);
+
+/// What points/functions.hpp evaluates a basis from.
+template <class Scalar>
+struct PointTables {
+  Shape shape{};
+  std::vector<Scalar> entries{};
+  const Scalar* on_device = nullptr;
+  std::string obstacle{};  ///< Why the basis has none, if so.
+};
+
 template <class Scalar>
 class TensorTables {
  public:
-  /// Copies values to the device, where they stay as long as the function object lives.
-  using Upload = std::function<const Scalar*(const std::vector<Scalar>&)>;
-
   /// Throws std::invalid_argument.
-  TensorTables(std::vector<Basis1D> axes, Upload upload);
+  TensorTables(std::vector<Basis1D> axes, Upload<Scalar> upload);
 
   const std::vector<Basis1D>& axes() const { return axes_; }
   const Shape& shape() const { return shape_; }
@@ -42,16 +51,16 @@ class TensorTables {
   /// The weight of each point of an element, on the device.
   const Scalar* point_weights() const { return point_weights_; }
 
-  /// The layout of packed_tables.hpp, for a kernel that assumes `assumed`.
   std::vector<Scalar> packed(const Shape& assumed, Flow flow) const;
 
-  /// For use while the basis is being made.
+  // These allocate, and are for use while the basis is being made.
+  PointTables<Scalar> for_points() const;
   const Scalar* upload(const std::vector<Scalar>& values) const { return upload_(values); }
 
  private:
   std::vector<Basis1D> axes_;
   Shape shape_;
-  Upload upload_;
+  Upload<Scalar> upload_;
   DeviceTables<Scalar> on_device_{};
   const Scalar* point_weights_ = nullptr;
 };

@@ -67,15 +67,13 @@ class Verbs {
 
   /// What a verb runs on these Views, given in the order of its arguments. Throws as it would.
   template <class In, class Out>
-  Description describe(Op op, const In& in, const Out& out) const {
-    return describe_apply(op, input(in), output(out));
-  }
+  requires Kokkos::is_view<In>::value Description describe(Op op, const In& in, const Out& out)
+  const { return describe_apply(op, input(in), output(out)); }
 
   /// The same for `Op::weights`.
   template <class Out>
-  Description describe(Op op, const Out& w) const {
-    return describe_apply(op, {}, output(w));
-  }
+  requires Kokkos::is_view<Out>::value Description describe(Op op, const Out& w)
+  const { return describe_apply(op, {}, output(w)); }
 
   int dim() const;
   int num_nodes() const;   ///< In an element.
@@ -85,8 +83,7 @@ class Verbs {
   explicit Verbs(std::shared_ptr<const Dispatcher<Scalar, Exec>> dispatcher)
       : dispatcher_(std::move(dispatcher)) {}
 
-  const Dispatcher<Scalar, Exec>& dispatcher() const { return *dispatcher_; }
-
+ private:
   template <class View>
   static Array<const Scalar> input(const View& view) {
     return array_of<const Scalar, Exec>(view);
@@ -97,7 +94,6 @@ class Verbs {
     return array_of<Scalar, Exec>(view);
   }
 
- private:
   void apply(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
              Update update) const;
   Description describe_apply(Op op, const Array<const Scalar>& in, const Array<Scalar>& out) const;

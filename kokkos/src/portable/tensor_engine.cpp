@@ -1,5 +1,4 @@
-#include "portable/portable_engine.hpp"
-
+#include "portable/engines.hpp"
 #include "portable/team_copy.hpp"
 #include "portable/team_launch.hpp"
 
@@ -32,12 +31,11 @@ TeamFunctions<Scalar, Exec> any_size_functions(int dim) {
 }
 
 template <class Scalar, class Exec>
-class PortableEngine final : public Engine<Scalar, Exec> {
+class TensorEngine final : public Engine<Scalar, Exec> {
   using Functions = TeamFunctions<Scalar, Exec>;
 
  public:
-  explicit PortableEngine(const TensorTables<Scalar>& tables)
-      : Engine<Scalar, Exec>(Path::portable) {
+  explicit TensorEngine(const TensorTables<Scalar>& tables) : Engine<Scalar, Exec>(Path::portable) {
     const Listing* const listing =
         find_listing(listings(), tables.shape(),
                      [](const std::any& any) { return any.type() == typeid(Functions); });
@@ -53,7 +51,7 @@ class PortableEngine final : public Engine<Scalar, Exec> {
       packed_[index_of(flow)] = tables.packed(shape, flow);
       uploaded[index_of(flow)] = tables.upload(packed_[index_of(flow)]);
     }
-    for (const Order order : {Order::entries, Order::items}) {
+    for (const Order order : orders) {
       for (const Op op : contractions) {
         const int flow = index_of(flow_of(op));
         launches_[index_of(order)][index_of(op)] = {
@@ -91,14 +89,10 @@ class PortableEngine final : public Engine<Scalar, Exec> {
 template <class Scalar, class Exec>
 std::unique_ptr<const Engine<Scalar, Exec>> make_portable_engine(
     const TensorTables<Scalar>& tables) {
-  return std::make_unique<PortableEngine<Scalar, Exec>>(tables);
+  return std::make_unique<TensorEngine<Scalar, Exec>>(tables);
 }
 
-#define SUMFACT_INSTANTIATE(Exec)                                                          \
-  template std::unique_ptr<const Engine<float, Exec>> make_portable_engine<float, Exec>(   \
-      const TensorTables<float>&);                                                         \
-  template std::unique_ptr<const Engine<double, Exec>> make_portable_engine<double, Exec>( \
-      const TensorTables<double>&);
+#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_PORTABLE(Engine, TensorTables, Exec)
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 
 }  // namespace sumfact::detail

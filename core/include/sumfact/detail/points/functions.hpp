@@ -1,0 +1,127 @@
+// The functions of each axis at any coordinate, from their Chebyshev coefficients.
+//
+// Coefficients are packed like the tables of a basis whose nodes are the Chebyshev terms and whose
+// points are the functions: B gives values and G derivatives. `Shape` here is that basis's.
+#pragma once
+
+#include <sumfact/detail/packed_tables.hpp>
+
+namespace sumfact::detail {
+
+/// Longer lines do not fit in registers, and take RunTimeFunctions.
+inline constexpr int longest_fixed_line = 16;
+
+inline constexpr int run_time_strip = 4;
+
+template <class Scalar, int Capacity>
+struct Tabulated {
+  Scalar entries[Capacity];
+
+  SUMFACT_INLINE Scalar operator[](int i) const { return entries[i]; }
+};
+
+/// `Sized` gives `Scalar` and `shape`.
+template <class Sized, bool Inline>
+struct FixedFunctions {
+  using Scalar = typename Sized::Scalar;
+
+  static constexpr int dim = Sized::shape.dim;
+
+  /// The nodes along the first axis that one thread of a transpose sums.
+  static constexpr int strip = Sized::shape.points[0];
+
+  /// Unrolling keeps an axis's functions in registers, as far as the code stays within its cache.
+  template <int Axis>
+  static constexpr int unroll = Sized::shape.size(dim, Axis + 1) <= 1000 ? Sized::shape.points[Axis]
+                                                                         : 1;
+
+  PackedTables<Scalar, packed_size(Sized::shape, Flow::forward), Inline> tables;
+
+  template <int Axis>
+  SUMFACT_INLINE int count() const {
+    constexpr int known = Sized::shape.points[Axis];
+    return known;
+  }
+
+  template <int Axis, Factor factor>
+  SUMFACT_INLINE auto at(Scalar x) const {
+    const auto table = fixed_table<Sized, Step<Flow::forward, Axis, factor, 0>>(tables);
+    constexpr int rows = decltype(table)::rows;
+    constexpr int columns = decltype(table)::columns;
+    Scalar terms[columns] = {1};
+    SUMFACT_UNROLL
+    for (int k = 1; k < columns; ++k) {
+      terms[k] = k == 1 ? x : 2 * x * terms[k - 1] - terms[k - 2];
+    }
+    Tabulated<Scalar, rows> functions;
+    clear<rows>(functions.entries);
+    table.accumulate(terms, functions.entries);
+    return functions;
+  }
+};
+
+/// The same for any sizes.
+template <class ScalarType, int Dim>
+class RunTimeFunctions {
+ public:
+  using Scalar = ScalarType;
+
+  static constexpr int dim = Dim;
+  static constexpr int strip = run_time_strip;
+
+  template <int Axis>
+  static constexpr int unroll = 1;
+
+  RunTimeFunctions(const Shape& shape, const Scalar* tables) : tables_(tables) {
+    for (int axis = 0; axis < Dim; ++axis) {
+      slots_[axis][0] = table_slot(shape, Flow::forward, axis, Factor::interp);
+      slots_[axis][1] = table_slot(shape, Flow::forward, axis, Factor::grad);
+    }
+  }
+
+  template <int Axis>
+  SUMFACT_INLINE int count() const {
+    return slots_[Axis][0].rows;
+  }
+
+  /// The last axis's functions are used once each, and in 1D are too many to store.
+  template <int Axis, Factor factor>
+  SUMFACT_INLINE auto at(Scalar x) const {
+    const TableSlot& slot = slots_[Axis][index_of(factor)];
+    const Series series{tables_ + slot.offset, slot.columns, x};
+    if constexpr (Axis + 1 == Dim) {
+      return series;
+    } else {
+      Tabulated<Scalar, max_axis_size> functions{};
+      for (int i = 0; i < slot.rows; ++i) {
+        functions.entries[i] = series[i];
+      }
+      return functions;
+    }
+  }
+
+ private:
+  struct Series {
+    const Scalar* coefficients;
+    int terms;
+    Scalar x;
+
+    /// Clenshaw's recurrence.
+    SUMFACT_INLINE Scalar operator[](int i) const {
+      const Scalar* const row = coefficients + i * terms;
+      Scalar near = 0;
+      Scalar far = 0;
+      for (int k = terms - 1; k > 0; --k) {
+        const Scalar next = 2 * x * near + (row[k] - far);
+        far = near;
+        near = next;
+      }
+      return x * near + (row[0] - far);
+    }
+  };
+
+  const Scalar* tables_;
+  TableSlot slots_[Dim][2];
+};
+
+}  // namespace sumfact::detail

@@ -1,0 +1,56 @@
+#include "dense_kernels.hpp"
+
+#include <sumfact/path.hpp>
+
+#include "jit.hpp"
+#include "programs.hpp"
+
+namespace sumfact::hip::detail {
+
+DensePlan choose_dense_plan(const Architecture& gpu, ElementSizes sizes, int scalar_bytes, Op op,
+                            Order order) {
+  const auto [in, out] = sides_of(sizes, op);
+  return plan_dense(gpu.budget(), in, out, order, best_band(out), scalar_bytes);
+}
+
+template <class Scalar>
+DenseKernels<Scalar>::DenseKernels(int device, const DenseTables<Scalar>& tables, Mapping mapping) {
+  if (mapping != Mapping::automatic) {
+    throw Unavailable(text("Mapping::", mapping, " needs a TensorBasis"));
+  }
+  const std::string architecture = runtime::architecture(device);
+  std::vector<std::pair<Kernel*, std::shared_future<KernelHandle>>> pending;
+  for (const Order order : orders) {
+    for (const Op op : contractions) {
+      Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+      kernel.plan = choose_dense_plan(architecture_of(architecture), tables.sizes(), sizeof(Scalar),
+                                      op, order);
+      kernel.matrix = tables.matrix(op);
+      pending.emplace_back(
+          &kernel, obtain_kernel(device, make_program(kernel.plan, sizeof(Scalar), architecture)));
+    }
+  }
+  for (const auto& [kernel, handle] : pending) {
+    kernel->handle = handle.get();
+  }
+}
+
+template <class Scalar>
+void DenseKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& batch) const {
+  Kernel kernel = kernels_[index_of(batch.order())][index_of(op)];
+  for_each_launch(batch, kernel.plan.items(), 1, [&](Batch<Scalar> part, int chunks) {
+    void* arguments[] = {&part, static_cast<void*>(&kernel.matrix)};
+    runtime::launch(queue, kernel.handle,
+                    {chunks, static_cast<int>(part.groups), kernel.plan.threads}, arguments);
+  });
+}
+
+template <class Scalar>
+std::string DenseKernels<Scalar>::describe(Op op, Order order) const {
+  return name_of(kernels_[index_of(order)][index_of(op)].plan);
+}
+
+template class DenseKernels<float>;
+template class DenseKernels<double>;
+
+}  // namespace sumfact::hip::detail

@@ -1,0 +1,36 @@
+// The kernels that depend on no shape.
+#include <sumfact/detail/copy.hpp>
+#include <sumfact/detail/points/evaluate.hpp>
+
+#include "built.hpp"
+#include "kernels/block_team.hpp"
+
+namespace sumfact::hip::detail {
+
+template <class Scalar>
+__global__ __launch_bounds__(copy_threads) void copy(const Copy<Scalar> work) {
+  work(blockIdx.y, blockIdx.x, static_cast<int>(threadIdx.x));
+}
+
+template <class Scalar>
+__global__ __launch_bounds__(copy_threads) void ones(const PointWork<Scalar> work) {
+  const BlockTeam<copy_threads> team{};
+  fill_ones(team, team.place(), copy_threads, work);
+}
+
+template <class Scalar>
+KernelHandle copy_kernel() {
+  return {address_of(copy<Scalar>)};
+}
+
+template <class Scalar>
+KernelHandle ones_kernel() {
+  return {address_of(ones<Scalar>)};
+}
+
+template KernelHandle copy_kernel<float>();
+template KernelHandle copy_kernel<double>();
+template KernelHandle ones_kernel<float>();
+template KernelHandle ones_kernel<double>();
+
+}  // namespace sumfact::hip::detail

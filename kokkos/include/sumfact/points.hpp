@@ -1,0 +1,99 @@
+// Sets of arbitrary points in elements, for the verbs of a TensorBasis.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include <Kokkos_Core.hpp>
+
+#include <sumfact/detail/points/cloud.hpp>
+#include <sumfact/detail/views.hpp>
+
+namespace sumfact {
+namespace detail {
+
+/// Offsets or counts of either width. One of the two is null.
+struct Bounds {
+  Array<const int> narrow;
+  Array<const std::int64_t> wide;
+};
+
+template <class Exec, class View>
+Bounds bounds_of(const View& view) {
+  using Value = typename View::non_const_value_type;
+  static_assert(rank_of<View>() == 1, "sumfact: offsets and counts must have rank 1");
+  static_assert(std::is_same_v<Value, int> || std::is_same_v<Value, std::int64_t>,
+                "sumfact: offsets and counts must be int or std::int64_t");
+  if constexpr (std::is_same_v<Value, int>) {
+    return {array_of<const Value, Exec>(view), {}};
+  } else {
+    return {{}, array_of<const Value, Exec>(view)};
+  }
+}
+
+/// What both kinds of points are.
+template <class Scalar, class Exec>
+struct PointSet {
+  /// Rank 2 makes `x` ragged, and rank 3 padded. `owner` keeps it alive.
+  PointSet(const Exec& exec, const Array<const Scalar>& coordinates,
+           std::shared_ptr<const void> owner, const Bounds& bounds);
+
+  Array<const Scalar> x;
+  Cloud<Scalar> cloud;
+  int device;
+  std::shared_ptr<const void> owners[3];  ///< Of x and of the cloud's arrays.
+};
+
+/// `Rank` is that of x, and of the values of a field with components.
+template <class Scalar, class Exec, int Rank>
+class PointsOfRank {
+ protected:
+  template <class Coordinates, class Integers>
+  PointsOfRank(const Exec& exec, const Coordinates& x, const Integers& bounds)
+      : set_(std::make_shared<const PointSet<Scalar, Exec>>(exec, array_of<const Scalar, Exec>(x),
+                                                            std::make_shared<Coordinates>(x),
+                                                            bounds_of<Exec>(bounds))) {
+    static_assert(rank_of<Coordinates>() == Rank,
+                  "sumfact: x must be (point, dir) for Points, (elem, dir, slot) for PaddedPoints");
+  }
+
+  // With no move, no set is ever left empty.
+  PointsOfRank(const PointsOfRank&) = default;
+  PointsOfRank& operator=(const PointsOfRank&) = default;
+  ~PointsOfRank() = default;
+
+ private:
+  template <class, class>
+  friend class PointVerbs;
+
+  std::shared_ptr<const PointSet<Scalar, Exec>> set_;
+};
+
+}  // namespace detail
+
+/// Ragged points: element e owns points offsets(e) to offsets(e + 1) - 1.
+///
+/// It aliases x(point, dir), in reference coordinates, so points may move within their elements.
+/// It keeps a copy of the offsets, which are E + 1 ints or std::int64_ts that start at 0, never
+/// fall, and end within x. Making one allocates and fences `exec`, and throws std::invalid_argument
+/// naming the first bad element.
+template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
+class Points : public detail::PointsOfRank<Scalar, Exec, 2> {
+ public:
+  template <class Coordinates, class Offsets>
+  Points(const Exec& exec, const Coordinates& x, const Offsets& offsets)
+      : detail::PointsOfRank<Scalar, Exec, 2>(exec, x, offsets) {}
+};
+
+/// Padded points: element e uses the first counts(e) slots of x(elem, dir, slot). The other slots
+/// are never read or written, in any array. Otherwise like Points.
+template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
+class PaddedPoints : public detail::PointsOfRank<Scalar, Exec, 3> {
+ public:
+  template <class Coordinates, class Counts>
+  PaddedPoints(const Exec& exec, const Coordinates& x, const Counts& counts)
+      : detail::PointsOfRank<Scalar, Exec, 3>(exec, x, counts) {}
+};
+
+}  // namespace sumfact
