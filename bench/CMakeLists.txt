@@ -4,7 +4,7 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(ceed IMPORTED_TARGET ceed)
 endif()
 
-add_executable(sumfact_bench main.cpp measure.cpp overheads.cpp tensor_cases.cpp)
+add_executable(sumfact_bench families.cpp main.cpp measure.cpp overheads.cpp sumfact.cpp)
 target_link_libraries(sumfact_bench PRIVATE sumfact::sumfact benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
 
@@ -15,5 +15,6 @@ else()
   target_sources(sumfact_bench PRIVATE no_ceed.cpp)
 endif()
 
-add_test(NAME benchmarks_run COMMAND sumfact_bench "--benchmark_filter=^main/3d-p4q5/grad/")
-set_tests_properties(benchmarks_run PROPERTIES PASS_REGULAR_EXPRESSION "grad/portable.*share=")
+add_test(NAME benchmarks_run COMMAND sumfact_bench 
+         "--benchmark_filter=^(main/3d-p4q5|points-clustered/3d-p2q2|dense/tet-p4q4)/grad/")
+set_tests_properties(benchmarks_run PROPERTIES PASS_REGULAR_EXPRESSION "main.*share=.*points.*share=.*dense.*share=")

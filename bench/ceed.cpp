@@ -4,8 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "measure.hpp"
-#include "tensor_cases.hpp"
+#include "case.hpp"
 
 namespace bench {
 namespace {
@@ -25,10 +24,14 @@ Ceed context() {
 }
 
 /// Kept, because libCEED compiles each one anew.
-CeedBasis basis_of(const TensorCase& c) {
+CeedBasis basis_of(const Case& c) {
   static std::map<std::pair<std::string, int>, CeedBasis> bases;
   CeedBasis& basis = bases[{c.shape(), c.components}];
-  if (basis == nullptr) {
+  if (basis == nullptr && c.dense) {
+    const std::vector<double> ones(static_cast<std::size_t>(c.dim) * c.q, 1);
+    CeedBasisCreateH1(context(), CEED_TOPOLOGY_TET, c.components, c.p, c.q, c.table(1).data(),
+                      c.table(c.dim).data(), ones.data(), ones.data(), &basis);
+  } else if (basis == nullptr) {
     CeedBasisCreateTensorH1Lagrange(context(), c.dim, c.components, c.p, c.q,
                                     c.collocated ? CEED_GAUSS_LOBATTO : CEED_GAUSS, &basis);
   }
@@ -43,35 +46,55 @@ Vector make_vector(std::size_t size) {
   return {made, [](CeedVector vector) { CeedVectorDestroy(&vector); }};
 }
 
-std::function<void()> ceed_call(const TensorCase& c) {
+constexpr CeedMemType memory = on_gpu ? CEED_MEM_DEVICE : CEED_MEM_HOST;
+
+CeedTransposeMode flow_of(const Case& c) {
+  return c.transposed() ? CEED_TRANSPOSE : CEED_NOTRANSPOSE;
+}
+
+CeedEvalMode verb_of(const Case& c) {
+  return c.op == sumfact::Op::weights ? CEED_EVAL_WEIGHT
+         : c.gradient()               ? CEED_EVAL_GRAD
+                                      : CEED_EVAL_INTERP;
+}
+
+Call at_points(const Case& c) {
+  const auto wrap = [&](double* data, std::size_t size) {
+    Vector vector = make_vector(c.elements() * size);
+    CeedVectorSetArray(vector.get(), memory, CEED_USE_POINTER, data);
+    return vector;
+  };
+  const Arrays<double> arrays = Arrays<double>::get();
+  return [c, basis = basis_of(c), counts = std::vector<CeedInt>(c.elements(), c.arbitrary_points),
+          x = wrap(arrays.in + c.elements() * c.inputs(), c.coordinates()),
+          in = wrap(arrays.in, c.inputs()), out = wrap(arrays.out, c.outputs())] {
+    CeedBasisApplyAtPoints(basis, static_cast<CeedInt>(counts.size()), counts.data(), flow_of(c),
+                           verb_of(c), x.get(), in.get(), out.get());
+  };
+}
+
+Call at_quadrature(const Case& c) {
   // On a host, libCEED's own operators call a basis on eight elements at a time.
   const std::size_t batch = on_gpu ? c.elements() : 8;
-  const bool weights = c.op == sumfact::Op::weights;
-  const CeedEvalMode mode = weights ? CEED_EVAL_WEIGHT
-                            : c.op == sumfact::Op::grad || c.op == sumfact::Op::grad_transpose
-                                ? CEED_EVAL_GRAD
-                                : CEED_EVAL_INTERP;
-  const auto apply = c.update == sumfact::Update::add ? CeedBasisApplyAdd : CeedBasisApply;
-  const Vector in = make_vector(batch * c.inputs());
-  const Vector out = make_vector(batch * c.outputs());
-  const Arrays<double> arrays = Arrays<double>::get();
-  CeedBasis basis = basis_of(c);
   const std::size_t batches = c.elements() / batch;
   const std::size_t in_step = batch * c.inputs();
   const std::size_t out_step = batch * c.outputs();
-  return [=] {
-    const CeedMemType memory = on_gpu ? CEED_MEM_DEVICE : CEED_MEM_HOST;
+  const auto apply = c.update == sumfact::Update::add ? CeedBasisApplyAdd : CeedBasisApply;
+  return [=, basis = basis_of(c), arrays = Arrays<double>::get(), in = make_vector(in_step),
+          out = make_vector(out_step)] {
     for (std::size_t b = 0; b < batches; ++b) {
       CeedVectorSetArray(in.get(), memory, CEED_USE_POINTER, arrays.in + b * in_step);
       CeedVectorSetArray(out.get(), memory, CEED_USE_POINTER, arrays.out + b * out_step);
-      apply(basis, static_cast<CeedInt>(batch), c.transposed() ? CEED_TRANSPOSE : CEED_NOTRANSPOSE,
-            mode, weights ? CEED_VECTOR_NONE : in.get(), out.get());
+      apply(basis, static_cast<CeedInt>(batch), flow_of(c), verb_of(c),
+            in_step == 0 ? CEED_VECTOR_NONE : in.get(), out.get());
     }
   };
 }
 
 }  // namespace
 
-Contender ceed_contender() { return ceed_call; }
+Contender ceed_contender() {
+  return [](const Case& c) { return c.arbitrary_points > 0 ? at_points(c) : at_quadrature(c); };
+}
 
 }  // namespace bench

@@ -1,5 +1,4 @@
-#include "measure.hpp"
-#include "tensor_cases.hpp"
+#include "case.hpp"
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
@@ -8,7 +7,7 @@ int main(int argc, char** argv) {
     return 1;
   }
   bench::add_overheads();
-  bench::add_tensor_cases();
+  bench::add_families();
   benchmark::AddCustomContext("space", bench::Exec::name());
   benchmark::AddCustomContext("copy GB/s", std::to_string(1e-9 * bench::copy_bandwidth()));
   benchmark::RunSpecifiedBenchmarks();

@@ -1,5 +1,5 @@
 // Linked where CMake finds no libCEED.
-#include "tensor_cases.hpp"
+#include "case.hpp"
 
 namespace bench {
 

@@ -1,7 +1,6 @@
-#include <vector>
+#include <sumfact/sumfact.hpp>
 
-#include "measure.hpp"
-#include "tensor_cases.hpp"
+#include "case.hpp"
 
 namespace bench {
 
@@ -30,10 +29,10 @@ void set_time(benchmark::State& state, double seconds) {
 }
 
 /// From the call to the end of a fence.
-double latency(const std::function<void()>& call) { return median_seconds(call, 2001, 1); }
+double latency(const Call& call) { return median_seconds(call, 2001, 1); }
 
 void add_latency(sumfact::Path path, const char* name, int p) {
-  const std::string shape = TensorCase{3, p, p + 1}.shape();
+  const std::string shape = Case{.dim = 3, .p = p, .q = p + 1}.shape();
   for (const bool gradient : {false, true}) {
     add("latency/" + shape + (gradient ? "/grad/" : "/interp/") + name,
         [=](benchmark::State& state) {
@@ -54,7 +53,7 @@ void add_latency(sumfact::Path path, const char* name, int p) {
 /// The shape is in no list and in no other benchmark. So its kernels are compiled, or read from
 /// the disk cache if an earlier run left them there.
 void add_construction(int dim, int p) {
-  add("construction/" + TensorCase{dim, p, p + 2}.shape() + "/all/hip",
+  add("construction/" + Case{.dim = dim, .p = p, .q = p + 2}.shape() + "/all/hip",
       [=](benchmark::State& state) {
         const Kokkos::Timer timer;
         const sumfact::TensorBasis<double> basis(Exec(), dim,

@@ -48,6 +48,24 @@ def print_summary(results: Results) -> None:
         print_table("Speed of the HIP path over each: geometric mean (least)", ["family", *rivals], ratios)
 
 
+def print_points(results: Results) -> None:
+    """Forward and transposed verbs at points are different kernels, so they get a row each."""
+    rows = []
+    for name, family in results.items():
+        for flow in ("forward", "transposed") if name.startswith("points") and "hip" in family else ():
+            ours = {case: run for case, run in family["hip"].items() if ("transpose" in case[1]) == (flow != "forward")}
+
+            def ratios(others: dict) -> list[float]:
+                return [run["share"] / others[case]["share"] for case, run in ours.items() if case in others]
+
+            shares = [run["share"] for run in ours.values()]
+            even = results.get("points-27", {}).get("hip", {}) if not name[-1].isdigit() else {}
+            rows.append([name, flow, spread(shares), spread(ratios(family.get("libceed", {}))), spread(ratios(even))])
+    if rows:
+        headings = ["family", "verbs", "share", "speed over libceed", "speed over an even cloud"]
+        print_table("The HIP path at points: geometric mean (least)", headings, rows)
+
+
 def plot(results: Results, path: pathlib.Path) -> None:
     from matplotlib import pyplot  # Only a plot needs it.
 
@@ -74,5 +92,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     all_results = read(arguments.results)
     print_summary(all_results)
+    print_points(all_results)
     if arguments.plot:
         plot(all_results, arguments.plot)

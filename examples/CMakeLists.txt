@@ -1,4 +1,4 @@
-set(examples mesh_volume)
+set(examples mesh_volume particles)
 if(Kokkos_ENABLE_HIP OR Kokkos_ENABLE_CUDA)
   list(APPEND examples fused_divergence)
 endif()

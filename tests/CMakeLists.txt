@@ -24,8 +24,9 @@ sumfact_test_program(core_tests LIBRARIES GTest::gtest_main SOURCES
 target_include_directories(core_tests PRIVATE ../hip/src)
 
 # The one suite. It is compiled once, and linked to each build of the library.
-add_library(suite OBJECT support/main.cpp support/subject.cpp
-  suite/conformance_test.cpp suite/exactness_test.cpp suite/switching_test.cpp
+add_library(suite OBJECT support/main.cpp support/point_subject.cpp support/subject.cpp
+  suite/conformance_test.cpp suite/dense_test.cpp suite/exactness_test.cpp
+  suite/point_conformance_test.cpp suite/points_test.cpp suite/switching_test.cpp
   suite/tools_test.cpp suite/views_test.cpp)
 target_include_directories(suite PRIVATE ../kokkos/include)
 target_link_libraries(suite PRIVATE test_basics Kokkos::kokkos)
@@ -78,6 +79,7 @@ add_test(NAME mesh_volume
          COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:mesh_volume>"
                  "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/mesh_volume"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/example_test.cmake")
+add_test(NAME particles COMMAND particles)
 if(TARGET fused_divergence)
   add_test(NAME fused_divergence COMMAND fused_divergence)
 endif()

@@ -38,6 +38,37 @@ Real weight(const std::vector<Basis1D>& axes, int point) {
   return product;
 }
 
+/// `row_of(direction, point)` is as `dense_row`.
+template <class RowOf>
+Reference multiply(int dim, int nodes, int points, const RowOf& row_of, Op op,
+                   std::span<const Real> input) {
+  const bool gradient = op == Op::grad || op == Op::grad_transpose;
+  const bool transposed = op == Op::interp_transpose || op == Op::grad_transpose;
+  const int rows = points * (gradient ? dim : 1);
+
+  std::vector<Real> values(transposed ? nodes : rows);
+  std::vector<Real> magnitudes(values.size());
+  for (int r = 0; r < rows; ++r) {
+    const std::vector<Real> row = row_of(gradient ? r / points : -1, r % points);
+    for (int node = 0; node < nodes; ++node) {
+      const Real term = row[node] * input[transposed ? r : node];
+      values[transposed ? node : r] += term;
+      magnitudes[transposed ? node : r] += std::abs(term);
+    }
+  }
+  return {std::move(values), *std::max_element(magnitudes.begin(), magnitudes.end())};
+}
+
+template <class WeightOf>
+Reference list_weights(int points, const WeightOf& weight_of) {
+  Reference weights;
+  for (int point = 0; point < points; ++point) {
+    weights.values.push_back(weight_of(point));
+    weights.magnitude = std::max(weights.magnitude, std::abs(weights.values.back()));
+  }
+  return weights;
+}
+
 }  // namespace
 
 Reference evaluate_reference(const std::vector<Basis1D>& axes, Op op, std::span<const Real> input) {
@@ -47,27 +78,25 @@ Reference evaluate_reference(const std::vector<Basis1D>& axes, Op op, std::span<
     nodes *= axis.num_nodes();
     points *= axis.num_points();
   }
-  const bool gradient = op == Op::grad || op == Op::grad_transpose;
-  const bool transposed = op == Op::interp_transpose || op == Op::grad_transpose;
-  const int rows = points * (gradient ? static_cast<int>(axes.size()) : 1);
-
-  std::vector<Real> values(transposed ? nodes : rows);
-  std::vector<Real> magnitudes(values.size());
-  const auto add = [&](int target, Real term) {
-    values[target] += term;
-    magnitudes[target] += std::abs(term);
-  };
-  for (int r = 0; r < rows; ++r) {
-    if (op == Op::weights) {
-      add(r, weight(axes, r));
-      continue;
-    }
-    const std::vector<Real> row = dense_row(axes, gradient ? r / points : -1, r % points);
-    for (int node = 0; node < nodes; ++node) {
-      add(transposed ? node : r, row[node] * input[transposed ? r : node]);
-    }
+  if (op == Op::weights) {
+    return list_weights(points, [&](int point) { return weight(axes, point); });
   }
-  return {std::move(values), *std::max_element(magnitudes.begin(), magnitudes.end())};
+  const auto row_of = [&](int direction, int point) { return dense_row(axes, direction, point); };
+  return multiply(static_cast<int>(axes.size()), nodes, points, row_of, op, input);
+}
+
+Reference evaluate_reference(const DenseData& basis, Op op, std::span<const Real> input) {
+  const int points = static_cast<int>(basis.weights.size());
+  const int nodes = static_cast<int>(basis.interp.size()) / points;
+  if (op == Op::weights) {
+    return list_weights(points, [&](int point) { return basis.weights[point]; });
+  }
+  const auto row_of = [&](int direction, int point) {
+    const double* const first = direction < 0 ? &basis.interp[point * nodes]
+                                              : &basis.grad[(direction * points + point) * nodes];
+    return std::vector<Real>(first, first + nodes);
+  };
+  return multiply(basis.dim, nodes, points, row_of, op, input);
 }
 
 }  // namespace sumfact::detail

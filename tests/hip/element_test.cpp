@@ -83,9 +83,8 @@ void expect_every_function(const std::vector<Basis1D>& axes) {
   static_assert(std::is_trivially_copyable_v<DeviceTables<double>>);
 
   const int size = elements * std::max(basis.num_nodes(), basis.dim() * basis.num_points());
-  std::vector<double> input = random_values(size, 5);
-  const View<double*> in("in", size);
-  Kokkos::deep_copy(in, Kokkos::View<double*, Kokkos::HostSpace>(input.data(), size));
+  const std::vector<double> input = random_values(size, 5);
+  const auto in = view_of(input);
 
   for (Op op : {Op::interp, Op::grad, Op::interp_transpose, Op::grad_transpose, Op::weights}) {
     const auto out = filled<double*>(NAN, size);

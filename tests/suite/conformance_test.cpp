@@ -16,7 +16,16 @@ struct Case {
   std::string name;
   std::vector<Basis1D> axes;
   bool single = false;
+  std::optional<detail::DenseData> dense{};  ///< In place of the axes.
 };
+
+Case dense_case(const char* name, int dim, int nodes, int points, bool single = false) {
+  const auto size = static_cast<std::size_t>(nodes) * points;
+  return {name,
+          {},
+          single,
+          {{dim, random_values(size, 1), random_values(dim * size, 2), random_values(points, 3)}}};
+}
 
 Basis1D standard(int p, int q) { return lagrange({.nodes = p, .points = q}); }
 
@@ -54,6 +63,10 @@ std::vector<Case> all_cases() {
       {"3d_face_float", {standard(3, 4), standard(3, 1), collocated_basis(3)}, true},
       {"3d_p12q12", {3, random_basis(12, 12)}},
       {"3d_past_lines", {random_basis(2, 19, 1), random_basis(18, 3, 2), random_basis(3, 4, 3)}},
+      dense_case("dense_1d_size_1", 1, 1, 1),
+      dense_case("dense_2d_float", 2, 6, 7, true),
+      dense_case("dense_3d_fewer_points", 3, 10, 4),
+      dense_case("dense_3d_in_tiles", 3, 84, 130),
   };
 }
 
@@ -63,7 +76,7 @@ std::vector<Pair> all_pairs() {
   std::vector<Pair> pairs;
   for (const Route& route : all_routes()) {
     for (const Case& c : all_cases()) {
-      if (route.serves(c.axes, c.single)) {
+      if (c.dense ? route.options.mapping == Mapping::automatic : route.serves(c.axes, c.single)) {
         pairs.emplace_back(route, c);
       }
     }
@@ -81,7 +94,9 @@ class Conformance : public testing::TestWithParam<Pair> {
     if (!has_hardware(route())) {
       GTEST_SKIP() << "this GPU has no FP64 matrix cores of AMD's";
     }
-    subject_ = Subject::make(route(), basis().axes, basis().single);
+    const Case& c = basis();
+    subject_ = c.dense ? Subject::make(route(), *c.dense, c.single)
+                       : Subject::make(route(), c.axes, c.single);
   }
 
   static const Route& route() { return GetParam().first; }
@@ -111,8 +126,10 @@ class Conformance : public testing::TestWithParam<Pair> {
     if (is_new) {
       const Extents extents = subject().input_of(op, 1, 1);
       const auto base = random_values(static_cast<std::size_t>(extents[2]) * extents[3], 11);
-      entry->second = detail::evaluate_reference(
-          basis().axes, op, std::vector<long double>(base.begin(), base.end()));
+      const std::vector<long double> input(base.begin(), base.end());
+      const Case& c = basis();
+      entry->second = c.dense ? detail::evaluate_reference(*c.dense, op, input)
+                              : detail::evaluate_reference(c.axes, op, input);
     }
     return entry->second;
   }

@@ -98,6 +98,30 @@ TEST_P(Tools, SeeNoFence) {
   EXPECT_THAT(record_verbs(second_instance(), 13, 13).fences, testing::IsEmpty());
 }
 
+TEST_P(Tools, SeeVerbsAtPointsAndOfDenseBasesLikewise) {
+  const Exec second = second_instance();
+  const auto tensor = make(1, 2, 2);
+  const DenseBasis<double> dense(exec_, 1, {1, 2}, {3, 4}, {2}, {.path = GetParam()});
+  const PaddedPoints<double> at(exec_, View<double***>("x", 3, 1, 1), filled<int*>(1, 3));
+  const View<double**> u("u", 3, 2);
+  const View<double**> up("up", 3, 1);
+  Kokkos::fence();
+  const auto verbs = [&] {
+    tensor.interp(second, at, u, up);
+    tensor.interp_transpose(second, at, up, u);
+    dense.interp(second, u, up);
+  };
+  verbs();
+  const Events events = record(verbs);
+  second.fence();
+  const std::string prefix = detail::text("sumfact::", GetParam(), "::interp");
+  EXPECT_THAT(events.kernels,
+              testing::ElementsAre(prefix + "_at_points", prefix + "_transpose_at_points", prefix));
+  EXPECT_THAT(events.instances, testing::Each(tools::device_id(second)));
+  EXPECT_THAT(events.allocations, testing::IsEmpty());
+  EXPECT_THAT(events.fences, testing::IsEmpty());
+}
+
 TEST_P(Tools, SeeConstructionUnderTheLibrarysName) {
   const Events events = record([&] { make(3, 4, 5); });
   EXPECT_THAT(events.allocations, testing::Not(testing::IsEmpty()));

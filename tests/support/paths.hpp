@@ -54,6 +54,13 @@ View<Data, Layout> filled(double value, Extents... extents) {
   return view;
 }
 
+template <class T>
+View<T*> view_of(std::vector<T> values) {
+  View<T*> view("values", values.size());
+  Kokkos::deep_copy(view, Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()));
+  return view;
+}
+
 inline auto all_near(double value) { return testing::Each(testing::DoubleNear(value, 1e-12)); }
 
 /// An instance with a stream of its own, where Kokkos has such.

@@ -1,57 +1,22 @@
 #include "support/subject.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <utility>
 
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/tensor_tables.hpp>
 #include <sumfact/sumfact.hpp>
 
-#include "spaces.hpp"
-#include "support/gpus.hpp"
+#include "support/mirror.hpp"
 
 namespace sumfact::tests {
 namespace {
 
-/// A Storage in the memory of a space.
-template <class Scalar, class Exec>
-class Mirror {
+template <template <class, class> class Basis, class Scalar, class Exec>
+class BasisSubject final : public Subject {
  public:
-  explicit Mirror(const Storage& storage)
-      : storage_(storage), words_("words", storage.words.size()) {
-    std::vector<Scalar> narrowed(storage.words.begin(), storage.words.end());
-    Kokkos::deep_copy(words_, HostWords(narrowed.data(), narrowed.size()));
-  }
-
-  /// A View with these of the four indices.
-  template <class Data, int... Index>
-  auto view() const {
-    const int order[] = {Index...};
-    Kokkos::LayoutStride layout;
-    for (std::size_t r = 0; r < sizeof...(Index); ++r) {
-      layout.dimension[r] = storage_.extents[order[r]];
-      layout.stride[r] = storage_.strides[order[r]];
-    }
-    return Kokkos::View<Data, Kokkos::LayoutStride, Exec>(words_.data() + Storage::margin, layout);
-  }
-
-  std::vector<double> words() const {
-    std::vector<Scalar> narrow(words_.size());
-    Kokkos::deep_copy(HostWords(narrow.data(), narrow.size()), words_);
-    return {narrow.begin(), narrow.end()};
-  }
-
- private:
-  using HostWords = Kokkos::View<Scalar*, Kokkos::HostSpace>;
-
-  const Storage& storage_;
-  Kokkos::View<Scalar*, Exec> words_;
-};
-
-template <class Scalar, class Exec>
-class TensorSubject final : public Subject {
- public:
-  TensorSubject(const std::vector<Basis1D>& axes, Options options) : basis_(exec_, axes, options) {}
+  template <class... Arguments>
+  explicit BasisSubject(const Arguments&... arguments) : basis_(exec_, arguments...) {}
 
   Description apply(Op op, const Storage& in, Storage& out, Update update) const override {
     const Mirror<Scalar, Exec> from(in);
@@ -100,7 +65,7 @@ class TensorSubject final : public Subject {
       case Op::grad_transpose:
         basis_.grad_transpose(exec_, du, u, update);
         return basis_.describe(op, du, u);
-      case Op::weights:
+      default:
         if constexpr (detail::rank_of<Values>() == 2) {
           basis_.weights(exec_, uq);
         }
@@ -109,29 +74,61 @@ class TensorSubject final : public Subject {
   }
 
   Exec exec_;
-  TensorBasis<Scalar, Exec> basis_;
+  Basis<Scalar, Exec> basis_;
 };
 
-struct Space {
-  const char* name;
-  bool has_hip_path;
-  std::unique_ptr<Subject> (*make)(const std::vector<Basis1D>&, Options, bool single);
-};
+template <class Scalar, class Exec>
+using TensorSubject = BasisSubject<TensorBasis, Scalar, Exec>;
 
-template <class Exec>
-std::unique_ptr<Subject> make_on(const std::vector<Basis1D>& axes, Options options, bool single) {
-  if (single) {
-    return std::make_unique<TensorSubject<float, Exec>>(axes, options);
-  }
-  return std::make_unique<TensorSubject<double, Exec>>(axes, options);
-}
-
-std::vector<Space> spaces() {
-#define SUMFACT_SPACE(Exec) {Exec::name(), available(Exec(), Path::hip), make_on<Exec>},
-  return { SUMFACT_FOR_EACH_SPACE(SUMFACT_SPACE) };
-}
+template <class Scalar, class Exec>
+using DenseSubject = BasisSubject<DenseBasis, Scalar, Exec>;
 
 }  // namespace
+
+std::unique_ptr<Subject> Subject::make(const Route& route, const std::vector<Basis1D>& axes,
+                                       bool single) {
+  return make_on<Subject, TensorSubject>(route, single, axes);
+}
+
+std::unique_ptr<Subject> Subject::make(const Route& route, const detail::DenseData& tables,
+                                       bool single) {
+  return make_on<Subject, DenseSubject>(route, single, tables.dim, tables.interp, tables.grad,
+                                        tables.weights);
+}
+
+bool has_hardware(const Route& route) {
+  try {
+    if (route.options.mapping == Mapping::mfma) {
+      Subject::make(route, std::vector(2, lagrange({.nodes = 12, .points = 13})));
+    }
+    return true;
+  } catch (const Unavailable& obstacle) {
+    return std::string(obstacle.what()).find("needs double on gfx") == std::string::npos;
+  }
+}
+
+std::vector<Route> all_routes(Mappings mappings) {
+  std::vector<Route> routes;
+  bool has_hip = false;  // The emulator runs alike under every host space, so one is enough.
+  const auto add = [&](const std::string& space, bool hip_available) {
+    routes.push_back({space + "_portable", space, {.path = Path::portable}, ""});
+    if (!hip_available || std::exchange(has_hip, true)) {
+      return;
+    }
+    for (const std::string& gpu : gpu_names()) {
+      routes.push_back(
+          {space + "_hip" + (gpu.empty() ? "" : "_") + gpu, space, {.path = Path::hip}, gpu});
+    }
+    for (const Mapping mapping : {Mapping::slab, Mapping::flat, Mapping::mfma}) {
+      if (mappings == Mappings::each) {
+        routes.push_back({detail::text(space, "_", mapping), space, {.mapping = mapping}, ""});
+      }
+    }
+  };
+#define SUMFACT_ADD(Exec) add(Exec::name(), available(Exec(), Path::hip));
+  SUMFACT_FOR_EACH_SPACE(SUMFACT_ADD)
+  return routes;
+}
 
 bool Route::serves(const std::vector<Basis1D>& axes, bool single) const {
   const detail::Shape shape = detail::shape_of(axes);
@@ -146,44 +143,6 @@ bool Route::serves(const std::vector<Basis1D>& axes, bool single) const {
     default:
       return true;
   }
-}
-
-std::vector<Route> all_routes() {
-  const std::vector<Space> all = spaces();
-  std::vector<Route> routes;
-  for (int s = 0; s < static_cast<int>(all.size()); ++s) {
-    routes.push_back({detail::text(all[s].name, "_portable"), s, {.path = Path::portable}, ""});
-    if (!all[s].has_hip_path || routes.size() > 2) {
-      continue;  // The emulator runs alike under every host space.
-    }
-    for (const std::string& gpu : gpu_names()) {
-      routes.push_back({detail::text(all[s].name, "_hip", gpu.empty() ? "" : "_", gpu),
-                        s,
-                        {.path = Path::hip},
-                        gpu});
-    }
-    for (const Mapping mapping : {Mapping::slab, Mapping::flat, Mapping::mfma}) {
-      routes.push_back({detail::text(all[s].name, "_", mapping), s, {.mapping = mapping}, ""});
-    }
-  }
-  return routes;
-}
-
-bool has_hardware(const Route& route) {
-  try {
-    if (route.options.mapping == Mapping::mfma) {
-      Subject::make(route, {2, lagrange({.nodes = 12, .points = 13})});
-    }
-    return true;
-  } catch (const Unavailable& obstacle) {
-    return std::string(obstacle.what()).find("needs double on gfx") == std::string::npos;
-  }
-}
-
-std::unique_ptr<Subject> Subject::make(const Route& route, const std::vector<Basis1D>& axes,
-                                       bool single) {
-  use_gpu(route.gpu);
-  return spaces()[route.space].make(axes, route.options, single);
 }
 
 }  // namespace sumfact::tests

@@ -2,39 +2,20 @@
 #pragma once
 
 #include <memory>
-#include <ostream>
-#include <string>
 #include <vector>
 
-#include <sumfact/basis_1d.hpp>
-#include <sumfact/path.hpp>
+#include <sumfact/detail/reference.hpp>
 
+#include "support/route.hpp"
 #include "support/storage.hpp"
 
 namespace sumfact::tests {
 
-/// One way to run a basis.
-struct Route {
-  std::string name;
-  int space;
-  Options options;
-  std::string gpu;  ///< See gpus.hpp.
-
-  /// The ranges that the manual states.
-  bool serves(const std::vector<Basis1D>& axes, bool single) const;
-};
-
-inline std::ostream& operator<<(std::ostream& out, const Route& route) { return out << route.name; }
-
-/// Every space, path, emulated GPU and mapping that this program has.
-std::vector<Route> all_routes();
-
-/// Whether the route's mapping exists on this GPU at all.
-bool has_hardware(const Route& route);
-
 class Subject {
  public:
   static std::unique_ptr<Subject> make(const Route& route, const std::vector<Basis1D>& axes,
+                                       bool single = false);
+  static std::unique_ptr<Subject> make(const Route& route, const detail::DenseData& tables,
                                        bool single = false);
   virtual ~Subject() = default;
 

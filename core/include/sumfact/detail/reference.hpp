@@ -21,4 +21,14 @@ struct Reference {
 Reference evaluate_reference(const std::vector<Basis1D>& axes, Op op,
                              std::span<const long double> input);
 
+/// The arguments of a DenseBasis.
+struct DenseData {
+  int dim;
+  std::vector<double> interp;
+  std::vector<double> grad;
+  std::vector<double> weights;
+};
+
+Reference evaluate_reference(const DenseData& basis, Op op, std::span<const long double> input);
+
 }  // namespace sumfact::detail

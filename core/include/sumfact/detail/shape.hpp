@@ -65,7 +65,13 @@ struct Shape {
   SUMFACT_INLINE constexpr int directions(Op op) const { return differentiates(op) ? dim : 1; }
 
   /// The lines of an element that a contraction along `axis` works on.
-  SUMFACT_INLINE constexpr int lines(int axis) const { return size(axis) / nodes[axis]; }
+  SUMFACT_INLINE constexpr int lines(int axis) const {
+    int product = 1;
+    for (int other = 0; other < max_dim; ++other) {
+      product *= other == axis ? 1 : extent(axis, other);
+    }
+    return product;
+  }
 
   SUMFACT_INLINE constexpr int most_lines() const {
     int most = 1;

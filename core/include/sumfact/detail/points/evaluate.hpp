@@ -48,8 +48,7 @@ class Probe {
 
  private:
   using Lower = Probe<Functions, Gradients, Axis - 1>;
-  using Line =
-      decltype(static_cast<const Functions*>(nullptr)->template at<Axis, Factor::interp>(0));
+  using Line = typename Functions::template Line<Axis>;
 
   Lower lower_;
   int count_;

@@ -35,6 +35,9 @@ struct FixedFunctions {
   static constexpr int unroll = Sized::shape.size(dim, Axis + 1) <= 1000 ? Sized::shape.points[Axis]
                                                                          : 1;
 
+  template <int Axis>
+  using Line = Tabulated<Scalar, Sized::shape.points[Axis]>;
+
   PackedTables<Scalar, packed_size(Sized::shape, Flow::forward), Inline> tables;
 
   template <int Axis>
@@ -44,7 +47,7 @@ struct FixedFunctions {
   }
 
   template <int Axis, Factor factor>
-  SUMFACT_INLINE auto at(Scalar x) const {
+  SUMFACT_INLINE Line<Axis> at(Scalar x) const {
     const auto table = fixed_table<Sized, Step<Flow::forward, Axis, factor, 0>>(tables);
     constexpr int rows = decltype(table)::rows;
     constexpr int columns = decltype(table)::columns;
@@ -53,14 +56,46 @@ struct FixedFunctions {
     for (int k = 1; k < columns; ++k) {
       terms[k] = k == 1 ? x : 2 * x * terms[k - 1] - terms[k - 2];
     }
-    Tabulated<Scalar, rows> functions;
+    Line<Axis> functions;
     clear<rows>(functions.entries);
     table.accumulate(terms, functions.entries);
     return functions;
   }
 };
 
-/// The same for any sizes.
+/// Functions that are summed when they are asked for.
+template <class Scalar>
+struct Series {
+  const Scalar* coefficients;
+  int terms;
+  Scalar x;
+
+  /// Clenshaw's recurrence.
+  SUMFACT_INLINE Scalar operator[](int i) const {
+    const Scalar* const row = coefficients + i * terms;
+    Scalar near = 0;
+    Scalar far = 0;
+    for (int k = terms - 1; k > 0; --k) {
+      const Scalar next = 2 * x * near + (row[k] - far);
+      far = near;
+      near = next;
+    }
+    return x * near + (row[0] - far);
+  }
+};
+
+/// The last axis's functions are used once each, and in 1D are too many to store.
+template <class Scalar, bool Last>
+struct RunTimeLine {
+  using Type = Tabulated<Scalar, max_axis_size>;
+};
+
+template <class Scalar>
+struct RunTimeLine<Scalar, true> {
+  using Type = Series<Scalar>;
+};
+
+/// FixedFunctions for any sizes.
 template <class ScalarType, int Dim>
 class RunTimeFunctions {
  public:
@@ -71,6 +106,9 @@ class RunTimeFunctions {
 
   template <int Axis>
   static constexpr int unroll = 1;
+
+  template <int Axis>
+  using Line = typename RunTimeLine<Scalar, Axis + 1 == Dim>::Type;
 
   RunTimeFunctions(const Shape& shape, const Scalar* tables) : tables_(tables) {
     for (int axis = 0; axis < Dim; ++axis) {
@@ -84,15 +122,14 @@ class RunTimeFunctions {
     return slots_[Axis][0].rows;
   }
 
-  /// The last axis's functions are used once each, and in 1D are too many to store.
   template <int Axis, Factor factor>
-  SUMFACT_INLINE auto at(Scalar x) const {
+  SUMFACT_INLINE Line<Axis> at(Scalar x) const {
     const TableSlot& slot = slots_[Axis][index_of(factor)];
-    const Series series{tables_ + slot.offset, slot.columns, x};
+    const Series<Scalar> series{tables_ + slot.offset, slot.columns, x};
     if constexpr (Axis + 1 == Dim) {
       return series;
     } else {
-      Tabulated<Scalar, max_axis_size> functions{};
+      Line<Axis> functions{};
       for (int i = 0; i < slot.rows; ++i) {
         functions.entries[i] = series[i];
       }
@@ -101,25 +138,6 @@ class RunTimeFunctions {
   }
 
  private:
-  struct Series {
-    const Scalar* coefficients;
-    int terms;
-    Scalar x;
-
-    /// Clenshaw's recurrence.
-    SUMFACT_INLINE Scalar operator[](int i) const {
-      const Scalar* const row = coefficients + i * terms;
-      Scalar near = 0;
-      Scalar far = 0;
-      for (int k = terms - 1; k > 0; --k) {
-        const Scalar next = 2 * x * near + (row[k] - far);
-        far = near;
-        near = next;
-      }
-      return x * near + (row[0] - far);
-    }
-  };
-
   const Scalar* tables_;
   TableSlot slots_[Dim][2];
 };

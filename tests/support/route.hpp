@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <sumfact/basis_1d.hpp>
+#include <sumfact/path.hpp>
+
+namespace sumfact::tests {
+
+/// One way to run a basis.
+struct Route {
+  std::string name;
+  std::string space;
+  Options options;
+  std::string gpu;  ///< See gpus.hpp.
+
+  /// The ranges that the manual states.
+  bool serves(const std::vector<Basis1D>& axes, bool single) const;
+};
+
+inline std::ostream& operator<<(std::ostream& out, const Route& route) { return out << route.name; }
+
+enum class Mappings { each, automatic };
+
+/// Every space, path and emulated GPU that this program has.
+std::vector<Route> all_routes(Mappings mappings = Mappings::each);
+
+/// Whether the route's mapping exists on this GPU at all.
+bool has_hardware(const Route& route);
+
+}  // namespace sumfact::tests
