@@ -17,10 +17,8 @@ struct Architecture {
   int bank_bytes;  ///< What LDS serves in one cycle.
   bool has_mfma;   ///< Whether it has the FP64 16 x 16 x 4 matrix instruction.
 
-  /// For the kernels that both paths share. More than 8 KiB a wave gains them nothing.
-  constexpr sumfact::detail::TeamBudget budget() const {
-    return {wave, sumfact::detail::smaller(wave_lds, 8 * 1024), block_lds};
-  }
+  /// For the kernels that both paths share.
+  constexpr sumfact::detail::TeamBudget budget() const { return {wave, wave_lds, block_lds}; }
 
   bool operator==(const Architecture&) const = default;
 };

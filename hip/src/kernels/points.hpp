@@ -12,7 +12,7 @@ template <class Kernel>
 __device__ __forceinline__ void run_point_block(const PointWork<typename Kernel::Scalar>& work,
                                                 const typename Kernel::Functions& functions) {
   constexpr PointPlan plan = Kernel::plan;
-  __shared__ Lds<typename Kernel::Scalar, larger(1, plan.scratch_size())> tile;
+  __shared__ Lds<typename Kernel::Scalar, plan.scratch_size()> tile;
   typename Kernel::Scalar* const scratch = tile;
   const BlockTeam<plan.threads> team{};
   run_at_points<Kernel::number>(team, team.place(), plan, functions, work, scratch);

@@ -26,7 +26,7 @@ template <class Scalar, class Exec>
 class DenseEngine final : public Engine<Scalar, Exec> {
   // Sizes are known only at run time, so two bands stand for all.
   static constexpr int narrow = 1;
-  static constexpr int wide = 4;
+  static constexpr int wide = 3;
 
  public:
   explicit DenseEngine(const DenseTables<Scalar>& tables)
@@ -49,7 +49,7 @@ class DenseEngine final : public Engine<Scalar, Exec> {
  private:
   DensePlan plan(Op op, Order order) const {
     const auto [in, out] = sides_of(tables_.sizes(), op);
-    const bool widely = style_of<Exec>.gpu() ? best_band(out) > 2 : out.size() >= wide;
+    const bool widely = style_of<Exec>.gpu() ? best_band(out) > 1 : out.size() >= wide;
     return plan_dense(style_of<Exec>.budget(), in, out, order, widely ? wide : narrow,
                       sizeof(Scalar));
   }

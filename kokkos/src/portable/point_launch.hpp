@@ -23,10 +23,7 @@ struct PointTeamKernel {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    Scalar* scratch = nullptr;
-    if constexpr (PointKernel::numbered(Number).flow == Flow::transposed) {
-      scratch = assume_shared(team_scratch<Scalar>(team, 0, plan.scratch_size()));
-    }
+    Scalar* const scratch = assume_shared(team_scratch<Scalar>(team, 0, plan.scratch_size()));
     run_at_points<Number>(team, {team.league_rank(), team.league_size()}, plan, functions, work,
                           scratch);
   }

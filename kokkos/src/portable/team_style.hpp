@@ -16,7 +16,7 @@ struct TeamStyle {
 
   /// A host's one thread stands in for a small team. A GPU keeps room for a dozen waves or more.
   constexpr TeamBudget budget() const {
-    return gpu() ? TeamBudget{wave, 8 * 1024, scratch_bytes}
+    return gpu() ? TeamBudget{wave, wave == 32 ? 12 * 1024 : 5 * 1024, scratch_bytes}
                  : TeamBudget{4, scratch_bytes, scratch_bytes};
   }
 };

@@ -44,7 +44,7 @@ struct DensePlan {
 
 /// The rows of a thread that leave 16 threads or more writing side by side.
 SUMFACT_INLINE constexpr int best_band(DenseSide out) {
-  return smaller(4, divide_up(out.size(), 16));
+  return smaller(3, divide_up(out.size(), 16));
 }
 
 SUMFACT_INLINE constexpr DensePlan plan_dense(TeamBudget budget, DenseSide in, DenseSide out,
@@ -105,7 +105,7 @@ class DenseProduct {
 
   /// Several loads are issued before any is used. Missing items become zeros.
   SUMFACT_INLINE void stage(int thread, int first, int columns) const {
-    constexpr int burst = 8;
+    constexpr int burst = 12;
     const int size = plan_.items() * plan_.columns;
     for (int start = 0; start < size; start += burst * plan_.threads) {
       const auto for_each = [&](const auto& visit) {

@@ -27,7 +27,7 @@ struct Cloud {
   };
 
   struct Place {
-    Index element;
+    Index row;  ///< The element if padded, and 0 if ragged, where no array steps by elements.
     Index point;
     bool exists;
   };
@@ -46,9 +46,25 @@ struct Cloud {
     return padded() ? Run{0, bounds[e]} : Run{bounds[e], bounds[e + 1] - bounds[e]};
   }
 
+  /// The element of a place.
+  SUMFACT_INLINE Index owner(Index index) const { return padded() ? index / slots : owners[index]; }
+
+  /// The same where it is one of a few from `first` on. Their offsets are less to read than
+  /// `owners`.
+  SUMFACT_INLINE Index owner_among(Index index, Index first, int count) const {
+    if (padded()) {
+      return index / slots;
+    }
+    int passed = 0;
+    for (int k = 1; k < count; ++k) {
+      passed += bounds[first + k] <= index ? 1 : 0;
+    }
+    return first + passed;
+  }
+
   SUMFACT_INLINE Place place(Index index) const {
     if (!padded()) {
-      return {owners[index], index, true};
+      return {0, index, true};
     }
     const Index e = index / slots;
     return {e, index - e * slots, index - e * slots < bounds[e]};

@@ -1,5 +1,6 @@
-// Fields at points: a thread for each point. Neighbouring threads mostly read the same nodes, which
-// the cache serves at once, and the work is even however the points are spread.
+// Fields at points: a thread for each point, so the work is even however the points are spread.
+// Where a team's points lie in few elements, their nodes pass through shared memory, which hands
+// one word to many threads at once. In a sparser cloud, each thread reads its own.
 #pragma once
 
 #include <sumfact/detail/line.hpp>
@@ -68,58 +69,111 @@ class Probe<Functions, Gradients, -1> {
   SUMFACT_INLINE void evaluate(const Scalar* u, Index /*step*/, Scalar* sums) const { *sums = *u; }
 };
 
-/// Visits the element and number of each point that falls to this team.
-template <class Team, class Scalar, class Visit>
-SUMFACT_INLINE void for_each_point(const Team& team, TeamPlace place, int threads,
-                                   const Cloud<Scalar>& cloud, const Visit& visit) {
-  for (Index first = Index{place.index} * threads; first < cloud.places;
-       first += Index{place.count} * threads) {
-    share_out(team, static_cast<int>(smaller<Index>(threads, cloud.places - first)), [&](int k) {
-      const auto [element, point, exists] = cloud.place(first + k);
-      if (exists) {
-        visit(element, point);
-      }
-    });
+/// Calls `visit(first, last)` for each run of places that falls to this team, one for each thread.
+template <class Team, class Visit>
+SUMFACT_INLINE void for_each_run(const Team& team, TeamPlace place, Index places,
+                                 const Visit& visit) {
+  const Index threads = team.team_size();
+  SUMFACT_UNROLL_BY(1)
+  for (Index first = place.index * threads; first < places; first += place.count * threads) {
+    visit(first, smaller(first + threads, places) - 1);
   }
 }
 
-template <bool Gradients, class Team, class Functions, class Scalar>
-SUMFACT_INLINE void evaluate_at_points(const Team& team, TeamPlace place, const PointPlan& plan,
-                                       const Functions& functions, const PointWork<Scalar>& work) {
-  for_each_point(team, place, plan.threads, work.cloud, [&](Index e, Index point) {
+template <bool Gradients, class Team, class Functions>
+class Evaluation {
+  using Scalar = typename Functions::Scalar;
+  using Point = Probe<Functions, Gradients>;
+
+ public:
+  SUMFACT_INLINE Evaluation(const Team& team, const PointPlan& plan, const Functions& functions,
+                            const PointWork<Scalar>& work, Scalar* scratch)
+      : team_(team), plan_(plan), functions_(functions), work_(work), scratch_(scratch) {}
+
+  SUMFACT_INLINE void run(TeamPlace place) const {
+    for_each_run(team_, place, work_.cloud.places,
+                 [&](Index first, Index last) { run(first, last); });
+  }
+
+ private:
+  SUMFACT_INLINE void run(Index first, Index last) const {
+    const Cloud<Scalar>& cloud = work_.cloud;
+    const Index low = cloud.owner(first);
+    const Index elements = cloud.owner(last) - low + 1;
+    const Index index = smaller(first + team_.team_rank(), last);
+    const typename Cloud<Scalar>::Place at = cloud.place(index);
+    const bool exists = at.exists && first + team_.team_rank() <= last;
+
     Scalar x[Functions::dim];
     SUMFACT_UNROLL
     for (int d = 0; d < Functions::dim; ++d) {
-      x[d] = work.cloud.x(e, 0, d, point);
+      x[d] = exists ? cloud.x(at.row, 0, d, at.point) : 0;
     }
-    const Probe<Functions, Gradients> probe(functions, x);
+    const bool staged = elements <= plan_.tile;
+    const Index element =
+        staged ? cloud.owner_among(index, low, static_cast<int>(elements)) : cloud.owner(index);
+    const Point point(functions_, x);
 
     SUMFACT_UNROLL_BY(1)
-    for (Index c = 0; c < work.components; ++c) {
-      const Scalar* const u = work.nodes.from(e, c).data;
-      Scalar sums[Probe<Functions, Gradients>::results];
-      if (work.nodes.entry == 1) {  // Then every address is a constant offset.
-        probe.evaluate(u, 1, sums);
+    for (Index c = 0; c < work_.components; ++c) {
+      Scalar sums[Point::results];
+      if (staged) {
+        stage(work_.nodes.from(low, c), static_cast<int>(elements), point.size());
+        point.evaluate(scratch_ + static_cast<int>(element - low) * plan_.pitch, 1, sums);
+        team_.team_barrier();
       } else {
-        probe.evaluate(u, work.nodes.entry, sums);
+        point.evaluate(work_.nodes.from(element, c).data, work_.nodes.entry, sums);
       }
-      if (work.values.data != nullptr) {
-        put(work.values(e, c, 0, point), sums[0], work.update);
+      if (exists && work_.values.data != nullptr) {
+        put(work_.values(at.row, c, 0, at.point), sums[0], work_.update);
       }
       SUMFACT_UNROLL
       for (int d = 0; d < (Gradients ? Functions::dim : 0); ++d) {
-        put(work.gradients(e, c, d, point), sums[1 + d], work.update);
+        if (exists) {
+          put(work_.gradients(at.row, c, d, at.point), sums[1 + d], work_.update);
+        }
       }
     }
-  });
-}
+  }
+
+  /// Several loads are issued before any is used.
+  SUMFACT_INLINE void stage(const Field<Scalar>& u, int elements, int nodes) const {
+    constexpr int burst = Functions::burst;
+    SUMFACT_UNROLL_BY(1)
+    for (int start = team_.team_rank(); start < elements * nodes;
+         start += burst * team_.team_size()) {
+      const auto for_each = [&](const auto& visit) {
+        SUMFACT_UNROLL
+        for (int k = 0; k < burst; ++k) {
+          const int word = start + k * team_.team_size();
+          if (word < elements * nodes) {
+            visit(k, quotient(word, nodes), modulo(word, nodes));
+          }
+        }
+      };
+      Scalar words[burst] = {};
+      for_each([&](int k, int e, int node) { words[k] = u.data[e * u.group + node * u.entry]; });
+      for_each([&](int k, int e, int node) { scratch_[e * plan_.pitch + node] = words[k]; });
+    }
+    team_.team_barrier();
+  }
+
+  const Team& team_;
+  const PointPlan& plan_;
+  const Functions& functions_;
+  const PointWork<Scalar>& work_;
+  Scalar* scratch_;
+};
 
 /// `weights` at points.
 template <class Team, class Scalar>
-SUMFACT_INLINE void fill_ones(const Team& team, TeamPlace place, int threads,
-                              const PointWork<Scalar>& work) {
-  for_each_point(team, place, threads, work.cloud,
-                 [&](Index e, Index point) { work.values(e, 0, 0, point) = 1; });
+SUMFACT_INLINE void fill_ones(const Team& team, TeamPlace place, const PointWork<Scalar>& work) {
+  for_each_run(team, place, work.cloud.places, [&](Index first, Index last) {
+    const auto at = work.cloud.place(smaller(first + team.team_rank(), last));
+    if (at.exists && first + team.team_rank() <= last) {
+      work.values(at.row, 0, 0, at.point) = 1;
+    }
+  });
 }
 
 }  // namespace sumfact::detail

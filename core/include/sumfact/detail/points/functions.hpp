@@ -30,6 +30,9 @@ struct FixedFunctions {
   /// The nodes along the first axis that one thread of a transpose sums.
   static constexpr int strip = Sized::shape.points[0];
 
+  /// The nodes that a thread stages at a time: its share where elements have some 20 points.
+  static constexpr int burst = smaller(divide_up(Sized::shape.num_points(), 20), 8);
+
   /// Unrolling keeps an axis's functions in registers, as far as the code stays within its cache.
   template <int Axis>
   static constexpr int unroll = Sized::shape.size(dim, Axis + 1) <= 1000 ? Sized::shape.points[Axis]
@@ -103,6 +106,7 @@ class RunTimeFunctions {
 
   static constexpr int dim = Dim;
   static constexpr int strip = run_time_strip;
+  static constexpr int burst = 4;
 
   template <int Axis>
   static constexpr int unroll = 1;

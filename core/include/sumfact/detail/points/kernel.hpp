@@ -11,10 +11,10 @@ namespace sumfact::detail {
 template <int Number, class Team, class Functions, class Scalar>
 SUMFACT_INLINE void run_at_points(const Team& team, TeamPlace place, const PointPlan& plan,
                                   const Functions& functions, const PointWork<Scalar>& work,
-                                  [[maybe_unused]] Scalar* scratch) {
+                                  Scalar* scratch) {
   constexpr PointKernel kernel = PointKernel::numbered(Number);
   if constexpr (kernel.flow == Flow::forward) {
-    evaluate_at_points<kernel.gradients>(team, place, plan, functions, work);
+    Evaluation<kernel.gradients, Team, Functions>(team, plan, functions, work, scratch).run(place);
   } else {
     Deposit<kernel.gradients, Team, Functions>(team, plan, functions, work, scratch).run(place);
   }

@@ -26,12 +26,14 @@ SUMFACT_INLINE constexpr PointKernel point_kernel_of(Op op) {
 
 struct PointPlan {
   int threads;
-  int tile = 0;          ///< The points of an element that a transpose holds at a time.
-  int pitch = 0;         ///< The scalars of each, made odd so that they start in different banks.
-  int slices = 1;        ///< The threads that share a strip of nodes, each with some of the points.
+  int tile = 0;    ///< Held at a time: elements forward, and points of one element transposed.
+  int pitch = 0;   ///< The scalars of each, made odd so that they start in different banks.
+  int slices = 1;  ///< The threads that share a strip of nodes, each with some of the points.
   int partial_sums = 0;  ///< Their room, or 0 where each thread updates memory itself.
 
-  SUMFACT_INLINE constexpr int scratch_size() const { return tile * pitch + partial_sums; }
+  SUMFACT_INLINE constexpr int scratch_size() const {
+    return larger(1, tile * pitch + partial_sums);
+  }
 
   /// Teams loop over their share, so any number is right. Forward, each takes one turn. Transposed,
   /// each takes several elements, far apart, so that a dense cluster is spread over many teams.
@@ -48,7 +50,10 @@ struct PointPlan {
 SUMFACT_INLINE constexpr PointPlan plan_points(TeamBudget budget, const Shape& shape, int strip,
                                                int scalar_bytes, PointKernel kernel) {
   if (kernel.flow == Flow::forward) {
-    return {4 * budget.wave};
+    // Past 16 elements, finding a point's own costs more than staging saves.
+    const int threads = 4 * budget.wave;
+    const int pitch = shape.num_points() | 1;
+    return {threads, smaller(16, budget.bytes(threads) / 3 / scalar_bytes / pitch), pitch};
   }
   // One wave to an element where that is enough: in a wider team, the waves of elements with few
   // points would wait for the one with many.
