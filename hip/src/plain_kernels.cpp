@@ -15,7 +15,7 @@ __global__ __launch_bounds__(copy_threads) void copy(const Copy<Scalar> work) {
 template <class Scalar>
 __global__ __launch_bounds__(copy_threads) void ones(const PointWork<Scalar> work) {
   const BlockTeam<copy_threads> team{};
-  fill_ones(team, team.place(), work);
+  fill_ones(team, team.place(), copy_threads, work);
 }
 
 template <class Scalar>

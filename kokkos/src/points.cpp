@@ -34,7 +34,7 @@ struct CopyBounds {
 struct FindOwners {
   const Index* offsets;
   Index elements;
-  Index* owners;
+  int* owners;
 
   KOKKOS_FUNCTION void operator()(Index point) const {
     Index low = 0;
@@ -43,7 +43,7 @@ struct FindOwners {
       const Index middle = low + (high - low) / 2;
       (offsets[middle] <= point ? low : high) = middle;
     }
-    owners[point] = low;
+    owners[point] = static_cast<int>(low);
   }
 };
 
@@ -110,6 +110,11 @@ PointSet<Scalar, Exec>::PointSet(const Exec& exec, const Array<const Scalar>& co
            count);
   }
 
+  if (count - (ragged ? 1 : 0) > max_cloud_elements) {
+    refuse(ragged ? "Points" : "PaddedPoints", "expected at most ", max_cloud_elements,
+           " elements, got ", count - (ragged ? 1 : 0));
+  }
+
   const Index ceiling = extents[ragged ? 0 : 2];
   const Indices<Exec> copy = narrow ? checked_copy(exec, bounds.narrow, ceiling, ragged)
                                     : checked_copy(exec, bounds.wide, ceiling, ragged);
@@ -125,11 +130,11 @@ PointSet<Scalar, Exec>::PointSet(const Exec& exec, const Array<const Scalar>& co
   }
 
   const Index points = read(exec, copy, count - 1);
-  const auto elements = allocate<Index>(exec, "sumfact::owners", points);
+  const auto elements = allocate<int>(exec, "sumfact::owners", points);
   Kokkos::parallel_for("sumfact::find_owners", Range<Exec>(exec, 0, points),
                        FindOwners{copy.data(), count - 1, elements.data()});
   fence(exec, "sumfact::points");
-  owners[2] = std::make_shared<Indices<Exec>>(elements);
+  owners[2] = std::make_shared<decltype(elements)>(elements);
   cloud = {
       {x.data, 0, 0, strides[1], strides[0]}, count - 1, points, -1, copy.data(), elements.data()};
 }

@@ -103,7 +103,7 @@ template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* assume_shared(T* pointer) {
 #if defined(__CUDA_ARCH__)
   __builtin_assume(__isShared(pointer));
-#elif defined(__AMDGCN__)
+#elif defined(__HIP_DEVICE_COMPILE__)
   pointer = (T*)(__attribute__((address_space(3))) T*)pointer;
 #endif
   return pointer;

@@ -218,11 +218,14 @@ class AtPoints : public testing::TestWithParam<std::tuple<Route, Case>> {
 };
 
 TEST_P(AtPoints, RaggedAndPadded) {
+  std::vector<int> sparse(40);  // Too many elements for a team to stage.
+  sparse.front() = sparse.back() = 1;
   for (const bool padded : {false, true}) {
     for (const Op op : verbs) {
       check(op, make_call({0, 3, 1, 0, 0, 70, 2, 0}, padded, 1, layout_right), Update::overwrite);
       check(op, make_call({5, 0, 33}, padded, 2, layout_left), Update::add);
       check(op, make_call({2, 4}, padded, 3, scattered), Update::overwrite);
+      check(op, make_call(sparse, padded, 1, layout_right), Update::overwrite);
       check(op, make_call({0, 0}, padded, 1, layout_right), Update::overwrite);
       check(op, make_call({}, padded, 2, layout_right), Update::overwrite);
     }

@@ -5,11 +5,12 @@ namespace sumfact::detail {
 
 template <class Scalar>
 struct TeamOnes {
+  int turn;
   PointWork<Scalar> work;
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    fill_ones(team, {team.league_rank(), team.league_size()}, work);
+    fill_ones(team, {team.league_rank(), team.league_size()}, turn, work);
   }
 };
 
@@ -40,7 +41,7 @@ class PortablePoints final : public PointEngine<Scalar, Exec> {
     const PointPlan planned = plan(op);
     if (op == Op::weights) {
       launch_at_points(exec, this->label(op), Flow::forward, planned, work.cloud,
-                       TeamOnes<Scalar>{work});
+                       TeamOnes<Scalar>{planned.threads, work});
     } else {
       functions_.launches[point_kernel_of(op).number()](exec, this->label(op), tables_, planned,
                                                         work);
@@ -51,7 +52,7 @@ class PortablePoints final : public PointEngine<Scalar, Exec> {
     PointPlan planned = plan_points(style_of<Exec>.budget(), tables_.shape, functions_.strip,
                                     sizeof(Scalar), point_kernel_of(op));
     if (!style_of<Exec>.gpu() && flow_of(op) == Flow::forward) {
-      planned = {.threads = 256};  // A host's one thread takes that many turns, and has a cache.
+      planned = {.threads = 256};  // A host's one thread takes that many points in turn.
     }
     return planned;
   }

@@ -15,7 +15,7 @@ SUMFACT_INLINE int unhoisted(int rank) {
 #if defined(__CUDA_ARCH__)
   asm volatile("" : "+r"(rank));
   __builtin_assume(rank >= 0 && rank < Limit);
-#elif defined(__AMDGCN__)
+#elif defined(__HIP_DEVICE_COMPILE__)
   asm volatile("" : "+v"(rank));
   __builtin_assume(rank >= 0 && rank < Limit);
 #endif

@@ -50,8 +50,9 @@ SUMFACT_INLINE constexpr int best_band(DenseSide out) {
 SUMFACT_INLINE constexpr DensePlan plan_dense(TeamBudget budget, DenseSide in, DenseSide out,
                                               Order order, int band, int scalar_bytes) {
   DensePlan plan{in, out, order, band};
-  const int usual_threads = 4 * budget.wave;
   const int bands = divide_up(out.size(), band);
+  // The smallest items need wider teams to keep as much memory in flight.
+  const int usual_threads = smaller(256, (bands <= 4 ? 8 : 4) * budget.wave);
   const int most_row_lanes = usual_threads / (order == Order::entries ? 2 : 16);
   plan.row_lanes = divide_up(bands, divide_up(bands, most_row_lanes));
   plan.item_lanes = usual_threads / plan.row_lanes;

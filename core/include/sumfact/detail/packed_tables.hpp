@@ -77,7 +77,7 @@ struct PackedTables<Scalar, Size, false> {
   void set(const Scalar* /*on_host*/, const Scalar* on_device) { entries = on_device; }
 
   SUMFACT_INLINE auto get() const {
-#if defined(__AMDGCN__)
+#if defined(__HIP_DEVICE_COMPILE__)
     auto* constant = (const __attribute__((address_space(4))) Scalar*)entries;
     asm volatile("" : "+s"(constant));
     return constant;

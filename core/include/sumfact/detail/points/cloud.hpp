@@ -19,6 +19,9 @@ struct PointField {
   }
 };
 
+/// The element of each point is read with its coordinates, so it is kept small.
+inline constexpr Index max_cloud_elements = (Index{1} << 31) - 1;
+
 template <class Scalar>
 struct Cloud {
   struct Run {
@@ -37,7 +40,7 @@ struct Cloud {
   Index places;         ///< All points, or all slots.
   Index slots;          ///< Of a padded element, or -1 if ragged.
   const Index* bounds;  ///< The offsets if ragged, the counts if padded.
-  const Index* owners;  ///< If ragged, the element of each point.
+  const int* owners;    ///< If ragged, the element of each point.
 
   SUMFACT_INLINE bool padded() const { return slots >= 0; }
 
@@ -47,19 +50,8 @@ struct Cloud {
   }
 
   /// The element of a place.
-  SUMFACT_INLINE Index owner(Index index) const { return padded() ? index / slots : owners[index]; }
-
-  /// The same where it is one of a few from `first` on. Their offsets are less to read than
-  /// `owners`.
-  SUMFACT_INLINE Index owner_among(Index index, Index first, int count) const {
-    if (padded()) {
-      return index / slots;
-    }
-    int passed = 0;
-    for (int k = 1; k < count; ++k) {
-      passed += bounds[first + k] <= index ? 1 : 0;
-    }
-    return first + passed;
+  SUMFACT_INLINE int owner(Index index) const {
+    return padded() ? static_cast<int>(index / slots) : owners[index];
   }
 
   SUMFACT_INLINE Place place(Index index) const {

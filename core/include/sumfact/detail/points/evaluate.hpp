@@ -3,9 +3,9 @@
 // one word to many threads at once. In a sparser cloud, each thread reads its own.
 #pragma once
 
-#include <sumfact/detail/line.hpp>
 #include <sumfact/detail/points/cloud.hpp>
 #include <sumfact/detail/points/plan.hpp>
+#include <sumfact/detail/staging.hpp>
 #include <sumfact/detail/sweep.hpp>
 
 namespace sumfact::detail {
@@ -69,14 +69,18 @@ class Probe<Functions, Gradients, -1> {
   SUMFACT_INLINE void evaluate(const Scalar* u, Index /*step*/, Scalar* sums) const { *sums = *u; }
 };
 
-/// Calls `visit(first, last)` for each run of places that falls to this team, one for each thread.
+/// A team takes `turn` places at a time, and calls `visit(first, last)` on runs of them that have
+/// one for each of its threads.
 template <class Team, class Visit>
-SUMFACT_INLINE void for_each_run(const Team& team, TeamPlace place, Index places,
+SUMFACT_INLINE void for_each_run(const Team& team, TeamPlace place, int turn, Index places,
                                  const Visit& visit) {
-  const Index threads = team.team_size();
   SUMFACT_UNROLL_BY(1)
-  for (Index first = place.index * threads; first < places; first += place.count * threads) {
-    visit(first, smaller(first + threads, places) - 1);
+  for (Index start = Index{place.index} * turn; start < places;
+       start += Index{place.count} * turn) {
+    SUMFACT_UNROLL_BY(1)
+    for (int done = 0; done < turn && start + done < places; done += team.team_size()) {
+      visit(start + done, smaller(start + smaller(done + team.team_size(), turn), places) - 1);
+    }
   }
 }
 
@@ -91,69 +95,57 @@ class Evaluation {
       : team_(team), plan_(plan), functions_(functions), work_(work), scratch_(scratch) {}
 
   SUMFACT_INLINE void run(TeamPlace place) const {
-    for_each_run(team_, place, work_.cloud.places,
+    for_each_run(team_, place, plan_.threads, work_.cloud.places,
                  [&](Index first, Index last) { run(first, last); });
   }
 
  private:
   SUMFACT_INLINE void run(Index first, Index last) const {
     const Cloud<Scalar>& cloud = work_.cloud;
-    const Index low = cloud.owner(first);
-    const Index elements = cloud.owner(last) - low + 1;
     const Index index = smaller(first + team_.team_rank(), last);
-    const typename Cloud<Scalar>::Place at = cloud.place(index);
-    const bool exists = at.exists && first + team_.team_rank() <= last;
+    auto at = cloud.place(index);
+    at.exists &= first + team_.team_rank() <= last;
+    const int element = cloud.owner(index);
+    const int low = cloud.owner(first);
+    const int high = cloud.owner(last);
 
     Scalar x[Functions::dim];
     SUMFACT_UNROLL
     for (int d = 0; d < Functions::dim; ++d) {
-      x[d] = exists ? cloud.x(at.row, 0, d, at.point) : 0;
+      x[d] = at.exists ? work_.cloud.x(at.row, 0, d, at.point) : 0;
     }
-    const bool staged = elements <= plan_.tile;
-    const Index element =
-        staged ? cloud.owner_among(index, low, static_cast<int>(elements)) : cloud.owner(index);
     const Point point(functions_, x);
+    const bool staged = high - low < plan_.tile && work_.nodes.entry == 1;
 
     SUMFACT_UNROLL_BY(1)
     for (Index c = 0; c < work_.components; ++c) {
       Scalar sums[Point::results];
       if (staged) {
-        stage(work_.nodes.from(low, c), static_cast<int>(elements), point.size());
-        point.evaluate(scratch_ + static_cast<int>(element - low) * plan_.pitch, 1, sums);
+        stage(work_.nodes.from(low, c), high - low + 1, point.size());
+        point.evaluate(scratch_ + (element - low) * plan_.pitch, 1, sums);
         team_.team_barrier();
       } else {
         point.evaluate(work_.nodes.from(element, c).data, work_.nodes.entry, sums);
       }
-      if (exists && work_.values.data != nullptr) {
+      if (at.exists && work_.values.data != nullptr) {
         put(work_.values(at.row, c, 0, at.point), sums[0], work_.update);
       }
       SUMFACT_UNROLL
       for (int d = 0; d < (Gradients ? Functions::dim : 0); ++d) {
-        if (exists) {
+        if (at.exists) {
           put(work_.gradients(at.row, c, d, at.point), sums[1 + d], work_.update);
         }
       }
     }
   }
 
-  /// Several loads are issued before any is used.
   SUMFACT_INLINE void stage(const Field<Scalar>& u, int elements, int nodes) const {
-    constexpr int burst = Functions::burst;
+    const int threads = team_.team_size();
     SUMFACT_UNROLL_BY(1)
-    for (int start = team_.team_rank(); start < elements * nodes;
-         start += burst * team_.team_size()) {
-      const auto for_each = [&](const auto& visit) {
-        SUMFACT_UNROLL
-        for (int k = 0; k < burst; ++k) {
-          const int word = start + k * team_.team_size();
-          if (word < elements * nodes) {
-            visit(k, quotient(word, nodes), modulo(word, nodes));
-          }
-        }
-      };
-      Scalar words[burst] = {};
-      for_each([&](int k, int e, int node) { words[k] = u.data[e * u.group + node * u.entry]; });
-      for_each([&](int k, int e, int node) { scratch_[e * plan_.pitch + node] = words[k]; });
+    for (int start = 0; start < elements * nodes; start += Functions::burst * threads) {
+      Share<Scalar, Functions::burst> share{start + team_.team_rank(), threads, nodes, 1, {}};
+      share.load(Field<const Scalar>{u.data, 0, u.group, 0, 1}, elements);
+      share.write(scratch_, {nodes, plan_.pitch, 0}, elements);
     }
     team_.team_barrier();
   }
@@ -167,8 +159,9 @@ class Evaluation {
 
 /// `weights` at points.
 template <class Team, class Scalar>
-SUMFACT_INLINE void fill_ones(const Team& team, TeamPlace place, const PointWork<Scalar>& work) {
-  for_each_run(team, place, work.cloud.places, [&](Index first, Index last) {
+SUMFACT_INLINE void fill_ones(const Team& team, TeamPlace place, int turn,
+                              const PointWork<Scalar>& work) {
+  for_each_run(team, place, turn, work.cloud.places, [&](Index first, Index last) {
     const auto at = work.cloud.place(smaller(first + team.team_rank(), last));
     if (at.exists && first + team.team_rank() <= last) {
       work.values(at.row, 0, 0, at.point) = 1;

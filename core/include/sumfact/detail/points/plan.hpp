@@ -50,10 +50,10 @@ struct PointPlan {
 SUMFACT_INLINE constexpr PointPlan plan_points(TeamBudget budget, const Shape& shape, int strip,
                                                int scalar_bytes, PointKernel kernel) {
   if (kernel.flow == Flow::forward) {
-    // Past 16 elements, finding a point's own costs more than staging saves.
-    const int threads = 4 * budget.wave;
+    // Staging pays from a few points an element, if it leaves room for many teams.
+    const int threads = 2 * budget.wave;
     const int pitch = shape.num_points() | 1;
-    return {threads, smaller(16, budget.bytes(threads) / 3 / scalar_bytes / pitch), pitch};
+    return {threads, smaller(threads / 4, budget.bytes(threads) / 3 / scalar_bytes / pitch), pitch};
   }
   // One wave to an element where that is enough: in a wider team, the waves of elements with few
   // points would wait for the one with many.
