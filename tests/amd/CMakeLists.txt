@@ -37,7 +37,7 @@ target_compile_options(Kokkos::kokkoscore INTERFACE -fno-gpu-rdc --offload-arch=
 add_library(Kokkos::kokkos ALIAS Kokkos::kokkoscore)
 
 # The portable kernels and the bridge, and the programs that only a GPU build has.
-set(SUMFACT_SHAPES short CACHE STRING "")
+set(SUMFACT_SHAPES 1d-p3q3-float 3d-p4q5 3d-p8q9 CACHE STRING "" FORCE)
 set(SUMFACT_WERROR ON CACHE BOOL "")
 find_package(hip REQUIRED)
 add_subdirectory(../.. sumfact)
@@ -46,12 +46,17 @@ target_include_directories(gpu_programs PRIVATE .. ../../kokkos/src)
 target_link_libraries(gpu_programs PRIVATE sumfact sumfact_hip hip::host)
 sumfact_warnings(gpu_programs)
 
-# The listed shapes, as a code object for each source file.
+# The listed shapes, as a code object for each source file. Compiling for the device alone writes no
+# list of the headers that it read.
+file(GLOB_RECURSE headers ../../core/*.hpp ../../hip/*.hpp)
 foreach(architecture IN LISTS architectures)
   sumfact_add_hip_path(${architecture} ARCHITECTURES ${architecture} SHAPES default short)
   set_target_properties(${architecture} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
   target_compile_options(${architecture}_kernels PRIVATE
-    --offload-arch=${architecture} --offload-device-only --no-gpu-bundle-output)
+    --offload-arch=${architecture} --offload-device-only --no-gpu-bundle-output
+    -Wno-unused-command-line-argument)
+  get_target_property(sources ${architecture}_kernels SOURCES)
+  set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${headers}")
   list(APPEND listed "$<JOIN:$<TARGET_OBJECTS:${architecture}_kernels>,\n>")
 endforeach()
 list(JOIN listed "\n" listed)
