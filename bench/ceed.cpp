@@ -9,7 +9,6 @@
 namespace bench {
 namespace {
 
-/// By default libCEED aborts on an error, so its return codes need no checks.
 Ceed context() {
   static Ceed ceed = [] {
     const std::string space = Exec::name();
@@ -18,9 +17,19 @@ Ceed context() {
              : space == "Cuda" ? "/gpu/cuda/shared"
                                : "/gpu/hip/shared",
              &made);
+    CeedSetErrorHandler(made, CeedErrorStore);
     return made;
   }();
   return ceed;
+}
+
+/// A case that libCEED cannot run is skipped, with its reason.
+void check(int status) {
+  if (status != CEED_ERROR_SUCCESS) {
+    const char* message = nullptr;
+    CeedGetErrorMessage(context(), &message);
+    throw sumfact::Unavailable(message);
+  }
 }
 
 /// Kept, because libCEED compiles each one anew.
@@ -29,11 +38,11 @@ CeedBasis basis_of(const Case& c) {
   CeedBasis& basis = bases[{c.shape(), c.components}];
   if (basis == nullptr && c.dense) {
     const std::vector<double> ones(static_cast<std::size_t>(c.dim) * c.q, 1);
-    CeedBasisCreateH1(context(), CEED_TOPOLOGY_TET, c.components, c.p, c.q, c.table(1).data(),
-                      c.table(c.dim).data(), ones.data(), ones.data(), &basis);
+    check(CeedBasisCreateH1(context(), CEED_TOPOLOGY_TET, c.components, c.p, c.q, c.table(1).data(),
+                            c.table(c.dim).data(), ones.data(), ones.data(), &basis));
   } else if (basis == nullptr) {
-    CeedBasisCreateTensorH1Lagrange(context(), c.dim, c.components, c.p, c.q,
-                                    c.collocated ? CEED_GAUSS_LOBATTO : CEED_GAUSS, &basis);
+    check(CeedBasisCreateTensorH1Lagrange(context(), c.dim, c.components, c.p, c.q,
+                                          c.collocated ? CEED_GAUSS_LOBATTO : CEED_GAUSS, &basis));
   }
   return basis;
 }
@@ -42,7 +51,7 @@ using Vector = std::shared_ptr<std::remove_pointer_t<CeedVector>>;
 
 Vector make_vector(std::size_t size) {
   CeedVector made = nullptr;
-  CeedVectorCreate(context(), static_cast<CeedSize>(size), &made);
+  check(CeedVectorCreate(context(), static_cast<CeedSize>(size), &made));
   return {made, [](CeedVector vector) { CeedVectorDestroy(&vector); }};
 }
 
@@ -61,15 +70,15 @@ CeedEvalMode verb_of(const Case& c) {
 Call at_points(const Case& c) {
   const auto wrap = [&](double* data, std::size_t size) {
     Vector vector = make_vector(c.elements() * size);
-    CeedVectorSetArray(vector.get(), memory, CEED_USE_POINTER, data);
+    check(CeedVectorSetArray(vector.get(), memory, CEED_USE_POINTER, data));
     return vector;
   };
   const Arrays<double> arrays = Arrays<double>::get();
   return [c, basis = basis_of(c), counts = std::vector<CeedInt>(c.elements(), c.arbitrary_points),
           x = wrap(arrays.in + c.elements() * c.inputs(), c.coordinates()),
           in = wrap(arrays.in, c.inputs()), out = wrap(arrays.out, c.outputs())] {
-    CeedBasisApplyAtPoints(basis, static_cast<CeedInt>(counts.size()), counts.data(), flow_of(c),
-                           verb_of(c), x.get(), in.get(), out.get());
+    check(CeedBasisApplyAtPoints(basis, static_cast<CeedInt>(counts.size()), counts.data(),
+                                 flow_of(c), verb_of(c), x.get(), in.get(), out.get()));
   };
 }
 
@@ -83,10 +92,10 @@ Call at_quadrature(const Case& c) {
   return [=, basis = basis_of(c), arrays = Arrays<double>::get(), in = make_vector(in_step),
           out = make_vector(out_step)] {
     for (std::size_t b = 0; b < batches; ++b) {
-      CeedVectorSetArray(in.get(), memory, CEED_USE_POINTER, arrays.in + b * in_step);
-      CeedVectorSetArray(out.get(), memory, CEED_USE_POINTER, arrays.out + b * out_step);
-      apply(basis, static_cast<CeedInt>(batch), flow_of(c), verb_of(c),
-            in_step == 0 ? CEED_VECTOR_NONE : in.get(), out.get());
+      check(CeedVectorSetArray(in.get(), memory, CEED_USE_POINTER, arrays.in + b * in_step));
+      check(CeedVectorSetArray(out.get(), memory, CEED_USE_POINTER, arrays.out + b * out_step));
+      check(apply(basis, static_cast<CeedInt>(batch), flow_of(c), verb_of(c),
+                  in_step == 0 ? CEED_VECTOR_NONE : in.get(), out.get()));
     }
   };
 }

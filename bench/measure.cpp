@@ -37,7 +37,7 @@ double median_seconds(const std::function<void()>& call, int samples, int calls)
     for (int k = 0; k < calls; ++k) {
       call();
     }
-    Exec().fence();
+    Kokkos::fence();  // The whole device: libCEED is on another stream.
     sample = timer.seconds() / calls;
   }
   std::sort(seconds.begin(), seconds.end());
