@@ -19,19 +19,19 @@ DenseKernels<Scalar>::DenseKernels(int device, const DenseTables<Scalar>& tables
     throw Unavailable(text("Mapping::", mapping, " needs a TensorBasis"));
   }
   const std::string architecture = runtime::architecture(device);
-  std::vector<std::pair<Kernel*, std::shared_future<KernelHandle>>> pending;
+  std::vector<Program> programs;
   for (const Order order : orders) {
     for (const Op op : contractions) {
       Kernel& kernel = kernels_[index_of(order)][index_of(op)];
       kernel.plan = choose_dense_plan(architecture_of(architecture), tables.sizes(), sizeof(Scalar),
                                       op, order);
       kernel.matrix = tables.matrix(op);
-      pending.emplace_back(
-          &kernel, obtain_kernel(device, make_program(kernel.plan, sizeof(Scalar), architecture)));
+      programs.push_back(make_program(kernel.plan, op, sizeof(Scalar), architecture));
     }
   }
-  for (const auto& [kernel, handle] : pending) {
-    kernel->handle = handle.get();
+  const std::vector<KernelHandle> handles = obtain_kernels(device, std::move(programs));
+  for (std::size_t k = 0; k < handles.size(); ++k) {
+    kernels_[k / 4][k % 4].handle = handles[k];
   }
 }
 

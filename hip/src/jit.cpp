@@ -1,5 +1,6 @@
 #include "jit.hpp"
 
+#include <future>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -7,12 +8,14 @@
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/path.hpp>
 
+#include "architecture.hpp"
 #include "kernel_cache.hpp"
 
 namespace sumfact::hip::detail {
 namespace {
 
 using sumfact::detail::text;
+using Kernels = std::vector<KernelHandle>;
 
 std::string key_of(const Program& program) {
   std::string key = text(runtime::compiler(), "\n", program.architecture, "\n");
@@ -27,32 +30,32 @@ class Loaded {
  public:
   using Key = std::pair<int, std::string>;
 
-  KernelHandle find(const Key& key) {
+  Kernels find(const Key& key) {
     const std::lock_guard lock(mutex_);
-    return modules_[key].kernel;
+    return modules_[key].kernels;
   }
 
-  KernelHandle load(const Key& key, const Program& program, std::string code) {
+  Kernels load(const Key& key, const Program& program, std::string code) {
     const std::lock_guard lock(mutex_);
     Module& module = modules_[key];
-    if (!module.kernel.loaded) {
+    if (module.kernels.empty()) {
       module.code = std::move(code);
-      module.kernel = runtime::load(key.first, program, module.code);
+      module.kernels = runtime::load(key.first, program, module.code);
     }
-    return module.kernel;
+    return module.kernels;
   }
 
  private:
   struct Module {
     std::string code;  ///< A runtime may put off reading it until the first launch.
-    KernelHandle kernel;
+    Kernels kernels;
   };
 
   std::mutex mutex_;
   std::map<Key, Module> modules_;
 };
 
-KernelHandle find_or_compile(int device, const Program& program) {
+Kernels find_or_compile(int device, const Program& program) {
   if (sumfact::detail::environment_choice("hip", "SUMFACT_JIT", {"on", "off"}) == 1) {
     throw Unavailable(
         "it needs kernels that were not built with the library, and SUMFACT_JIT is off: unset "
@@ -63,8 +66,8 @@ KernelHandle find_or_compile(int device, const Program& program) {
 
   static Loaded loaded;
   const Loaded::Key key{device, key_of(program)};
-  if (const KernelHandle kernel = loaded.find(key); kernel.loaded) {
-    return kernel;
+  if (Kernels kernels = loaded.find(key); !kernels.empty()) {
+    return kernels;
   }
   std::optional<std::string> code = cache.find(key.second);
   if (!code) {
@@ -76,8 +79,29 @@ KernelHandle find_or_compile(int device, const Program& program) {
 
 }  // namespace
 
-std::shared_future<KernelHandle> obtain_kernel(int device, Program program) {
-  return std::async(std::launch::async, find_or_compile, device, std::move(program));
+std::vector<Program> group_programs(std::vector<Program> programs) {
+  Program& all = programs.front();
+  if (architecture_of(all.architecture).vendor == Vendor::amd) {
+    for (std::size_t k = 1; k < programs.size(); ++k) {
+      all.source += programs[k].source;
+      all.kernels.insert(all.kernels.end(), programs[k].kernels.begin(), programs[k].kernels.end());
+    }
+    programs.resize(1);
+  }
+  return programs;
+}
+
+Kernels obtain_kernels(int device, std::vector<Program> programs) {
+  std::vector<std::future<Kernels>> pending;
+  for (Program& program : group_programs(std::move(programs))) {
+    pending.push_back(std::async(std::launch::async, find_or_compile, device, std::move(program)));
+  }
+  Kernels all;
+  for (std::future<Kernels>& part : pending) {
+    const Kernels kernels = part.get();
+    all.insert(all.end(), kernels.begin(), kernels.end());
+  }
+  return all;
 }
 
 }  // namespace sumfact::hip::detail

@@ -1,15 +1,19 @@
 // Kernels that are compiled when a basis needs them, from the headers that built the others.
 #pragma once
 
-#include <future>
+#include <vector>
 
 #include "runtime.hpp"
 
 namespace sumfact::hip::detail {
 
-/// The kernel of a program: from this process, from the disk cache, or else compiled now. That
-/// happens on a thread of its own, so several compile side by side. The result throws Unavailable,
-/// also when SUMFACT_JIT is off.
-std::shared_future<KernelHandle> obtain_kernel(int device, Program program);
+/// The same kernels in the same order, as the programs that compile soonest. NVRTC runs side by
+/// side with itself. hiprtc does not, and spends half a second on any program, so it gets a single
+/// one.
+std::vector<Program> group_programs(std::vector<Program> programs);
+
+/// The kernels of the programs, in order: from this process, from the disk cache, or else compiled
+/// now. Throws Unavailable, also when SUMFACT_JIT is off.
+std::vector<KernelHandle> obtain_kernels(int device, std::vector<Program> programs);
 
 }  // namespace sumfact::hip::detail

@@ -71,7 +71,9 @@ class LaunchTable {
   }
 
   constexpr bool over_budget() const {
-    const int budget = smaller(gpu_.block_lds, spec_.threads / gpu_.wave * gpu_.wave_lds);
+    // Blocks are resident whole, so it takes this many of them to have a dozen waves.
+    const int blocks = divide_up(12, spec_.threads / gpu_.wave);
+    const int budget = smaller(gpu_.block_lds, 12 * gpu_.wave_lds / blocks);
     return spec_.items > 1 && spec_.lds_size() * bytes_ > budget;
   }
 
@@ -102,13 +104,15 @@ class LaunchTable {
   }
 
   /// On long lines nvcc takes so many registers that too few threads are left to hide the latency
-  /// of memory. Up to 17 entries do well with 128. On short lines it does best alone.
+  /// of memory. Up to 17 entries do well with 128. On short lines it does best alone, except that
+  /// it then saves registers by adding to unstaged points one at a time.
   constexpr int residents_on_nvidia() const {
     const int longest = spec_.shape.longest_line();
     if (spec_.shape.dim == 1 || longest > 17) {
       return 1;
     }
-    return longest <= 9 ? 0 : (512 + spec_.threads / 2) / spec_.threads;
+    const bool alone = longest <= 9 && (!forward() || spec_.stage_points);
+    return alone ? 0 : (512 + spec_.threads / 2) / spec_.threads;
   }
 
   /// One burst keeps more accesses in flight, and takes the registers of every direction at once.

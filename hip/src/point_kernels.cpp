@@ -83,8 +83,12 @@ KernelHandle PointKernels<Scalar>::handle(Op op) const {
   }
   const int number = point_kernel_of(op).number();
   std::call_once(started_[number], [&] {
-    handles_[number] =
-        obtain_kernel(device_, make_program(specs_[number], sizeof(Scalar), architecture_));
+    // The future keeps a failure too, so that it is not compiled again at every call.
+    const Program program = make_program(specs_[number], sizeof(Scalar), architecture_);
+    handles_[number] = std::async(std::launch::deferred, [device = device_, program] {
+      return obtain_kernels(device, {program}).front();
+    });
+    handles_[number].wait();
   });
   return std::shared_future(handles_[number]).get();  // Each thread needs a copy of its own.
 }

@@ -28,6 +28,7 @@ struct PointSpec {
 
 Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture);
 Program make_program(const PointSpec& spec, int scalar_bytes, const std::string& architecture);
-Program make_program(const DensePlan& plan, int scalar_bytes, const std::string& architecture);
+Program make_program(const DensePlan& plan, Op op, int scalar_bytes,
+                     const std::string& architecture);
 
 }  // namespace sumfact::hip::detail

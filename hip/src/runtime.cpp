@@ -113,14 +113,17 @@ std::string compile(const Program& program) {
   return Compilation(program).run(vendor::compiler_options(program.architecture));
 }
 
-KernelHandle load(int device, const Program& program, const std::string& code) {
+std::vector<KernelHandle> load(int device, const Program& program, const std::string& code) {
   check(SUMFACT_API(SetDevice)(device), "select the device");
   vendor::Module module = nullptr;
-  vendor::Function function = nullptr;
-  check<Unavailable>(vendor::load_module(&module, code.data()), "load a compiled kernel");
-  check<Unavailable>(vendor::get_function(&function, module, program.kernel.c_str()),
-                     "find a compiled kernel");
-  return {function, true};
+  check<Unavailable>(vendor::load_module(&module, code.data()), "load compiled kernels");
+  std::vector<KernelHandle> kernels;
+  for (const std::string& name : program.kernels) {
+    vendor::Function function = nullptr;
+    check<Unavailable>(vendor::get_function(&function, module, name.c_str()), "find a kernel");
+    kernels.push_back({function, true});
+  }
+  return kernels;
 }
 
 }  // namespace sumfact::hip::detail::runtime

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace sumfact::hip::detail {
 
@@ -31,7 +32,7 @@ struct Header {
 struct Program {
   std::string source;
   std::span<const Header> headers;
-  std::string kernel;  ///< The name of its entry point, which has C linkage.
+  std::vector<std::string> kernels;  ///< Its entry points, which have C linkage.
   std::string architecture;
 };
 
@@ -49,8 +50,8 @@ std::string compiler();
 /// A code object. Needs no device. Throws Unavailable, with the compiler's log.
 std::string compile(const Program& program);
 
-/// The program's kernel, which stays loaded until the process ends. Throws Unavailable.
-KernelHandle load(int device, const Program& program, const std::string& code);
+/// The program's kernels, which stay loaded until the process ends. Throws Unavailable.
+std::vector<KernelHandle> load(int device, const Program& program, const std::string& code);
 
 }  // namespace runtime
 }  // namespace sumfact::hip::detail

@@ -1,7 +1,6 @@
 #include "tensor_kernels.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include <sumfact/detail/message.hpp>
 #include <sumfact/path.hpp>
@@ -69,24 +68,25 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
   }
 }
 
-/// Each kernel is a program of its own, so that they compile side by side.
 template <class Scalar>
 void TensorKernels<Scalar>::compile(int device, const std::string& architecture) {
-  std::shared_future<KernelHandle> pending[2][4];
+  std::vector<Kernel*> wanted;
+  std::vector<Program> programs;
   for (const Order order : orders) {
-    for (const Op op : contractions) {
-      const Spec& spec = kernels_[index_of(order)][index_of(op)].spec;
-      if (spec.order == order && !spec.shape.copies(op)) {
-        pending[index_of(order)][index_of(op)] =
-            obtain_kernel(device, make_program(spec, sizeof(Scalar), architecture));
+    for (Kernel& kernel : kernels_[index_of(order)]) {
+      if (kernel.spec.order == order && !kernel.spec.shape.copies(kernel.spec.op)) {
+        wanted.push_back(&kernel);
+        programs.push_back(make_program(kernel.spec, sizeof(Scalar), architecture));
       }
     }
   }
-  for (auto& of_order : kernels_) {
-    for (Kernel& kernel : of_order) {
-      const auto& handle = pending[index_of(kernel.spec.order)][index_of(kernel.spec.op)];
-      kernel.handle = handle.valid() ? handle.get() : KernelHandle{};
-    }
+  const std::vector<KernelHandle> handles = obtain_kernels(device, std::move(programs));
+  for (std::size_t k = 0; k < wanted.size(); ++k) {
+    wanted[k]->handle = handles[k];
+  }
+  // Slab and flat have one kernel for both orders.
+  for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
+    kernel.handle = kernels_[index_of(kernel.spec.order)][index_of(kernel.spec.op)].handle;
   }
 }
 

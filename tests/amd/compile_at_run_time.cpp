@@ -4,13 +4,12 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
-#include <future>
 #include <iostream>
-#include <map>
 
 #include <sumfact/path.hpp>
 
 #include "dense_kernels.hpp"
+#include "jit.hpp"
 #include "launch_table.hpp"
 #include "point_kernels.hpp"
 
@@ -18,10 +17,6 @@ namespace sumfact::hip::detail {
 namespace {
 
 Basis1D line(int p, int q) { return lagrange({.nodes = p, .points = q}); }
-
-std::string variant(Op op, Order order) {
-  return text(op, order == Order::entries ? " entries" : " items");
-}
 
 struct Compiler {
   std::string architecture;
@@ -33,12 +28,13 @@ struct Compiler {
     if (obstacle(mapping, gpu, shape, bytes) != nullptr) {
       return;
     }
-    std::map<std::string, Program> programs;
+    std::vector<Program> programs;
     for (const Order order : orders) {
       for (const Op op : contractions) {
         const Spec spec = LaunchTable::choose({gpu, shape, bytes, op, order, mapping, true});
-        programs[text(spec.mapping, " ", variant(op, spec.order))] =
-            make_program(spec, bytes, architecture);
+        if (spec.order == order) {
+          programs.push_back(make_program(spec, bytes, architecture));
+        }
       }
     }
     compile("other", name_of(shape) + (bytes == 4 ? "-float" : ""), programs);
@@ -46,38 +42,33 @@ struct Compiler {
 
   void points(int p) const {
     const Shape shape{3, {p, p, p}, {p, p, p}, true};
-    std::map<std::string, Program> programs;
+    std::vector<Program> programs;
     for (const Op op : contractions) {
       const PointSpec spec =
           choose_point_spec(architecture_of(architecture), shape, 8, point_kernel_of(op));
-      programs[text(op, " at points")] = make_program(spec, 8, architecture);
+      programs.push_back(make_program(spec, 8, architecture));
     }
     compile("budgeted", name_of(shape), programs);
   }
 
   void dense(ElementSizes sizes) const {
-    std::map<std::string, Program> programs;
+    std::vector<Program> programs;
     for (const Order order : orders) {
       for (const Op op : contractions) {
         const DensePlan plan =
             choose_dense_plan(architecture_of(architecture), sizes, 8, op, order);
-        programs[variant(op, order)] = make_program(plan, 8, architecture);
+        programs.push_back(make_program(plan, op, 8, architecture));
       }
     }
     compile("budgeted", text("dense ", sizes.points, "x", sizes.nodes), programs);
   }
 
   void compile(const char* subfolder, const std::string& basis,
-               const std::map<std::string, Program>& programs) const {
+               const std::vector<Program>& programs) const {
     std::filesystem::create_directories(folder / subfolder);
     const auto start = std::chrono::steady_clock::now();
-    std::map<std::string, std::future<std::string>> codes;
-    for (const auto& [name, program] : programs) {
-      codes[name] = std::async(std::launch::async, runtime::compile, program);
-    }
-    for (auto& [name, code] : codes) {
-      std::ofstream(folder / subfolder / text(basis, " ", name), std::ios::binary) << code.get();
-    }
+    std::ofstream(folder / subfolder / basis, std::ios::binary)
+        << runtime::compile(group_programs(programs).at(0));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     std::cout << "hiprtc " << architecture << " " << basis << ": " << taken.count() << " s\n";
   }

@@ -83,6 +83,11 @@ def listed_name(symbol: str) -> str:
     return f"{shape.replace('_', '-')} lines {VERBS[int(verb)]} {['entries', 'items'][int(order)]}"
 
 
+def compiled_name(path: pathlib.Path, symbol: str) -> str:
+    kernel = symbol.removeprefix("sumfact_").replace("_", " ", 1)
+    return f"{path.name} {kernel.replace('_0', ' entries').replace('_1', ' items')}"
+
+
 def kernels_in(path: pathlib.Path, listed: bool) -> list[Kernel]:
     notes = output_of("llvm-readelf-21", "--notes", path)
     metadata = yaml.safe_load(notes[notes.index("amdhsa.kernels") : notes.rindex("...")])
@@ -90,7 +95,7 @@ def kernels_in(path: pathlib.Path, listed: bool) -> list[Kernel]:
     parts = re.split(r"^[0-9a-f]+ <(\S+)>:$", output_of("llvm-objdump-21", "-d", path), flags=re.M)
     code = dict(zip(parts[1::2], parts[2::2]))
     return [
-        Kernel(architecture, listed_name(k[".name"]) if listed else path.name, listed,
+        Kernel(architecture, listed_name(k[".name"]) if listed else compiled_name(path, k[".name"]), listed,
                listed or path.parent.name == "budgeted", k, code[k[".name"]])
         for k in metadata["amdhsa.kernels"]
     ]

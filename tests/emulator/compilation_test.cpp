@@ -39,22 +39,23 @@ class Compilation : public testing::Test {
 TEST_F(Compilation, HappensAtConstructionAndOnce) {
   const int before = emulator::compilations();
   const auto basis = make(5);
-  EXPECT_EQ(emulator::compilations(), before + 8);
+  EXPECT_EQ(emulator::compilations(), before + 1);
   const auto uq = filled<double**, Kokkos::LayoutLeft>(0, 3, 1);
   basis.interp(Exec(), filled<double**, Kokkos::LayoutLeft>(2, 3, 5), uq);
   EXPECT_THAT(words_of(uq), all_near(2));
   make(5);
-  EXPECT_EQ(emulator::compilations(), before + 8);
+  EXPECT_EQ(emulator::compilations(), before + 1);
 }
 
 TEST_F(Compilation, IsSavedByTheDiskCacheAndRedoneForACorruptEntry) {
+  use_gpu("sm_90");  // Each of the eight kernels is then an entry.
   in_another_process([] { make(6); });
   fs::resize_file(*fs::directory_iterator(folder_), 2000);
   const int before = emulator::compilations();
   EXPECT_EQ(make(6).describe(Op::grad).path, Path::hip);
   EXPECT_EQ(emulator::compilations(), before + 1);
 
-  use_gpu("gfx90a");  // The same source for another architecture.
+  use_gpu("sm_80");  // The same source for another architecture.
   make(6);
   EXPECT_EQ(emulator::compilations(), before + 9);
 }

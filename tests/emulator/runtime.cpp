@@ -104,11 +104,14 @@ std::string compile(const Program& program) {
     workshop.write(header.name, header.text);
   }
   workshop.write("emulator.hpp", emulator::vendor_header());
-  workshop.write(
-      "kernel.cpp",
-      text("#define SUMFACT_VENDOR_HEADER <emulator.hpp>\n", program.source,
-           "extern \"C\" [[gnu::visibility(\"default\")]] const void* entry() {\n",
-           "  return address_of(", program.kernel, ");\n}\n", emulator::settings().source_suffix));
+  std::string source = "#define SUMFACT_VENDOR_HEADER <emulator.hpp>
+" + program.source;
+  for (const std::string& name : program.kernels) {
+    source += text("extern \"C\" [[gnu::visibility(\"default\")]] const void* address_of_", name,
+                   "() { return address_of(", name, "_parts::", name, "); }
+");
+  }
+  workshop.write("kernel.cpp", source + emulator::settings().source_suffix);
   const std::string command =
       text("cd ", emulator::shell_word(workshop.path(".")), " && ",
            emulator::shell_word(SUMFACT_HOST_COMPILER), " ", SUMFACT_HOST_FLAGS,
@@ -119,14 +122,19 @@ std::string compile(const Program& program) {
   return workshop.read("kernel.so");
 }
 
-KernelHandle load(int /*device*/, const Program& /*program*/, const std::string& code) {
+std::vector<KernelHandle> load(int /*device*/, const Program& program, const std::string& code) {
   const emulator::Workshop workshop;
   workshop.write("kernel.so", code);
   void* const library = dlopen(workshop.path("kernel.so").c_str(), RTLD_NOW);
   if (library == nullptr) {
     throw Unavailable(dlerror());
   }
-  return {reinterpret_cast<const void* (*)()>(dlsym(library, "entry"))(), true};
+  std::vector<KernelHandle> kernels;
+  for (const std::string& name : program.kernels) {
+    void* const address_of = dlsym(library, text("address_of_", name).c_str());
+    kernels.push_back({reinterpret_cast<const void* (*)()>(address_of)(), true});
+  }
+  return kernels;
 }
 
 }  // namespace sumfact::hip::detail::runtime

@@ -43,7 +43,7 @@ INSTANTIATE_ON_EACH_PATH(Graphs);
 
 TEST(RunTimeCompiler, FailsWithItsLog) {
   namespace runtime = hip::detail::runtime;
-  EXPECT_THROWS_WITH(runtime::compile({"#error planted", {}, "", runtime::architecture(0)}),
+  EXPECT_THROWS_WITH(runtime::compile({"#error planted", {}, {}, runtime::architecture(0)}),
                      Unavailable, "planted");
 }
 

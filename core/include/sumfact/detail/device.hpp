@@ -22,6 +22,14 @@
 #define SUMFACT_UNROLL_BY(count)
 #endif
 
+// For RDNA, the compiler moves so many loads ahead that it runs out of registers and reserves
+// scratch memory. Nothing is moved across this.
+#if defined(__HIP_DEVICE_COMPILE__) && !defined(__GFX9__)
+#define SUMFACT_LIMIT_LOOKAHEAD() __builtin_amdgcn_sched_barrier(0)
+#else
+#define SUMFACT_LIMIT_LOOKAHEAD()
+#endif
+
 namespace sumfact::detail {
 
 /// An offset into, or a count of, users' data.

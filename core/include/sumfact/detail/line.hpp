@@ -51,6 +51,7 @@ struct FixedTable {
       SUMFACT_UNROLL
       for (int r = 0; r < Rows; ++r) {
         out[r] = form == Form::identity ? out[r] + in[r] : add_dot<Columns>(out[r], row(r), in);
+        SUMFACT_LIMIT_LOOKAHEAD();
       }
     }
   }

@@ -44,6 +44,9 @@ class Probe {
       if constexpr (Gradients) {
         sums[Axis + 1] += slopes_[i] * below[0];
       }
+      if constexpr (Axis == 1) {
+        SUMFACT_LIMIT_LOOKAHEAD();
+      }
     }
   }
 
