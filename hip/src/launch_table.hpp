@@ -128,7 +128,9 @@ class LaunchTable {
   constexpr void plan_along_items() {
     spec_.together = !forward() && spec_.shape.longest_line() <= 4;
     const int most_threads = max_block_threads / 2;
-    const int most_rounds = amd() || spec_.shape.dim < 3 ? 1 : 2;
+    // A second round doubles the runs and the registers, which in 2D pays only for long values.
+    const bool long_values = spec_.shape.longest_line() >= 10 && !differentiates(spec_.op);
+    const int most_rounds = !amd() && (spec_.shape.dim == 3 || long_values) ? 2 : 1;
     int items = larger(64, usual_threads() / width() >= 128 ? usual_threads() : 0);
     do {
       fill(items, divide_up(items * width(), most_threads));
