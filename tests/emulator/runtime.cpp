@@ -104,12 +104,10 @@ std::string compile(const Program& program) {
     workshop.write(header.name, header.text);
   }
   workshop.write("emulator.hpp", emulator::vendor_header());
-  std::string source = "#define SUMFACT_VENDOR_HEADER <emulator.hpp>
-" + program.source;
+  std::string source = "#define SUMFACT_VENDOR_HEADER <emulator.hpp>\n" + program.source;
   for (const std::string& name : program.kernels) {
     source += text("extern \"C\" [[gnu::visibility(\"default\")]] const void* address_of_", name,
-                   "() { return address_of(", name, "_parts::", name, "); }
-");
+                   "() { return address_of(", name, "_parts::", name, "); }\n");
   }
   workshop.write("kernel.cpp", source + emulator::settings().source_suffix);
   const std::string command =
