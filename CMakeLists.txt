@@ -18,6 +18,7 @@ include(SumfactShapes)
 include(SumfactTargets)
 
 set(SUMFACT_SHAPES default CACHE STRING "The shapes to specialize kernels for: see docs/building.md")
+set(SUMFACT_HOST_ARCH "" CACHE STRING "The -march of the host kernels, such as native or x86-64-v3")
 option(SUMFACT_WERROR "Treat compiler warnings as errors" OFF)
 cmake_dependent_option(SUMFACT_HIP "Build the HIP path" ON "Kokkos_ENABLE_HIP OR Kokkos_ENABLE_CUDA" OFF)
 

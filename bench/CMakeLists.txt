@@ -15,6 +15,6 @@ else()
   target_sources(sumfact_bench PRIVATE no_ceed.cpp)
 endif()
 
-add_test(NAME benchmarks_run COMMAND sumfact_bench 
-         "--benchmark_filter=^(main/3d-p4q5|points-clustered/3d-p2q2|dense/tet-p4q4)/grad/")
-set_tests_properties(benchmarks_run PROPERTIES PASS_REGULAR_EXPRESSION "main.*share=.*points.*share=.*dense.*share=")
+add_test(NAME benchmarks_run COMMAND sumfact_bench
+         "--benchmark_filter=^((main|3d)/3d-p4q5|points-27/3d-p2q2|dense/tet-p4q4)/grad/portable")
+set_tests_properties(benchmarks_run PROPERTIES PASS_REGULAR_EXPRESSION "p4q5.*share=.*points.*share=.*dense.*share=")

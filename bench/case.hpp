@@ -85,11 +85,11 @@ using Contender = std::function<Call(const Case&)>;
 Contender sumfact_contender(sumfact::Options options);
 
 /// Empty if libCEED was not found. It runs in its own memory order, whatever the case's.
-Contender ceed_contender();
+Contender ceed_contender(const std::string& resource);
 
 void add_families();
 
-/// Construction, and the latency of a launch.
+/// Construction, the latency of a launch, and how time grows with the elements.
 void add_overheads();
 
 }  // namespace bench

@@ -6,6 +6,7 @@
 namespace bench {
 namespace {
 
+using sumfact::Mapping;
 using sumfact::Op;
 
 struct Entrant {
@@ -22,9 +23,9 @@ void run(benchmark::State& state, const Case& c, const Contender& contender) try
   state.SkipWithError(obstacle.what());
 }
 
-enum class Points { one_more, as_many, all_three };
+enum class Points { as_many, one_more, two_more, all_three };
 
-/// Q = P + 1, Q = P, or those two and the collocated basis.
+/// `all_three` is Q = P + 1, Q = P and the collocated basis.
 std::vector<Case> shapes(Case c, std::initializer_list<int> dims, int first_p, int last_p,
                          Points points) {
   std::vector<Case> cases;
@@ -32,7 +33,8 @@ std::vector<Case> shapes(Case c, std::initializer_list<int> dims, int first_p, i
     for (c.p = first_p; c.p <= last_p; ++c.p) {
       for (int variant = 0; variant < (points == Points::all_three ? 3 : 1); ++variant) {
         c.dim = dim;
-        c.q = variant == 0 && points != Points::as_many ? c.p + 1 : c.p;
+        c.q =
+            c.p + (points == Points::all_three ? (variant == 0 ? 1 : 0) : static_cast<int>(points));
         c.collocated = variant == 2;
         cases.push_back(c);
       }
@@ -73,19 +75,35 @@ void add_family(const std::string& name, const std::vector<Case>& cases,
   }
 }
 
-Entrant forced(sumfact::Mapping mapping) {
+Entrant forced(Mapping mapping) {
   std::ostringstream name;
   name << mapping;
   return {name.str(), sumfact_contender({.mapping = mapping})};
 }
 
-}  // namespace
+void add_host_families() {
+  const Entrant portable{"portable", sumfact_contender({.path = sumfact::Path::portable})};
+  const std::vector<Entrant> all{portable,
+                                 {"libceed-avx", ceed_contender("/cpu/self/avx/blocked")},
+                                 {"libceed-xsmm", ceed_contender("/cpu/self/xsmm/blocked")}};
+  add_family("3d", shapes({}, {3}, 2, 9, Points::one_more), all);
+  add_family("2d", shapes({}, {2}, 2, 9, Points::one_more), all);
+  add_family("left", usual({.memory = Memory::left}, Points::one_more), {portable});
+  add_family("float", usual({.single = true}, Points::one_more), {portable});
+  add_family("run-time-sizes", usual({}, Points::two_more), all);
+  add_family("run-time-sizes", shapes({}, {3}, 10, 16, Points::one_more), all);
+  add_family("teams", shapes({}, {3}, 2, 9, Points::one_more), {forced(Mapping::team)});
+  for (const int points : {1, 27}) {
+    add_family("points-" + std::to_string(points), cloud(points), all);
+  }
+  add_family("dense", tetrahedra(), all);
+}
 
-void add_families() {
-  using sumfact::Mapping;
+void add_gpu_families() {
+  const std::string vendor = std::string(Exec::name()) == "Cuda" ? "cuda" : "hip";
   const Entrant hip{"hip", sumfact_contender({.path = sumfact::Path::hip})};
   const Entrant portable{"portable", sumfact_contender({.path = sumfact::Path::portable})};
-  const Entrant ceed{"libceed", ceed_contender()};
+  const Entrant ceed{"libceed", ceed_contender("/gpu/" + vendor + "/shared")};
   const std::vector both{hip, portable};
   const std::vector all{hip, portable, ceed};
   const Case adding{.update = sumfact::Update::add};
@@ -106,13 +124,16 @@ void add_families() {
              {forced(Mapping::lines), forced(Mapping::slab), forced(Mapping::flat)});
   add_family("matrix-cores", shapes({}, {3}, 12, 16, Points::one_more), {forced(Mapping::mfma)});
 
-  // On a host, libCEED takes points for one element at a time.
   for (const int points : {1, 8, 27, 200}) {
-    add_family("points-" + std::to_string(points), cloud(points), on_gpu ? all : both);
+    add_family("points-" + std::to_string(points), cloud(points), all);
   }
   add_family("points-clustered", cloud(27, Spread::clustered), both);
   add_family("points-scattered", cloud(27, Spread::scattered), both);
   add_family("dense", tetrahedra(), all);
 }
+
+}  // namespace
+
+void add_families() { on_gpu ? add_gpu_families() : add_host_families(); }
 
 }  // namespace bench

@@ -3,6 +3,6 @@
 
 namespace bench {
 
-Contender ceed_contender() { return nullptr; }
+Contender ceed_contender(const std::string& /*resource*/) { return nullptr; }
 
 }  // namespace bench

@@ -63,9 +63,27 @@ void add_construction(int dim, int p) {
       });
 }
 
+/// Both sizes are past any cache.
+void add_growth() {
+  add("growth/3d-p4q5/grad/portable", [](benchmark::State& state) {
+    const sumfact::TensorBasis<double> basis(
+        Exec(), 3, sumfact::lagrange({.nodes = 4, .points = 5}), {.path = sumfact::Path::portable});
+    const auto seconds = [&](std::size_t elements) {
+      const Kokkos::View<double**, Kokkos::LayoutRight> u("u", elements, basis.num_nodes());
+      const Kokkos::View<double***, Kokkos::LayoutRight> du("du", elements, 3, basis.num_points());
+      Kokkos::deep_copy(u, 1);
+      return median_seconds([&] { basis.grad(Exec(), u, du); });
+    };
+    const double tenfold = seconds(600'000);
+    set_time(state, tenfold);
+    state.counters["over a tenth"] = tenfold / seconds(60'000);
+  });
+}
+
 }  // namespace
 
 void add_overheads() {
+  add_growth();
   const bool has_hip = available(Exec(), sumfact::Path::hip);
   for (int p = 2; p <= 4; ++p) {
     add_latency(sumfact::Path::portable, "portable", p);

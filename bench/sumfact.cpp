@@ -111,7 +111,9 @@ Call make_call(const Case& c, sumfact::Options options) {
 }  // namespace
 
 Contender sumfact_contender(sumfact::Options options) {
-  if (options.path != sumfact::Path::portable && !available(Exec(), sumfact::Path::hip)) {
+  const bool portable =
+      options.path == sumfact::Path::portable || options.mapping == sumfact::Mapping::team;
+  if (!portable && !available(Exec(), sumfact::Path::hip)) {
     return nullptr;
   }
   return [options](const Case& c) {

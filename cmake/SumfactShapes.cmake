@@ -27,6 +27,30 @@ function(sumfact_expand_shapes result)
   set(${result} "${shapes}" PARENT_SCOPE)
 endfunction()
 
+# At points, only the nodes of a shape matter.
+function(sumfact_nodal_shapes result)
+  sumfact_expand_shapes(shapes ${ARGN})
+  list(TRANSFORM shapes REPLACE "p([0-9]+)q[0-9]+" "p\\1q\\1")
+  list(TRANSFORM shapes REPLACE "-collocated|-symmetric" "")
+  set(${result} "${shapes}" PARENT_SCOPE)
+endfunction()
+
+# The axes of the shapes, each as a 1D shape.
+function(sumfact_axis_shapes result)
+  sumfact_expand_shapes(shapes ${ARGN})
+  set(all "")
+  foreach(shape IN LISTS shapes)
+    sumfact_shape_members(checked "${shape}")
+    string(REGEX MATCHALL "p[0-9]+q[0-9]+" axes "${shape}")
+    list(TRANSFORM axes PREPEND "1d-")
+    if(shape MATCHES "-float")
+      list(TRANSFORM axes APPEND "-float")
+    endif()
+    list(APPEND all ${axes})
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
 # The members of the struct that stands for a shape in C++.
 function(sumfact_shape_members result shape)
   set(axis "p[1-9][0-9]?[0-9]?q[1-9][0-9]?[0-9]?")

@@ -13,7 +13,8 @@ sumfact_embed("${PROJECT_SOURCE_DIR}/core/include"
   sumfact/detail/staging.hpp sumfact/detail/sweep.hpp sumfact/detail/tiling.hpp
   sumfact/detail/dense.hpp sumfact/detail/team.hpp sumfact/detail/points/cloud.hpp
   sumfact/detail/points/deposit.hpp sumfact/detail/points/evaluate.hpp
-  sumfact/detail/points/functions.hpp sumfact/detail/points/kernel.hpp sumfact/detail/points/plan.hpp)
+  sumfact/detail/points/functions.hpp sumfact/detail/points/kernel.hpp sumfact/detail/points/plan.hpp
+  sumfact/detail/points/probe.hpp)
 sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/include"
   sumfact/hip/element.hpp sumfact/hip/detail/spread.hpp sumfact/hip/detail/vendor.hpp)
 sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/src"

@@ -1,18 +1,16 @@
-# The library for a shape list, with the HIP path of the target HIP if one is named.
+add_subdirectory(src/simd)
+
+# The library, with team kernels for a shape list and the HIP path of the target HIP, if one is named.
 function(sumfact_add_library target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "HIP" "SHAPES")
   set(src "${sumfact_SOURCE_DIR}/kokkos/src")
   sumfact_generate_listings(listings "${CMAKE_CURRENT_BINARY_DIR}/${target}_listed"
                             portable/enlist.hpp sumfact::detail ${arg_SHAPES})
-
-  # At points, only the nodes of a shape matter.
-  sumfact_expand_shapes(nodal ${arg_SHAPES})
-  list(TRANSFORM nodal REPLACE "p([0-9]+)q[0-9]+" "p\\1q\\1")
-  list(TRANSFORM nodal REPLACE "-collocated|-symmetric" "")
+  sumfact_nodal_shapes(nodal ${arg_SHAPES})
   sumfact_generate_listings(point_listings "${CMAKE_CURRENT_BINARY_DIR}/${target}_points"
                             portable/enlist_points.hpp sumfact::detail::points ${nodal})
 
-  add_library(${target} STATIC ${listings} ${point_listings}
+  add_library(${target} STATIC ${listings} ${point_listings} $<TARGET_OBJECTS:sumfact_simd>
     "${src}/dense_basis.cpp"
     "${src}/dispatcher.cpp"
     "${src}/point_dispatcher.cpp"
@@ -36,5 +34,10 @@ set(hip_path "")
 if(SUMFACT_HIP)
   set(hip_path HIP sumfact_hip)
 endif()
-sumfact_add_library(sumfact ${hip_path} SHAPES ${SUMFACT_SHAPES})
+# On hosts, the shape list goes to the SIMD kernels instead.
+set(team_shapes "")
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(team_shapes ${SUMFACT_SHAPES})
+endif()
+sumfact_add_library(sumfact ${hip_path} SHAPES ${team_shapes})
 add_library(sumfact::sumfact ALIAS sumfact)

@@ -25,7 +25,7 @@ target_include_directories(core_tests PRIVATE ../hip/src)
 
 # The one suite. It is compiled once, and linked to each build of the library.
 add_library(suite OBJECT support/main.cpp support/point_subject.cpp support/subject.cpp
-  suite/conformance_test.cpp suite/dense_test.cpp suite/exactness_test.cpp
+  suite/conformance_test.cpp suite/dense_test.cpp suite/exactness_test.cpp suite/host_test.cpp
   suite/point_conformance_test.cpp suite/points_test.cpp suite/switching_test.cpp
   suite/tools_test.cpp suite/views_test.cpp)
 target_include_directories(suite PRIVATE ../kokkos/include)

@@ -4,6 +4,7 @@ import concurrent.futures
 import json
 import os
 import pathlib
+import re
 import subprocess
 import sys
 
@@ -30,7 +31,7 @@ def main(builds: list[str]) -> int:
         for entry in json.loads(pathlib.Path(build, "compile_commands.json").read_text()):
             # One generated shard of each path instantiates the kernels, which live in headers.
             generated = PROJECT / "build" in pathlib.Path(entry["file"]).parents
-            if not generated or ("/emulated_" in entry["file"] and entry["file"].endswith("shard_0.cpp")):
+            if not generated or re.search(r"/(emulated_\w+|simd/\w+)/shard_0.cpp$", entry["file"]):
                 jobs.setdefault(entry["file"], entry)
     with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(tidy, jobs.items()))

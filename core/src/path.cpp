@@ -24,7 +24,7 @@ std::ostream& operator<<(std::ostream& out, Path path) {
 }
 
 std::ostream& operator<<(std::ostream& out, Mapping mapping) {
-  return out << name(mapping, {"automatic", "lines", "slab", "flat", "mfma"});
+  return out << name(mapping, {"automatic", "lines", "slab", "flat", "mfma", "team"});
 }
 
 std::ostream& operator<<(std::ostream& out, const Description& description) {

@@ -37,6 +37,7 @@ constexpr const char* obstacle(Mapping mapping, const Architecture& architecture
       }
       return obstacle(Mapping::lines, architecture, shape, scalar_bytes);
     case Mapping::automatic:
+    case Mapping::team:
       break;
   }
   return nullptr;

@@ -20,7 +20,7 @@ struct DenseParts {
         dispatcher(exec, {"DenseBasis", tables.sizes(), false, tables.point_weights()}, options,
                    [&](Path path) {
                      return path == Path::hip ? make_hip_engine(exec, tables, options.mapping)
-                                              : make_portable_engine<Scalar, Exec>(tables);
+                                              : make_portable_engine<Exec>(tables, options.mapping);
                    }) {}
 };
 

@@ -20,15 +20,17 @@ Wish wish_of(const char* call, Options options, bool on_gpu) {
   const auto from_environment =
       static_cast<Path>(environment_choice(call, "SUMFACT_PATH", {"automatic", "portable", "hip"}));
   if (options.path < Path::automatic || options.path > Path::hip ||
-      options.mapping < Mapping::automatic || options.mapping > Mapping::mfma) {
+      options.mapping < Mapping::automatic || options.mapping > Mapping::team) {
     refuse(call, "expected options to name a path and a mapping, got ", index_of(options.path),
            " and ", index_of(options.mapping));
   }
   if (options.mapping != Mapping::automatic) {
-    if (options.path == Path::portable) {
-      refuse(call, "expected no mapping with Path::portable, got Mapping::", options.mapping);
+    const Path path = options.mapping == Mapping::team ? Path::portable : Path::hip;
+    if (options.path != Path::automatic && options.path != path) {
+      refuse(call, "expected a mapping of Path::", options.path,
+             ", got Mapping::", options.mapping);
     }
-    return {Path::hip, "Options::mapping"};
+    return {path, "Options::mapping"};
   }
   if (options.path != Path::automatic || !on_gpu) {
     return {options.path, "Options::path"};

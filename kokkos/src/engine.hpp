@@ -51,7 +51,15 @@ class PointEngine : public Labelled {
   virtual void prepare(Op op) const = 0;
 
   virtual void apply(const Exec& exec, Op op, const PointWork<Scalar>& work) const = 0;
-  virtual PointPlan plan(Op op) const = 0;
+
+  /// Names what `apply` runs.
+  virtual std::string kernel(Op op) const = 0;
 };
+
+inline std::string name_of(const PointPlan& plan, Flow flow) {
+  return flow == Flow::forward ? text("a thread for each point, in teams of ", plan.threads)
+                               : text("a team of ", plan.threads, " for each element, ", plan.tile,
+                                      " points at a time");
+}
 
 }  // namespace sumfact::detail

@@ -94,7 +94,7 @@ class HipPointEngine final : public PointEngine<Scalar, Exec> {
     kernels_.apply(queue_of(exec), op, work);
   }
 
-  PointPlan plan(Op op) const override { return kernels_.plan(op); }
+  std::string kernel(Op op) const override { return name_of(kernels_.plan(op), flow_of(op)); }
 
  private:
   hip::detail::PointKernels<Scalar> kernels_;

@@ -7,10 +7,11 @@ namespace sumfact::detail {
 
 template <class Scalar, class Exec>
 PointDispatcher<Scalar, Exec>::PointDispatcher(const Exec& exec, const TensorTables<Scalar>& tables,
-                                               const Dispatcher<Scalar, Exec>& basis)
+                                               const Dispatcher<Scalar, Exec>& basis,
+                                               Mapping mapping)
     : basis_(basis),
       tables_(tables.for_points()),
-      portable_(make_portable_engine<Scalar, Exec>(tables_)),
+      portable_(make_portable_engine<Exec>(tables_, mapping)),
       hip_(basis.path() == Path::hip ? make_hip_engine(exec, tables_) : nullptr) {}
 
 template <class Scalar, class Exec>
@@ -32,12 +33,7 @@ Description PointDispatcher<Scalar, Exec>::describe(Op op) const {
   static_cast<void>(basis_.call(op));
   std::string reason = basis_.reason();
   const PointEngine<Scalar, Exec>& engine = engine_for(op, &reason);
-  const PointPlan plan = engine.plan(op);
-  return {engine.path(),
-          flow_of(op) == Flow::forward ? text("a thread for each point, in teams of ", plan.threads)
-                                       : text("a team of ", plan.threads, " for each element, ",
-                                              plan.tile, " points at a time"),
-          reason};
+  return {engine.path(), engine.kernel(op), reason};
 }
 
 template <class Scalar, class Exec>

@@ -15,7 +15,7 @@ class PointDispatcher {
  public:
   /// `tables` and `basis` must outlive this.
   PointDispatcher(const Exec& exec, const TensorTables<Scalar>& tables,
-                  const Dispatcher<Scalar, Exec>& basis);
+                  const Dispatcher<Scalar, Exec>& basis, Mapping mapping);
 
   void apply(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
              const PointArrays<Scalar>& arrays, Update update) const;

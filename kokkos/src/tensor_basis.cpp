@@ -22,9 +22,9 @@ struct TensorParts {
         dispatcher(exec, outline(), options,
                    [&](Path path) {
                      return path == Path::hip ? make_hip_engine(exec, tables, options.mapping)
-                                              : make_portable_engine<Scalar, Exec>(tables);
+                                              : make_portable_engine<Exec>(tables, options.mapping);
                    }),
-        at_points(exec, tables, dispatcher) {}
+        at_points(exec, tables, dispatcher, options.mapping) {}
 
   Outline<Scalar> outline() const {
     const Shape& shape = tables.shape();

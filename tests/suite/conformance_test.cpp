@@ -76,7 +76,9 @@ std::vector<Pair> all_pairs() {
   std::vector<Pair> pairs;
   for (const Route& route : all_routes()) {
     for (const Case& c : all_cases()) {
-      if (c.dense ? route.options.mapping == Mapping::automatic : route.serves(c.axes, c.single)) {
+      const Mapping mapping = route.options.mapping;
+      if (c.dense ? mapping == Mapping::automatic || mapping == Mapping::team
+                  : route.serves(c.axes, c.single)) {
         pairs.emplace_back(route, c);
       }
     }
@@ -185,6 +187,9 @@ TEST_P(Conformance, CountsAroundOneBlock) {
       check(op, block - 1, 1, layout, layout, Update::overwrite);
       check(op, block, 1, layout, layout, Update::add);
       check(op, block + 1, 1, layout, layout, Update::overwrite);
+      if (ran.kernel.starts_with("simd")) {  // A worker takes one chunk after another.
+        check(op, 5 * block + 3, 1, layout, layout, Update::add);
+      }
     }
   }
 }
@@ -198,6 +203,10 @@ TEST_P(Conformance, ComponentsStridesAndGaps) {
     check(op, 3, 2, ceed_order, padded_rows, Update::add);
     check(op, 2, 2, layout_right, scattered, Update::add);
     check(op, 2, 2, scattered, layout_left, Update::overwrite);
+    if (route().options.path == Path::portable) {  // Enough to fill the widest pack.
+      check(op, 17, 2, layout_left, padded_rows, Update::add);
+      check(op, 17, 2, scattered, ceed_order, Update::overwrite);
+    }
     check(op, 2, 0, layout_right, layout_right, Update::overwrite);
   }
 }

@@ -29,10 +29,13 @@ TEST(Switching, AutomaticTakesHipWhereItIsBuilt) {
 }
 
 TEST(Switching, ADescriptionPrintsPathKernelAndReason) {
-  EXPECT_THAT(detail::text(describe({.path = Path::portable})),
-              testing::MatchesRegex("portable: team 3d-p4q5.*\\(forced by Options::path\\)"));
+  EXPECT_THAT(
+      detail::text(describe({.path = Path::portable})),
+      testing::MatchesRegex("portable: (team|simd) 3d-p4q5.*\\(forced by Options::path\\)"));
+  EXPECT_THAT(detail::text(describe({.mapping = Mapping::team})),
+              testing::MatchesRegex("portable: team 3d-p4q5.*\\(forced by Options::mapping\\)"));
   EXPECT_THAT(describe({.path = Path::portable}, 2, 11, 3).kernel, HasSubstr("run-time sizes"));
-  EXPECT_THAT(describe({.path = Path::portable}, 3, 20, 20).kernel, HasSubstr("level-1 scratch"));
+  EXPECT_THAT(describe({.mapping = Mapping::team}, 3, 20, 20).kernel, HasSubstr("level-1 scratch"));
 }
 
 TEST(Switching, CollocatedInterpolationIsACopy) {
@@ -56,7 +59,9 @@ TEST(Switching, AHostSpaceRefusesAForcedHipPathAndIgnoresTheEnvironment) {
 }
 
 TEST(Switching, BadSettingsAreRefused) {
-  EXPECT_REFUSED(describe({.path = Path::portable, .mapping = Mapping::slab}), "no mapping");
+  EXPECT_REFUSED(describe({.path = Path::portable, .mapping = Mapping::slab}),
+                 "a mapping of Path::portable");
+  EXPECT_REFUSED(describe({.path = Path::hip, .mapping = Mapping::team}), "a mapping of Path::hip");
   EXPECT_REFUSED(describe({.path = static_cast<Path>(9)}), "name a path");
   const Setting path("SUMFACT_PATH", "HIP");
   EXPECT_REFUSED(describe({}), "SUMFACT_PATH to be one of automatic, portable, hip, got \"HIP\"");

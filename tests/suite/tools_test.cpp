@@ -89,6 +89,17 @@ TEST_P(Tools, SeeOneLabelledKernelOnTheInstanceAndNoAllocation) {
   }
 }
 
+TEST_P(Tools, SeeNoAllocationForTenTimesTheElements) {
+  const auto basis = make(3, 4, 5);
+  const View<double**> u("u", 1000, basis.num_nodes());
+  const View<double***> du("du", 1000, 3, basis.num_points());
+  const std::pair tenth{0, 100};
+  basis.grad(exec_, Kokkos::subview(u, tenth, Kokkos::ALL()),
+             Kokkos::subview(du, tenth, Kokkos::ALL(), Kokkos::ALL()));
+  EXPECT_THAT(record([&] { basis.grad(exec_, u, du); }).allocations, testing::IsEmpty());
+  exec_.fence();
+}
+
 TEST_P(Tools, SeeNoFence) {
   if (KOKKOS_VERSION < 30500) {
     GTEST_SKIP() << "Kokkos 3.4 reports no fences";

@@ -22,6 +22,7 @@ struct Route {
 
 inline std::ostream& operator<<(std::ostream& out, const Route& route) { return out << route.name; }
 
+/// Of the HIP path.
 enum class Mappings { each, automatic };
 
 /// Every space, path and emulated GPU that this program has.

@@ -110,8 +110,11 @@ bool has_hardware(const Route& route) {
 std::vector<Route> all_routes(Mappings mappings) {
   std::vector<Route> routes;
   bool has_hip = false;  // The emulator runs alike under every host space, so one is enough.
-  const auto add = [&](const std::string& space, bool hip_available) {
+  const auto add = [&](const std::string& space, bool host, bool hip_available) {
     routes.push_back({space + "_portable", space, {.path = Path::portable}, ""});
+    if (host) {
+      routes.push_back({space + "_team", space, {Path::portable, Mapping::team}, ""});
+    }
     if (!hip_available || std::exchange(has_hip, true)) {
       return;
     }
@@ -125,7 +128,7 @@ std::vector<Route> all_routes(Mappings mappings) {
       }
     }
   };
-#define SUMFACT_ADD(Exec) add(Exec::name(), available(Exec(), Path::hip));
+#define SUMFACT_ADD(Exec) add(Exec::name(), detail::is_host<Exec>, available(Exec(), Path::hip));
   SUMFACT_FOR_EACH_SPACE(SUMFACT_ADD)
   return routes;
 }

@@ -19,13 +19,14 @@ enum class Update { overwrite, add };
 /// Whose kernels run. `automatic` takes the HIP path where it serves the basis, else the portable.
 enum class Path { automatic, portable, hip };
 
-/// How the HIP path spreads an element over threads. docs/paths.md gives the range of each.
+/// How an element is spread over threads. docs/paths.md gives the range of each.
 enum class Mapping {
-  automatic,  ///< The launch table's choice for the architecture and shape.
+  automatic,  ///< The path's own choice. The next four are those of the HIP path.
   lines,      ///< A thread for each line of the axis that is being contracted.
   slab,       ///< A thread for each entry of a plane; the third axis stays in registers.
   flat,       ///< A thread for each node or point.
   mfma,       ///< Lines on AMD's FP64 matrix cores. Never chosen by `automatic`.
+  team,       ///< The portable team kernels, also on a host, which otherwise takes SIMD packs.
 };
 
 }  // namespace sumfact

@@ -11,7 +11,7 @@ namespace sumfact {
 
 struct Options {
   Path path = Path::automatic;
-  Mapping mapping = Mapping::automatic;  ///< Naming one forces the HIP path too.
+  Mapping mapping = Mapping::automatic;  ///< Naming one forces its path too.
 };
 
 /// What an apply runs. The texts are for people, and their wording may change.

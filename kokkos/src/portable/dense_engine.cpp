@@ -71,12 +71,11 @@ class DenseEngine final : public Engine<Scalar, Exec> {
 }  // namespace
 
 template <class Scalar, class Exec>
-std::unique_ptr<const Engine<Scalar, Exec>> make_portable_engine(
-    const DenseTables<Scalar>& tables) {
+std::unique_ptr<const Engine<Scalar, Exec>> make_team_engine(const DenseTables<Scalar>& tables) {
   return std::make_unique<DenseEngine<Scalar, Exec>>(tables);
 }
 
-#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_PORTABLE(Engine, DenseTables, Exec)
+#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_TEAM(Engine, DenseTables, Exec)
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 
 }  // namespace sumfact::detail

@@ -34,9 +34,10 @@ void enlist_verb(TeamFunctions<typename Listed::Scalar, Exec>& listed) {
 }
 
 template <class Listed, class Exec>
-void enlist_on(std::vector<Listing>& listings) {
-  // A longer line does not fit in registers, so constants would gain nothing.
-  if constexpr (Listed::shape.longest_line() <= max_axis_size) {
+void enlist_on([[maybe_unused]] std::vector<Listing>& listings) {
+  // Hosts get their speed from simd/. A longer line does not fit in registers, so constants would
+  // gain nothing.
+  if constexpr (style_of<Exec>.gpu() && Listed::shape.longest_line() <= max_axis_size) {
     TeamFunctions<typename Listed::Scalar, Exec> listed;
     enlist_verb<Listed, Exec, Op::interp>(listed);
     enlist_verb<Listed, Exec, Op::grad>(listed);

@@ -14,26 +14,15 @@ struct TeamOnes {
   }
 };
 
-template <class Scalar, int Dim>
-struct AnySizeMaker {
-  using Functions = RunTimeFunctions<Scalar, Dim>;
-
-  static Functions make(const PointTables<Scalar>& tables) {
-    return {tables.shape, tables.on_device};
-  }
-};
-
 namespace {
 
 template <class Scalar, class Exec>
-class PortablePoints final : public PointEngine<Scalar, Exec> {
-  using Functions = PointFunctions<Scalar, Exec>;
+class TeamPoints final : public PointEngine<Scalar, Exec> {
+  using Launches = PointLaunches<Scalar, Exec>;
 
  public:
-  explicit PortablePoints(const PointTables<Scalar>& tables)
-      : PointEngine<Scalar, Exec>(Path::portable),
-        tables_(tables),
-        functions_(find(tables.shape)) {}
+  explicit TeamPoints(const PointTables<Scalar>& tables)
+      : PointEngine<Scalar, Exec>(Path::portable), tables_(tables), launches_(find(tables.shape)) {}
 
   void prepare(Op /*op*/) const override {}
 
@@ -43,13 +32,16 @@ class PortablePoints final : public PointEngine<Scalar, Exec> {
       launch_at_points(exec, this->label(op), Flow::forward, planned, work.cloud,
                        TeamOnes<Scalar>{planned.threads, work});
     } else {
-      functions_.launches[point_kernel_of(op).number()](exec, this->label(op), tables_, planned,
-                                                        work);
+      launches_.launches[point_kernel_of(op).number()](exec, this->label(op), tables_, planned,
+                                                       work);
     }
   }
 
-  PointPlan plan(Op op) const override {
-    PointPlan planned = plan_points(style_of<Exec>.budget(), tables_.shape, functions_.strip,
+  std::string kernel(Op op) const override { return name_of(plan(op), flow_of(op)); }
+
+ private:
+  PointPlan plan(Op op) const {
+    PointPlan planned = plan_points(style_of<Exec>.budget(), tables_.shape, launches_.strip,
                                     sizeof(Scalar), point_kernel_of(op));
     if (!style_of<Exec>.gpu() && flow_of(op) == Flow::forward) {
       planned = {.threads = 256};  // A host's one thread takes that many points in turn.
@@ -57,32 +49,28 @@ class PortablePoints final : public PointEngine<Scalar, Exec> {
     return planned;
   }
 
- private:
-  static Functions find(const Shape& shape) {
+  static Launches find(const Shape& shape) {
     // The tables are packed for this very shape, so a listing that assumes less does not serve.
-    for (const Listing& listing : points::listings()) {
-      if (listing.shape == shape && listing.kernels.type() == typeid(Functions)) {
-        return std::any_cast<Functions>(listing.kernels);
-      }
-    }
-    return shape.dim == 1   ? Functions::template of<AnySizeMaker<Scalar, 1>>()
-           : shape.dim == 2 ? Functions::template of<AnySizeMaker<Scalar, 2>>()
-                            : Functions::template of<AnySizeMaker<Scalar, 3>>();
+    const auto* const listed = find_exactly<Launches>(points::listings(), shape);
+    return listed != nullptr ? *listed
+           : shape.dim == 1  ? Launches::template of<RunTimeFunctions<Scalar, 1>>()
+           : shape.dim == 2  ? Launches::template of<RunTimeFunctions<Scalar, 2>>()
+                             : Launches::template of<RunTimeFunctions<Scalar, 3>>();
   }
 
   const PointTables<Scalar>& tables_;
-  Functions functions_;
+  Launches launches_;
 };
 
 }  // namespace
 
 template <class Scalar, class Exec>
-std::unique_ptr<const PointEngine<Scalar, Exec>> make_portable_engine(
+std::unique_ptr<const PointEngine<Scalar, Exec>> make_team_engine(
     const PointTables<Scalar>& tables) {
-  return std::make_unique<PortablePoints<Scalar, Exec>>(tables);
+  return std::make_unique<TeamPoints<Scalar, Exec>>(tables);
 }
 
-#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_PORTABLE(PointEngine, PointTables, Exec)
+#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_TEAM(PointEngine, PointTables, Exec)
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 
 }  // namespace sumfact::detail

@@ -42,26 +42,26 @@ void launch_at_points(const Exec& exec, const std::string& label, Flow flow, con
 
 /// What a Listing holds.
 template <class Scalar, class Exec>
-struct PointFunctions {
+struct PointLaunches {
   using Launch = void (*)(const Exec&, const std::string& label, const PointTables<Scalar>&,
                           const PointPlan&, const PointWork<Scalar>&);
 
   int strip;
   std::array<Launch, PointKernel::count> launches;
 
-  /// `Maker::make` gives the functions of a basis's tables.
-  template <class Maker>
-  static PointFunctions of() {
-    return {Maker::Functions::strip,
-            {launch<0, Maker>, launch<1, Maker>, launch<2, Maker>, launch<3, Maker>}};
+  template <class Functions>
+  static PointLaunches of() {
+    return {
+        Functions::strip,
+        {launch<0, Functions>, launch<1, Functions>, launch<2, Functions>, launch<3, Functions>}};
   }
 
-  template <int Number, class Maker>
+  template <int Number, class Functions>
   static void launch(const Exec& exec, const std::string& label, const PointTables<Scalar>& tables,
                      const PointPlan& plan, const PointWork<Scalar>& work) {
-    launch_at_points(
-        exec, label, PointKernel::numbered(Number).flow, plan, work.cloud,
-        PointTeamKernel<Number, typename Maker::Functions>{Maker::make(tables), plan, work});
+    const auto functions = Functions::of(tables.shape, tables.entries.data(), tables.on_device);
+    launch_at_points(exec, label, PointKernel::numbered(Number).flow, plan, work.cloud,
+                     PointTeamKernel<Number, Functions>{functions, plan, work});
   }
 };
 

@@ -42,18 +42,7 @@ struct FixedSizes {
 
   template <class Step, class In, class Out>
   SUMFACT_INLINE void multiply(const In& in, const Out& out, Update update) const {
-    const auto table = fixed_table<Planned, Step>(tables);
-    constexpr int rows = decltype(table)::rows;
-    constexpr int columns = decltype(table)::columns;
-    Scalar line[columns];
-    Scalar result[rows];
-    copy_line<columns>(in, line);
-    clear<rows>(result);
-    table.accumulate(line, result);
-    if (update == Update::add) {
-      add_line<rows>(out, result);
-    }
-    copy_line<rows>(result, out);
+    multiply_line<Scalar>(fixed_table<Planned, Step>(tables), in, out, update);
   }
 
  private:

@@ -87,12 +87,11 @@ class TensorEngine final : public Engine<Scalar, Exec> {
 }  // namespace
 
 template <class Scalar, class Exec>
-std::unique_ptr<const Engine<Scalar, Exec>> make_portable_engine(
-    const TensorTables<Scalar>& tables) {
+std::unique_ptr<const Engine<Scalar, Exec>> make_team_engine(const TensorTables<Scalar>& tables) {
   return std::make_unique<TensorEngine<Scalar, Exec>>(tables);
 }
 
-#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_PORTABLE(Engine, TensorTables, Exec)
+#define SUMFACT_INSTANTIATE(Exec) SUMFACT_INSTANTIATE_TEAM(Engine, TensorTables, Exec)
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 
 }  // namespace sumfact::detail

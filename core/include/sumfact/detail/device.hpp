@@ -12,11 +12,16 @@
 #define SUMFACT_INLINE inline
 #endif
 
-// On a GPU an array stays in registers only if every loop over it is unrolled.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+// An array stays in registers only if every loop over it is unrolled. The host kernels ask for that
+// with SUMFACT_UNROLL_ON_HOST. Elsewhere a host only stands in for a GPU, and builds faster
+// without.
 #define SUMFACT_PRAGMA(text) _Pragma(#text)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SUMFACT_UNROLL SUMFACT_PRAGMA(unroll)
 #define SUMFACT_UNROLL_BY(count) SUMFACT_PRAGMA(unroll count)
+#elif defined(SUMFACT_UNROLL_ON_HOST)
+#define SUMFACT_UNROLL SUMFACT_PRAGMA(GCC unroll 32)
+#define SUMFACT_UNROLL_BY(count)
 #else
 #define SUMFACT_UNROLL
 #define SUMFACT_UNROLL_BY(count)

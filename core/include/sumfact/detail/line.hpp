@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sumfact/detail/device.hpp>
+#include <sumfact/enums.hpp>
 
 namespace sumfact::detail {
 
@@ -109,6 +110,20 @@ SUMFACT_INLINE void add_line(const From& from, Value* to) {
   for (int i = 0; i < Count; ++i) {
     to[i] += from[i];
   }
+}
+
+/// One line, from memory through registers and back.
+template <class Value, class Table, class In, class Out>
+SUMFACT_INLINE void multiply_line(const Table& table, const In& in, const Out& out, Update update) {
+  Value line[Table::columns];
+  Value result[Table::rows];
+  copy_line<Table::columns>(in, line);
+  clear<Table::rows>(result);
+  table.accumulate(line, result);
+  if (update == Update::add) {
+    add_line<Table::rows>(out, result);
+  }
+  copy_line<Table::rows>(result, out);
 }
 
 }  // namespace sumfact::detail

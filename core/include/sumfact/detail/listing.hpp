@@ -37,4 +37,15 @@ const Listing* find_listing(const std::vector<Listing>& listings, const Shape& b
   return best;
 }
 
+/// The kernels of this type for this very shape, or null.
+template <class Kernels>
+const Kernels* find_exactly(const std::vector<Listing>& listings, const Shape& shape) {
+  for (const Listing& listing : listings) {
+    if (listing.shape == shape && listing.kernels.type() == typeid(Kernels)) {
+      return std::any_cast<Kernels>(&listing.kernels);
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace sumfact::detail

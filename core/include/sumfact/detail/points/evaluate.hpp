@@ -5,72 +5,10 @@
 
 #include <sumfact/detail/points/cloud.hpp>
 #include <sumfact/detail/points/plan.hpp>
+#include <sumfact/detail/points/probe.hpp>
 #include <sumfact/detail/staging.hpp>
-#include <sumfact/detail/sweep.hpp>
 
 namespace sumfact::detail {
-
-/// The functions of axes 0 to `Axis` at one point.
-template <class Functions, bool Gradients, int Axis = Functions::dim - 1>
-class Probe {
-  using Scalar = typename Functions::Scalar;
-
- public:
-  /// The value, then the derivatives.
-  static constexpr int results = Gradients ? Axis + 2 : 1;
-
-  SUMFACT_INLINE Probe(const Functions& functions, const Scalar* x)
-      : lower_(functions, x),
-        count_(functions.template count<Axis>()),
-        values_(functions.template at<Axis, Factor::interp>(x[Axis])),
-        slopes_(functions.template at < Axis,
-                Gradients ? Factor::grad : Factor::interp > (x[Axis])) {}
-
-  SUMFACT_INLINE int size() const { return count_ * lower_.size(); }
-
-  /// Contracts the nodes at `u`, which lie `step` apart, from the first axis up.
-  SUMFACT_INLINE void evaluate(const Scalar* u, Index step, Scalar* sums) const {
-    [[maybe_unused]] constexpr int unroll = Functions::template unroll<Axis>;
-    clear<results>(sums);
-    SUMFACT_UNROLL_BY(unroll)
-    for (int i = 0; i < count_; ++i) {
-      Scalar below[Lower::results];
-      lower_.evaluate(u + i * lower_.size() * step, step, below);
-      const Scalar value = values_[i];
-      SUMFACT_UNROLL
-      for (int k = 0; k < Lower::results; ++k) {
-        sums[k] += value * below[k];
-      }
-      if constexpr (Gradients) {
-        sums[Axis + 1] += slopes_[i] * below[0];
-      }
-      if constexpr (Axis == 1) {
-        SUMFACT_LIMIT_LOOKAHEAD();
-      }
-    }
-  }
-
- private:
-  using Lower = Probe<Functions, Gradients, Axis - 1>;
-  using Line = typename Functions::template Line<Axis>;
-
-  Lower lower_;
-  int count_;
-  Line values_;
-  Line slopes_;  // Unused, and so never computed, without gradients.
-};
-
-template <class Functions, bool Gradients>
-class Probe<Functions, Gradients, -1> {
-  using Scalar = typename Functions::Scalar;
-
- public:
-  static constexpr int results = 1;
-
-  SUMFACT_INLINE Probe(const Functions& /*functions*/, const Scalar* /*x*/) {}
-  SUMFACT_INLINE int size() const { return 1; }
-  SUMFACT_INLINE void evaluate(const Scalar* u, Index /*step*/, Scalar* sums) const { *sums = *u; }
-};
 
 /// A team takes `turn` places at a time, and calls `visit(first, last)` on runs of them that have
 /// one for each of its threads.

@@ -13,17 +13,18 @@ inline constexpr int longest_fixed_line = 16;
 
 inline constexpr int run_time_strip = 4;
 
-template <class Scalar, int Capacity>
+template <class Value, int Capacity>
 struct Tabulated {
-  Scalar entries[Capacity];
+  Value entries[Capacity];
 
-  SUMFACT_INLINE Scalar operator[](int i) const { return entries[i]; }
+  SUMFACT_INLINE Value operator[](int i) const { return entries[i]; }
 };
 
-/// `Sized` gives `Scalar` and `shape`.
-template <class Sized, bool Inline>
+/// `Sized` gives `Scalar` and `shape`. A `Value` is one for each point that is worked on at once.
+template <class Sized, bool Inline, class ValueType = typename Sized::Scalar>
 struct FixedFunctions {
   using Scalar = typename Sized::Scalar;
+  using Value = ValueType;
 
   static constexpr int dim = Sized::shape.dim;
 
@@ -39,9 +40,15 @@ struct FixedFunctions {
                                                                          : 1;
 
   template <int Axis>
-  using Line = Tabulated<Scalar, Sized::shape.points[Axis]>;
+  using Line = Tabulated<Value, Sized::shape.points[Axis]>;
 
   PackedTables<Scalar, packed_size(Sized::shape, Flow::forward), Inline> tables;
+
+  static FixedFunctions of(const Shape& /*shape*/, const Scalar* on_host, const Scalar* on_device) {
+    FixedFunctions functions{};
+    functions.tables.set(on_host, on_device);
+    return functions;
+  }
 
   template <int Axis>
   SUMFACT_INLINE int count() const {
@@ -50,11 +57,11 @@ struct FixedFunctions {
   }
 
   template <int Axis, Factor factor>
-  SUMFACT_INLINE Line<Axis> at(Scalar x) const {
+  SUMFACT_INLINE Line<Axis> at(Value x) const {
     const auto table = fixed_table<Sized, Step<Flow::forward, Axis, factor, 0>>(tables);
     constexpr int rows = decltype(table)::rows;
     constexpr int columns = decltype(table)::columns;
-    Scalar terms[columns] = {1};
+    Value terms[columns] = {Value{} + 1};
     SUMFACT_UNROLL
     for (int k = 1; k < columns; ++k) {
       terms[k] = k == 1 ? x : 2 * x * terms[k - 1] - terms[k - 2];
@@ -67,19 +74,19 @@ struct FixedFunctions {
 };
 
 /// Functions that are summed when they are asked for.
-template <class Scalar>
+template <class Scalar, class Value>
 struct Series {
   const Scalar* coefficients;
   int terms;
-  Scalar x;
+  Value x;
 
   /// Clenshaw's recurrence.
-  SUMFACT_INLINE Scalar operator[](int i) const {
+  SUMFACT_INLINE Value operator[](int i) const {
     const Scalar* const row = coefficients + i * terms;
-    Scalar near = 0;
-    Scalar far = 0;
+    Value near{};
+    Value far{};
     for (int k = terms - 1; k > 0; --k) {
-      const Scalar next = 2 * x * near + (row[k] - far);
+      const Value next = 2 * x * near + (row[k] - far);
       far = near;
       near = next;
     }
@@ -88,21 +95,22 @@ struct Series {
 };
 
 /// The last axis's functions are used once each, and in 1D are too many to store.
-template <class Scalar, bool Last>
+template <class Scalar, class Value, bool Last>
 struct RunTimeLine {
-  using Type = Tabulated<Scalar, max_axis_size>;
+  using Type = Tabulated<Value, max_axis_size>;
 };
 
-template <class Scalar>
-struct RunTimeLine<Scalar, true> {
-  using Type = Series<Scalar>;
+template <class Scalar, class Value>
+struct RunTimeLine<Scalar, Value, true> {
+  using Type = Series<Scalar, Value>;
 };
 
 /// FixedFunctions for any sizes.
-template <class ScalarType, int Dim>
+template <class ScalarType, int Dim, class ValueType = ScalarType>
 class RunTimeFunctions {
  public:
   using Scalar = ScalarType;
+  using Value = ValueType;
 
   static constexpr int dim = Dim;
   static constexpr int strip = run_time_strip;
@@ -112,7 +120,7 @@ class RunTimeFunctions {
   static constexpr int unroll = 1;
 
   template <int Axis>
-  using Line = typename RunTimeLine<Scalar, Axis + 1 == Dim>::Type;
+  using Line = typename RunTimeLine<Scalar, Value, Axis + 1 == Dim>::Type;
 
   RunTimeFunctions(const Shape& shape, const Scalar* tables) : tables_(tables) {
     for (int axis = 0; axis < Dim; ++axis) {
@@ -121,15 +129,20 @@ class RunTimeFunctions {
     }
   }
 
+  static RunTimeFunctions of(const Shape& shape, const Scalar* /*on_host*/,
+                             const Scalar* on_device) {
+    return {shape, on_device};
+  }
+
   template <int Axis>
   SUMFACT_INLINE int count() const {
     return slots_[Axis][0].rows;
   }
 
   template <int Axis, Factor factor>
-  SUMFACT_INLINE Line<Axis> at(Scalar x) const {
+  SUMFACT_INLINE Line<Axis> at(Value x) const {
     const TableSlot& slot = slots_[Axis][index_of(factor)];
-    const Series<Scalar> series{tables_ + slot.offset, slot.columns, x};
+    const Series<Scalar, Value> series{tables_ + slot.offset, slot.columns, x};
     if constexpr (Axis + 1 == Dim) {
       return series;
     } else {
