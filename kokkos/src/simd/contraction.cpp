@@ -23,8 +23,9 @@ SUMFACT_INLINE void multiply_band(const Product<Scalar>& product, int first, int
       sums[1][r] = b.out[first + r];
     }
   }
+  const auto* const table = static_cast<const Scalar*>(product.table.get());
   for (int c = 0; c < product.columns; ++c) {
-    const Scalar* const column = product.table + c * product.rows + first;
+    const Scalar* const column = table + Index{c} * product.rows + first;
     SUMFACT_UNROLL
     for (int r = 0; r < Band; ++r) {
       sums[0][r] += column[r] * a.in[c];
@@ -41,12 +42,18 @@ SUMFACT_INLINE void multiply_band(const Product<Scalar>& product, int first, int
 }  // namespace
 
 template <class Scalar>
-void multiply_any_size(const Product<Scalar>& given, Cursor& shared_cursor) {
-  const Product<Scalar> product = given;
+Index Product<Scalar>::advances(int packs) const {
+  return multiply == multiply_any_size<Scalar>
+             ? divide_up<Index>(lines(packs), 2) * divide_up(rows, widest_band)
+             : lines(packs);
+}
+
+template <class Scalar>
+void multiply_any_size(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor& shared_cursor) {
   const int band = divide_up(product.rows, divide_up(product.rows, widest_band));
   Cursor cursor = shared_cursor;
-  Lines<Scalar> lines(product);
-  for (int left = product.outer * product.inner; left > 0; left -= 2) {
+  Lines<Scalar> lines(product, tiles);
+  for (int left = product.lines(tiles.packs); left > 0; left -= 2) {
     const Lines<Scalar> before = lines;
     if (left > 1) {  // An odd line out is its own partner.
       lines.next();
@@ -58,10 +65,12 @@ void multiply_any_size(const Product<Scalar>& given, Cursor& shared_cursor) {
     }
     lines.next();
   }
-  shared_cursor.position = cursor.position;
+  shared_cursor = cursor;
 }
 
-template void multiply_any_size(const Product<float>&, Cursor&);
-template void multiply_any_size(const Product<double>&, Cursor&);
+template struct Product<float>;
+template struct Product<double>;
+template void multiply_any_size(const Product<float>&, Tiles<float>, Cursor&);
+template void multiply_any_size(const Product<double>&, Tiles<double>, Cursor&);
 
 }  // namespace sumfact::detail::simd

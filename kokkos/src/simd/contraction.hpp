@@ -1,7 +1,7 @@
-// A table times every line of a tile. Only the table's sizes are constants, so one such kernel
-// serves every axis and dimension.
+// A table times every line of a tile. One such kernel serves every axis and dimension.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include <sumfact/detail/line.hpp>
@@ -12,29 +12,39 @@
 
 namespace sumfact::detail::simd {
 
-/// `in` is (outer, column, inner) and `out` (outer, row, inner), the last index fastest.
 template <class Scalar>
-struct Product {
-  const Scalar* table;
-  int rows;
-  int columns;
-  int outer;
-  int inner;
-  const Pack<Scalar>* in;
-  Pack<Scalar>* out;
-  Update update;
-};
+struct Product;
 
 template <class Scalar>
-using Multiply = void (*)(const Product<Scalar>&, Cursor&);
+using Multiply = void (*)(const Product<Scalar>&, Tiles<Scalar>, Cursor&);
+
+/// For one pack of items, tile `from` is (outer, column, inner) and tile `to` is (outer, row,
+/// inner), the last index fastest.
+template <class Scalar>
+struct Product {
+  Multiply<Scalar> multiply;
+  std::shared_ptr<const void> table;  ///< As `multiply` wants it.
+  int rows;
+  int columns;
+  int outer = 1;
+  int inner = 1;
+  int from = 0;
+  int to = 0;
+  Update update = Update::overwrite;
+
+  int lines(int packs) const { return packs * outer * inner; }
+
+  /// How often `multiply` advances its cursor.
+  Index advances(int packs) const;
+};
 
 /// Steps through the lines of a product.
 template <class Scalar>
 class Lines {
  public:
-  SUMFACT_INLINE explicit Lines(const Product<Scalar>& product)
-      : in{product.in, product.inner},
-        out{product.out, product.inner},
+  SUMFACT_INLINE Lines(const Product<Scalar>& product, Tiles<Scalar> tiles)
+      : in{tiles[product.from], product.inner},
+        out{tiles[product.to], product.inner},
         in_skip_((product.columns - 1) * in.step),
         out_skip_((product.rows - 1) * out.step),
         left_(in.step) {}
@@ -58,24 +68,29 @@ class Lines {
   Index left_;
 };
 
-/// The table is as packed_tables.hpp has it.
+/// An entry of a listed table. Only AVX-512 spreads a scalar operand over its lanes at no cost.
+template <class Scalar>
+using Entry = std::conditional_t<vector_bytes == 64, Scalar, Pack<Scalar>>;
+
+/// The table is of Entry, as packed_tables.hpp has it.
 template <class Scalar, int Rows, int Columns, Form form>
-void multiply_fixed(const Product<Scalar>& product, Cursor& shared_cursor) {
-  const FixedTable<const Scalar*, Rows, Columns, form> table{product.table};
+void multiply_fixed(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor& shared_cursor) {
+  const FixedTable<const Entry<Scalar>*, Rows, Columns, form> table{
+      static_cast<const Entry<Scalar>*>(product.table.get())};
   const Update update = product.update;
   Cursor cursor = shared_cursor;
-  Lines<Scalar> lines(product);
-  for (int left = product.outer * product.inner; left > 0; --left) {
+  Lines<Scalar> lines(product, tiles);
+  for (int left = product.lines(tiles.packs); left > 0; --left) {
     multiply_line<Pack<Scalar>>(table, lines.in, lines.out, update);
     lines.next();
     cursor.advance();
   }
-  shared_cursor.position = cursor.position;
+  shared_cursor = cursor;
 }
 
-/// The table is general and column-major.
+/// The table is of Scalar, general and column-major.
 template <class Scalar>
-void multiply_any_size(const Product<Scalar>& product, Cursor& cursor);
+void multiply_any_size(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor& cursor);
 
 /// What a Listing holds. Its shape is one axis.
 template <class Scalar>

@@ -1,35 +1,28 @@
 // A dense verb is one contraction, whose lines are whole items.
-#include "simd/chunks.hpp"
-#include "simd/contraction.hpp"
+#include <sumfact/detail/message.hpp>
+
+#include "simd/program.hpp"
 
 namespace sumfact::detail::simd {
 
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const DenseTables<Scalar>& tables, Op op) {
-  const DenseSides sides = sides_of(tables.sizes(), op);
-  const int columns = sides.in.size();
-  const int rows = sides.out.size();
-  const Chunks<Scalar> chunks(sides, rows + columns, 2);  // Products take lines in pairs.
-
-  const auto multiply = [=, matrix = tables.matrix(op)](const Chunk<Scalar>& chunk,
-                                                        Pack<Scalar>* in, Cursor& cursor) {
-    Pack<Scalar>* const out = in + chunks.packs() * columns;
-    for (int d = 0; d < sides.in.directions; ++d) {
-      gather<Scalar>(chunk.in.along(d), chunk.items,
-                     {in + d * sides.in.entries, sides.in.entries, columns}, cursor);
-    }
-    const int packs = divide_up(chunk.items, lanes<Scalar>);
-    multiply_any_size<Scalar>({matrix, rows, columns, packs, 1, in, out, Update::overwrite},
-                              cursor);
-    for (int d = 0; d < sides.out.directions; ++d) {
-      scatter<Scalar>({out + d * sides.out.entries, sides.out.entries, rows}, chunk.out.along(d),
-                      chunk.items, chunk.update, cursor);
-    }
-  };
-  return {text("simd dense ", rows, " x ", columns, ", ", chunks.name()), chunks.scratch_bytes(),
-          [=](const Batch<Scalar>& batch, const Worker& worker) {
-            chunks.for_each(batch, worker, multiply);
-          }};
+  const auto [in, out] = sides_of(tables.sizes(), op);
+  const int columns = in.size();
+  const int rows = out.size();
+  Program<Scalar> program{{}, {in, out}, rows + columns, 2};  // Products take lines in pairs.
+  for (int d = 0; d < in.directions; ++d) {
+    program.steps.emplace_back(Gather{{d, in.entries, 0, d * in.entries, columns}});
+  }
+  program.steps.emplace_back(Product<Scalar>{.multiply = multiply_any_size<Scalar>,
+                                             .table = {std::shared_ptr<void>(), tables.matrix(op)},
+                                             .rows = rows,
+                                             .columns = columns,
+                                             .to = columns});
+  for (int d = 0; d < out.directions; ++d) {
+    program.steps.emplace_back(Scatter{{d, out.entries, columns, d * out.entries, rows}});
+  }
+  return make_kernel(text("dense ", rows, " x ", columns), program);
 }
 
 template Kernel<Batch<float>> make_kernel(const DenseTables<float>&, Op);

@@ -12,20 +12,19 @@ namespace sumfact::detail::simd {
 
 /// Where kernels are in the list of a Lookahead. They keep a copy in registers while they loop.
 struct Cursor {
-  const std::uintptr_t* lines = nullptr;
-  int count = 0;
-  int quota = 1;
-  int position = 0;
+  static constexpr Index whole_line = 1 << 16;
+
+  const std::uintptr_t* next = nullptr;
+  Index pace = 0;  ///< For each advance, in parts of a line.
+  Index owed = 0;
 
   /// Is called after each small piece of work. Asks for the second level of cache, which can have
   /// several times as many lines under way as the first.
   SUMFACT_INLINE void advance() {
-    const int end = smaller(position + quota, count);
-    for (int k = position; k < end; ++k) {
+    for (owed += pace; owed > 0; owed -= whole_line) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a line may lie outside the array.
-      __builtin_prefetch(reinterpret_cast<const void*>(lines[k]), 0, 2);
+      __builtin_prefetch(reinterpret_cast<const void*>(*next++), 0, 2);
     }
-    position += quota;
   }
 };
 
@@ -37,31 +36,25 @@ class Lookahead {
   /// `room` is for `capacity` addresses.
   Lookahead(std::uintptr_t* room, int capacity) : lines_(room), capacity_(capacity) {}
 
-  /// The cursor to advance during the chunk before `next`.
-  Cursor& aim(const Chunk<Scalar>& next, DenseSides sides) {
+  /// The cursor to advance, at most `advances` times, during the chunk before `next`.
+  Cursor aim(const Chunk<Scalar>& next, DenseSides sides, Index advances) {
     const std::uintptr_t in = address(next.in.data);
     const std::uintptr_t out = address(next.out.data);
-    if (cursor_.count == 0) {
+    if (count_ == 0) {
       list(next.in, next.items, sides.in);
-      inputs_ = cursor_.count;
+      inputs_ = count_;
       list(next.out, next.items, sides.out);
-      cursor_.lines = lines_;
-      cursor_.quota = first_quota;
+      pace_ = count_ * Cursor::whole_line / larger<Index>(1, advances);
     } else {
       shift(0, inputs_, in - in_);
-      shift(inputs_, cursor_.count, out - out_);
-      cursor_.quota = divide_up(cursor_.count, larger(1, cursor_.position / cursor_.quota));
+      shift(inputs_, count_, out - out_);
     }
     in_ = in;
     out_ = out;
-    cursor_.position = 0;
-    return cursor_;
+    return {lines_, pace_};
   }
 
  private:
-  /// A guess. From then on, the last chunk tells how many pieces of work there are.
-  static constexpr int first_quota = 3;
-
   static std::uintptr_t address(const Scalar* data) {
     return reinterpret_cast<std::uintptr_t>(data);
   }
@@ -93,18 +86,19 @@ class Lookahead {
       const T* const first = field.data + k % loops[0].count * loops[0].stride +
                              k / loops[0].count % loops[1].count * loops[1].stride +
                              k / loops[0].count / loops[1].count * loops[2].stride;
-      for (Index at = (run - 1) % line; at < run && cursor_.count < capacity_; at += line) {
-        lines_[cursor_.count++] = address(first + at);
+      for (Index at = (run - 1) % line; at < run && count_ < capacity_; at += line) {
+        lines_[count_++] = address(first + at);
       }
     }
   }
 
   std::uintptr_t* lines_;
   int capacity_;
+  int count_ = 0;
   int inputs_ = 0;
+  Index pace_ = 0;
   std::uintptr_t in_ = 0;
   std::uintptr_t out_ = 0;
-  Cursor cursor_;
 };
 
 }  // namespace sumfact::detail::simd

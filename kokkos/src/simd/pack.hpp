@@ -32,6 +32,16 @@ struct VectorOf {
 template <class Scalar, int Width = lanes<Scalar>>
 using Pack = typename VectorOf<Scalar, Width>::Type;
 
+/// A worker's room for some packs of items. A pack in a tile holds one entry of several items.
+template <class Scalar>
+struct Tiles {
+  Pack<Scalar>* data;
+  int packs;  ///< Of items.
+
+  /// A tile is named by where it would start if there were one pack of items.
+  Pack<Scalar>* operator[](int tile) const { return data + tile * packs; }
+};
+
 /// From any address.
 template <int Width, class Scalar>
 SUMFACT_INLINE Pack<Scalar, Width> load(const Scalar* from) {
@@ -51,23 +61,49 @@ SUMFACT_INLINE void store(Pack<Scalar, Width> pack, Scalar* to) {
 /// Swaps the odd runs of `Run` lanes in `a` with the even ones in `b`.
 template <int Run, class Vector, int... Lane>
 SUMFACT_INLINE void swap_runs(Vector& a, Vector& b, std::integer_sequence<int, Lane...> /*lanes*/) {
-  const Vector low{((Lane & Run) != 0 ? b : a)[Lane & ~Run]...};
-  b = Vector{((Lane & Run) != 0 ? b : a)[Lane | Run]...};
+  constexpr int in_b = sizeof...(Lane);
+  const Vector low =
+      __builtin_shufflevector(a, b, ((Lane & Run) != 0 ? Lane - Run + in_b : Lane)...);
+  b = __builtin_shufflevector(a, b, ((Lane & Run) != 0 ? Lane + in_b : Lane + Run)...);
   a = low;
 }
 
-/// Of a square, in log2(Width) shuffles for each row.
-template <int Width, int Run = 1, class Vector>
+/// Of each square of `Side` in a square of `Width`, in log2(Side) shuffles for each row.
+template <int Width, int Side = Width, class Vector>
 SUMFACT_INLINE void transpose(Vector* rows) {
-  if constexpr (Run < Width) {
+  if constexpr (Side > 1) {
+    constexpr int run = Side / 2;
     SUMFACT_UNROLL
     for (int r = 0; r < Width; ++r) {
-      if ((r & Run) == 0) {
-        swap_runs<Run>(rows[r], rows[r + Run], std::make_integer_sequence<int, Width>());
+      if ((r & run) == 0) {
+        swap_runs<run>(rows[r], rows[r + run], std::make_integer_sequence<int, Width>());
       }
     }
-    transpose<Width, 2 * Run>(rows);
+    transpose<Width, run>(rows);
   }
+}
+
+template <class Half, int... Lane>
+SUMFACT_INLINE auto join(Half low, Half high, std::integer_sequence<int, Lane...> /*lanes*/) {
+  return __builtin_shufflevector(low, high, Lane...);
+}
+
+/// The columns of a square whose rows are `pitch` apart. A shuffle across the halves of a vector is
+/// slow, so the loads put each quarter in its place.
+template <int Side, class Scalar>
+SUMFACT_INLINE void load_columns(const Scalar* from, Index pitch, Pack<Scalar, Side>* columns) {
+  constexpr int half = Side / 2;
+  SUMFACT_UNROLL
+  for (int r = 0; r < Side; ++r) {
+    if constexpr (sizeof(columns[r]) > 16) {
+      const Scalar* const upper = from + r % half * pitch + r / half * half;
+      columns[r] = join(load<half>(upper), load<half>(upper + half * pitch),
+                        std::make_integer_sequence<int, Side>());
+    } else {
+      columns[r] = load<Side>(from + r * pitch);
+    }
+  }
+  transpose<Side, (sizeof(columns[0]) > 16 ? half : Side)>(columns);
 }
 
 }  // namespace sumfact::detail::simd

@@ -1,184 +1,206 @@
 // The SIMD mapping. A level is a tile of packs, and one thread does all of its lines.
+#include <algorithm>
+#include <any>
+
+#include <sumfact/detail/message.hpp>
 #include <sumfact/detail/packed_tables.hpp>
 
-#include "simd/chunks.hpp"
-#include "simd/contraction.hpp"
+#include "simd/program.hpp"
 
 namespace sumfact::detail::simd {
 namespace {
 
-/// The tables of one axis, for one flow.
-template <class Scalar>
-struct AxisPlan {
-  bool listed;
-  std::vector<Scalar> entries;
-  TableSlot slots[2];              ///< By Factor.
-  Multiply<Scalar> multiplies[2];  ///< Likewise.
-  int outer;                       ///< Of one pack.
-  int inner;
-};
+/// One table, with each entry spread over a T.
+template <class T, class Scalar>
+std::shared_ptr<const void> share_as(const std::vector<Scalar>& values, const TableSlot& slot) {
+  const auto table = std::make_shared<std::vector<T>>();
+  for (int k = slot.offset; k < slot.end(); ++k) {
+    table->push_back(values[k] - T{});
+  }
+  return {table, table->data()};
+}
 
+/// One table of an axis, for lines that are `inner` apart. The identity has no `multiply`.
 template <class Scalar>
-AxisPlan<Scalar> plan_axis(const TensorTables<Scalar>& tables, int axis, Flow flow) {
-  const std::vector<Basis1D> line{tables.axes()[axis]};
-  Shape assumed = shape_of(line);
+Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int inner) {
+  Shape assumed = shape_of({axis});
   const Listing* const listing = find_listing(listings(), assumed, [](const std::any& any) {
     return any.type() == typeid(Multiplies<Scalar>);
   });
-  AxisPlan<Scalar> plan{};
-  plan.listed = listing != nullptr;
-  assumed.symmetric &= plan.listed;
-
-  // The table of one flow, column-major, is that of the other.
-  const Flow other = flow == Flow::forward ? Flow::transposed : Flow::forward;
-  plan.entries =
-      narrow<Scalar>("TensorBasis", pack_tables(line, assumed, plan.listed ? flow : other));
-  for (const Factor factor : {Factor::interp, Factor::grad}) {
-    const TableSlot slot = table_slot(assumed, flow, 0, factor);
-    plan.slots[index_of(factor)] = slot;
-    plan.multiplies[index_of(factor)] = plan.listed
-                                            ? std::any_cast<Multiplies<Scalar>>(listing->kernels)
-                                                  .functions[index_of(flow)][index_of(slot.form)]
-                                            : multiply_any_size<Scalar>;
+  assumed.symmetric &= listing != nullptr;
+  const TableSlot slot = table_slot(assumed, flow, 0, factor);
+  const auto packed = [&](Flow as) {
+    return narrow<Scalar>("TensorBasis", pack_tables({axis}, assumed, as));
+  };
+  Product<Scalar> product{nullptr, nullptr, slot.rows, slot.columns, 1, inner};
+  if (slot.form != Form::identity && listing != nullptr) {
+    product.multiply = std::any_cast<Multiplies<Scalar>>(listing->kernels)
+                           .functions[index_of(flow)][index_of(slot.form)];
+    product.table = share_as<Entry<Scalar>>(packed(flow), slot);
+  } else if (slot.form != Form::identity) {
+    // The table of one flow, column-major, is that of the other.
+    product.multiply = multiply_any_size<Scalar>;
+    product.table =
+        share_as<Scalar>(packed(flow == Flow::forward ? Flow::transposed : Flow::forward), slot);
   }
-  plan.inner = tables.shape().size(axis, axis);
-  plan.outer = tables.shape().lines(axis) / plan.inner;
-  return plan;
+  return product;
 }
 
-template <class Scalar>
-struct TensorPlan {
-  Shape shape;
-  Op op;
-  int tile_size;  ///< In packs, for a whole chunk.
-  std::vector<AxisPlan<Scalar>> axes;
-};
+/// For each axis, the basis from points to points whose G is D. Empty unless all have one, and
+/// going through them is less work.
+std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
+  const Shape shape = shape_of(axes);
+  std::vector<Basis1D> collocated;
+  int saved = 0;
+  for (int d = 0; d < smaller(shape.dim, max_dim); ++d) {
+    const int q = shape.points[d];
+    const std::vector<double> derivative = collocated_derivative(axes[d]);
+    if (derivative.empty()) {
+      return {};
+    }
+    std::vector<double> identity(derivative.size());
+    for (std::size_t k = 0; k < identity.size(); k += q + 1) {
+      identity[k] = 1;
+    }
+    collocated.push_back(
+        Basis1D::from_tables(identity, derivative, {axes[d].points(), axes[d].weights()}));
+    // The sweep of a gradient makes d + 2 contractions along axis d, and that of values one.
+    saved += (d + 1) * shape.size(d + 1) * shape.nodes[d] - shape.num_points() * q;
+  }
+  return saved > 0 && !shape.collocated ? collocated : std::vector<Basis1D>{};
+}
 
-/// Interpolation leaves a level for good, so two tiles can take turns. The gradient comes back.
-constexpr int count_tiles(int dim, Op op) { return differentiates(op) ? dim + 1 : 2; }
-
+/// Writes down a sweep instead of running it.
 template <class Scalar, int Dim>
-class PackSweep {
+class Recorder {
  public:
   static constexpr int dim = Dim;
 
-  PackSweep(const TensorPlan<Scalar>& plan, const Chunk<Scalar>& chunk, Pack<Scalar>* tiles,
-            Cursor& cursor)
-      : plan_(plan), chunk_(chunk), cursor_(cursor) {
-    for (int level = 0; level <= dim; ++level) {
-      levels_[level] = tiles_[level] = tiles + level % count_tiles(dim, plan.op) * plan.tile_size;
+  Recorder(const TensorTables<Scalar>& tables, Op op)
+      : shape_(tables.shape()), axes_(tables.axes()) {
+    program.sides = sides_of({dim, shape_.num_nodes(), shape_.num_points()}, op);
+    std::fill_n(tiles_, dim + 1, none);
+    if (differentiates(op)) {
+      collocated_ = collocated_axes(axes_);
     }
-  }
-
-  template <Op op>
-  void run() {
-    if constexpr (flow_of(op) == Flow::forward) {
-      load(0, 0);
-    }
-    sweep<op>(*this);
-    if constexpr (flow_of(op) == Flow::transposed) {
-      store(0, 0);
+    const bool direct = differentiates(op) && collocated_.empty();
+    if (flow_of(op) == Flow::forward) {
+      program.steps.emplace_back(Gather{move(0, 0, tiles_[0] = free_tile())});
+      direct ? sweep<Op::grad>(*this) : sweep<Op::interp>(*this);
+    } else {
+      direct ? sweep<Op::grad_transpose>(*this) : sweep<Op::interp_transpose>(*this);
+      program.steps.emplace_back(Scatter{move(0, 0, tiles_[0])});
     }
   }
 
   template <class Step>
   void contract(Step /*step*/) {
-    constexpr bool forward = Step::flow == Flow::forward;
-    if constexpr (!forward && Step::axis + 1 == dim) {
-      load(dim, Step::direction);
-    }
-    multiply(plan_.axes[Step::axis], Step::factor, Step::axis + (forward ? 0 : 1),
-             Step::axis + (forward ? 1 : 0), Step::update);
-    if constexpr (forward && Step::axis + 1 == dim) {
-      store(dim, Step::direction);
-    }
+    contract(Step::flow, Step::axis, Step::factor, Step::direction, Step::update);
   }
+
+  Program<Scalar> program;
 
  private:
-  void multiply(const AxisPlan<Scalar>& axis, Factor factor, int from, int to, Update update) {
-    const TableSlot& slot = axis.slots[index_of(factor)];
-    if (slot.form != Form::identity) {
-      const int packs = divide_up(chunk_.items, lanes<Scalar>);
-      axis.multiplies[index_of(factor)](
-          {axis.entries.data() + slot.offset, slot.rows, slot.columns, packs * axis.outer,
-           axis.inner, levels_[from], levels_[to] = tiles_[to], update},
-          cursor_);
-    } else if (differentiates(plan_.op) && from < to) {
-      levels_[to] = levels_[from];  // The gradient reads it again.
+  static constexpr int none = -1;
+
+  void contract(Flow flow, int axis, Factor factor, int direction, Update update) {
+    const bool forward = flow == Flow::forward;
+    const bool last = axis + 1 == dim;
+    int& from = tiles_[forward ? axis : axis + 1];
+    int& to = tiles_[forward ? axis + 1 : axis];
+    if (last && !forward) {
+      read_points(direction);
+    }
+    Product<Scalar> product =
+        product_of<Scalar>(axes_[axis], factor, flow, shape_.size(axis, axis));
+    if (product.multiply == nullptr) {
+      to = from;
     } else {
-      take_over(from, to);
+      to = update == Update::add ? to : free_tile();
+      multiply(product, shape_.lines(axis), from, to, update);
+    }
+    // The higher derivatives come back for what a derivative has read.
+    if (!forward || last || factor == Factor::interp) {
+      from = none;
+    }
+    if (last && forward) {
+      write_points(direction);
     }
   }
 
-  /// The identity moves no data: the tile of a level that is done with becomes that of the next.
-  void take_over(int from, int to) {
-    Pack<Scalar>* const a = tiles_[from];
-    Pack<Scalar>* const b = tiles_[to];
-    for (int level = 0; level <= dim; ++level) {
-      levels_[level] = tiles_[level] = tiles_[level] == a   ? b
-                                       : tiles_[level] == b ? a
-                                                            : tiles_[level];
+  void write_points(int direction) {
+    if (collocated_.empty()) {
+      program.steps.emplace_back(Scatter{move(dim, direction, tiles_[dim])});
+    } else {
+      for (int d = 0; d < dim; ++d) {
+        differentiate(Flow::forward, d, tiles_[dim], free_tile(), Update::overwrite);
+        program.steps.emplace_back(Scatter{move(dim, d, free_tile())});
+      }
+    }
+    tiles_[dim] = none;
+  }
+
+  void read_points(int direction) {
+    tiles_[dim] = free_tile();
+    if (collocated_.empty()) {
+      program.steps.emplace_back(Gather{move(dim, direction, tiles_[dim])});
+    } else {
+      for (int d = 0; d < dim; ++d) {
+        program.steps.emplace_back(Gather{move(dim, d, free_tile())});
+        differentiate(Flow::transposed, d, free_tile(), tiles_[dim],
+                      d == 0 ? Update::overwrite : Update::add);
+      }
     }
   }
 
-  Slice<Scalar> slice(int level) const {
-    return {levels_[level], plan_.shape.size(level), plan_.shape.size(level)};
+  void differentiate(Flow flow, int axis, int from, int to, Update update) {
+    multiply(product_of<Scalar>(collocated_[axis], Factor::grad, flow, shape_.size(dim, axis)),
+             shape_.num_points() / shape_.points[axis], from, to, update);
   }
 
-  void load(int level, int direction) {
-    gather(chunk_.in.along(direction), chunk_.items, slice(level), cursor_);
+  void multiply(Product<Scalar> product, int lines, int from, int to, Update update) {
+    product.outer = lines / product.inner;
+    product.from = from;
+    product.to = to;
+    product.update = update;
+    program.steps.emplace_back(product);
   }
 
-  void store(int level, int direction) {
-    scatter(slice(level), chunk_.out.along(direction), chunk_.items, chunk_.update, cursor_);
+  Move move(int level, int direction, int tile) const {
+    return {direction, shape_.size(level), tile, 0, shape_.size(level)};
   }
 
-  const TensorPlan<Scalar>& plan_;
-  const Chunk<Scalar>& chunk_;
-  Cursor& cursor_;
-  Pack<Scalar>* tiles_[Dim + 1];   // Where each level is written.
-  Pack<Scalar>* levels_[Dim + 1];  // Where it is read.
+  /// The first that holds no level.
+  int free_tile() {
+    const int size = shape_.largest_size();
+    int tile = 0;
+    while (std::count(tiles_, tiles_ + dim + 1, tile) > 0) {
+      tile += size;
+    }
+    program.room = larger(program.room, tile + size);
+    return tile;
+  }
+
+  const Shape& shape_;
+  const std::vector<Basis1D>& axes_;
+  std::vector<Basis1D> collocated_;
+  int tiles_[Dim + 1];  // By level.
 };
-
-template <class Scalar, int Dim>
-void sweep_chunk(const TensorPlan<Scalar>& plan, const Chunk<Scalar>& chunk, Pack<Scalar>* tiles,
-                 Cursor& cursor) {
-  PackSweep<Scalar, Dim> mapping(plan, chunk, tiles, cursor);
-  switch (plan.op) {
-    case Op::interp:
-      return mapping.template run<Op::interp>();
-    case Op::grad:
-      return mapping.template run<Op::grad>();
-    case Op::interp_transpose:
-      return mapping.template run<Op::interp_transpose>();
-    default:
-      return mapping.template run<Op::grad_transpose>();
-  }
-}
 
 }  // namespace
 
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const TensorTables<Scalar>& tables, Op op) {
   const Shape& shape = tables.shape();
-  const Chunks<Scalar> chunks(sides_of({shape.dim, shape.num_nodes(), shape.num_points()}, op),
-                              count_tiles(shape.dim, op) * shape.largest_size());
-  TensorPlan<Scalar> plan{shape, op, chunks.packs() * shape.largest_size(), {}};
-  bool listed = true;
-  for (int axis = 0; axis < shape.dim; ++axis) {
-    plan.axes.push_back(plan_axis(tables, axis, flow_of(op)));
-    listed &= plan.axes.back().listed;
-  }
-  const auto sweep_one = shape.dim == 1   ? sweep_chunk<Scalar, 1>
-                         : shape.dim == 2 ? sweep_chunk<Scalar, 2>
-                                          : sweep_chunk<Scalar, 3>;
-  return {text("simd ", name_of(shape), listed ? "" : " with run-time sizes", ", ", chunks.name()),
-          chunks.scratch_bytes(), [=](const Batch<Scalar>& batch, const Worker& worker) {
-            chunks.for_each(batch, worker,
-                            [&](const Chunk<Scalar>& chunk, Pack<Scalar>* tiles, Cursor& cursor) {
-                              sweep_one(plan, chunk, tiles, cursor);
-                            });
-          }};
+  const Program<Scalar> program = shape.dim == 1   ? Recorder<Scalar, 1>(tables, op).program
+                                  : shape.dim == 2 ? Recorder<Scalar, 2>(tables, op).program
+                                                   : Recorder<Scalar, 3>(tables, op).program;
+  const bool unlisted =
+      std::any_of(program.steps.begin(), program.steps.end(), [](const auto& step) {
+        const auto* const product = std::get_if<Product<Scalar>>(&step);
+        return product != nullptr && product->multiply == multiply_any_size<Scalar>;
+      });
+  return make_kernel(name_of(shape) + (unlisted ? " with run-time sizes" : ""), program);
 }
 
 template Kernel<Batch<float>> make_kernel(const TensorTables<float>&, Op);

@@ -1,5 +1,7 @@
 #include "simd/transfer.hpp"
 
+#include <type_traits>
+
 namespace sumfact::detail::simd {
 namespace {
 
@@ -15,106 +17,115 @@ struct Transfer {
   Scalar* tile;
   int length;
 
-  SUMFACT_INLINE void run(int items, Cursor& cursor) const {
-    if (items == width && field.item == 1) {
-      copy_packs(cursor);
-    } else if (items == width && field.entry == 1) {
-      turn_squares<width>(0, cursor);
-    } else {
-      copy_scalars(items, cursor);
-    }
-  }
-
- private:
-  /// `Rows` vectors, turned if they are several. Their rows are items in memory, and entries in the
-  /// tile.
-  template <int Rows, int Width>
-  SUMFACT_INLINE void move(T* in_memory, Scalar* in_tile) const {
-    Pack<Scalar, Width> rows[Rows];
-    SUMFACT_UNROLL
-    for (int r = 0; r < Rows; ++r) {
-      rows[r] = load<Width>(gathers ? in_memory + r * field.item : in_tile + r * width);
-    }
-    transpose<Rows>(rows);
-    SUMFACT_UNROLL
-    for (int r = 0; r < Rows; ++r) {
-      if constexpr (gathers) {
-        store<update, Width>(rows[r], in_tile + r * width);
-      } else {
-        store<update, Width>(rows[r], in_memory + r * field.item);
-      }
-    }
-  }
-
   /// LayoutLeft.
-  SUMFACT_INLINE void copy_packs(Cursor& cursor) const {
-    for (int first = 0; first < length; first += width) {
-      for (int entry = first; entry < smaller(first + width, length); ++entry) {
-        move<1, width>(field.data + entry * field.entry, tile + entry * width);
-      }
-      cursor.advance();
+  SUMFACT_INLINE void copy_packs() const {
+    for (Index entry = 0; entry < length; ++entry) {
+      copy<width>(field.data + entry * field.entry, tile + entry * width);
     }
   }
 
   /// LayoutRight. What is left of the rows takes smaller squares.
-  template <int Side>
-  SUMFACT_INLINE void turn_squares(int entry, Cursor& cursor) const {
+  template <int Side = width>
+  SUMFACT_INLINE void turn_squares(Index entry = 0) const {
     for (; entry + Side <= length; entry += Side) {
       SUMFACT_UNROLL
       for (int lane = 0; lane < width; lane += Side) {
-        move<Side, Side>(field.data + lane * field.item + entry, tile + entry * width + lane);
+        turn<Side>(field.data + lane * field.item + entry, tile + entry * width + lane);
       }
-      cursor.advance();
+      if constexpr (Side < width) {
+        entry += Side;
+        break;
+      }
     }
     if constexpr (Side > 1) {
-      turn_squares<Side / 2>(entry, cursor);
+      turn_squares<Side / 2>(entry);
     }
   }
 
   /// Any strides, and the last pack.
-  SUMFACT_INLINE void copy_scalars(int items, Cursor& cursor) const {
-    for (int entry = 0; entry < length; ++entry) {
+  void copy_scalars(int items) const {
+    for (Index entry = 0; entry < length; ++entry) {
       if constexpr (gathers) {
         store<update, width>(Pack<Scalar>{}, tile + entry * width);
       }
       for (int lane = 0; lane < items; ++lane) {
-        move<1, 1>(field.data + lane * field.item + entry * field.entry,
-                   tile + entry * width + lane);
+        copy<1>(field.data + lane * field.item + entry * field.entry, tile + entry * width + lane);
       }
-      cursor.advance();
+    }
+  }
+
+ private:
+  template <int Width>
+  SUMFACT_INLINE void copy(T* in_memory, Scalar* in_tile) const {
+    if constexpr (gathers) {
+      store<update, Width>(load<Width>(in_memory), in_tile);
+    } else {
+      store<update, Width>(load<Width>(in_tile), in_memory);
+    }
+  }
+
+  /// The rows of a square are items in memory, and entries in the tile.
+  template <int Side>
+  SUMFACT_INLINE void turn(T* in_memory, Scalar* in_tile) const {
+    if constexpr (gathers) {
+      turn<Side>(in_memory, field.item, in_tile, width);
+    } else {
+      turn<Side>(in_tile, width, in_memory, field.item);
+    }
+  }
+
+  template <int Side>
+  SUMFACT_INLINE static void turn(const Scalar* from, Index from_pitch, Scalar* to,
+                                  Index to_pitch) {
+    Pack<Scalar, Side> columns[Side];
+    load_columns<Side>(from, from_pitch, columns);
+    SUMFACT_UNROLL
+    for (int c = 0; c < Side; ++c) {
+      store<update, Side>(columns[c], to + c * to_pitch);
     }
   }
 };
 
 template <Update update, class T, class Scalar>
-void transfer(const Field<T> field, int items, const Slice<Scalar> slice, Cursor& shared_cursor) {
+SUMFACT_INLINE void transfer(const Move& move, Field<T> field, int items, Tiles<Scalar> tiles) {
   constexpr int width = lanes<Scalar>;
-  Cursor cursor = shared_cursor;
-  for (int pack = 0; pack * width < items; ++pack) {
-    auto* const tile = reinterpret_cast<Scalar*>(slice.data + pack * slice.pitch);
-    Transfer<T, update>{field.from(0, pack * width), tile, slice.length}.run(
-        smaller(width, items - pack * width), cursor);
+  field.data += move.direction * field.direction;
+  Transfer<T, update> pack{field, reinterpret_cast<Scalar*>(tiles[move.tile] + move.offset),
+                           move.length};
+  const Index pitch = Index{move.pitch} * width;
+  const auto each_pack = [&](int least, const auto& visit) {
+    for (; items >= least; items -= width) {
+      visit();
+      if (items > width) {
+        pack.field.data += width * field.item;
+        pack.tile += pitch;
+      }
+    }
+  };
+  if (field.item == 1) {
+    each_pack(width, [&] { pack.copy_packs(); });
+  } else if (field.entry == 1) {
+    each_pack(width, [&] { pack.turn_squares(); });
   }
-  shared_cursor.position = cursor.position;
+  each_pack(1, [&] { Transfer<T, update>(pack).copy_scalars(smaller(width, items)); });
 }
 
 }  // namespace
 
 template <class Scalar>
-void gather(const Field<const Scalar>& from, int items, const Slice<Scalar>& to, Cursor& cursor) {
-  transfer<Update::overwrite>(from, items, to, cursor);
+void gather(const Move& move, const Chunk<Scalar>& chunk, Tiles<Scalar> tiles) {
+  transfer<Update::overwrite>(move, chunk.in, chunk.items, tiles);
 }
 
 template <class Scalar>
-void scatter(const Slice<Scalar>& from, const Field<Scalar>& to, int items, Update update,
-             Cursor& cursor) {
-  update == Update::add ? transfer<Update::add>(to, items, from, cursor)
-                        : transfer<Update::overwrite>(to, items, from, cursor);
+void scatter(const Move& move, const Chunk<Scalar>& chunk, Tiles<Scalar> tiles) {
+  chunk.update == Update::add ? transfer<Update::add>(move, chunk.out, chunk.items, tiles)
+                              : transfer<Update::overwrite>(move, chunk.out, chunk.items, tiles);
 }
 
-template void gather(const Field<const float>&, int, const Slice<float>&, Cursor&);
-template void gather(const Field<const double>&, int, const Slice<double>&, Cursor&);
-template void scatter(const Slice<float>&, const Field<float>&, int, Update, Cursor&);
-template void scatter(const Slice<double>&, const Field<double>&, int, Update, Cursor&);
+template void gather(const Move&, const Chunk<float>&, Tiles<float>);
+template void gather(const Move&, const Chunk<double>&, Tiles<double>);
+template void scatter(const Move&, const Chunk<float>&, Tiles<float>);
+template void scatter(const Move&, const Chunk<double>&, Tiles<double>);
 
 }  // namespace sumfact::detail::simd

@@ -1,25 +1,26 @@
-// Between users' arrays and tiles, whose packs hold one entry of several items.
+// Between users' arrays and tiles.
 #pragma once
 
-#include "simd/lookahead.hpp"
+#include <sumfact/detail/batch.hpp>
+
 #include "simd/pack.hpp"
 
 namespace sumfact::detail::simd {
 
-/// `length` entries of each pack of a chunk. Those of the next pack start `pitch` further on.
-template <class Scalar>
-struct Slice {
-  Pack<Scalar>* data;
+/// The entries of one direction, for each pack of items.
+struct Move {
+  int direction;
   int length;
-  int pitch;
+  int tile;
+  int offset;  ///< In the tile.
+  int pitch;   ///< From one pack of items to the next.
 };
 
 /// Lanes past the last item become zero.
 template <class Scalar>
-void gather(const Field<const Scalar>& from, int items, const Slice<Scalar>& to, Cursor& cursor);
+void gather(const Move& move, const Chunk<Scalar>& chunk, Tiles<Scalar> tiles);
 
 template <class Scalar>
-void scatter(const Slice<Scalar>& from, const Field<Scalar>& to, int items, Update update,
-             Cursor& cursor);
+void scatter(const Move& move, const Chunk<Scalar>& chunk, Tiles<Scalar> tiles);
 
 }  // namespace sumfact::detail::simd

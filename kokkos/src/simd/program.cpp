@@ -1,0 +1,77 @@
+#include "simd/program.hpp"
+
+#include <sumfact/detail/message.hpp>
+
+namespace sumfact::detail::simd {
+namespace {
+
+/// Small elements fill this much of the first level of cache, which pays for the calls.
+constexpr int tile_bytes = 6 << 10;
+
+template <class Scalar>
+class Runner {
+ public:
+  explicit Runner(const Program<Scalar>& program)
+      : program_(program),
+        packs_(round_up(larger(1, tile_bytes / vector_bytes / program.room), program.together)) {
+    for (const auto& step : program.steps) {
+      if (const auto* const product = std::get_if<Product<Scalar>>(&step)) {
+        advances_ += product->advances(packs_);
+      }
+    }
+  }
+
+  int items() const { return packs_ * lanes<Scalar>; }
+
+  std::size_t scratch_bytes() const {
+    return std::size_t{vector_bytes} * packs_ * program_.room +
+           sizeof(std::uintptr_t) * most_lines();
+  }
+
+  void operator()(const Batch<Scalar>& batch, const Worker& worker) const {
+    auto* const packs = static_cast<Pack<Scalar>*>(worker.scratch);
+    Lookahead<Scalar> lookahead(reinterpret_cast<std::uintptr_t*>(packs + packs_ * program_.room),
+                                most_lines());
+    const Index in_group = divide_up<Index>(batch.items, items());
+    const auto chunk = [&](Index k) { return batch.chunk(k / in_group, k % in_group, items()); };
+    const Index end = worker.end(batch.groups * in_group);
+    for (Index k = worker.first(batch.groups * in_group); k < end; ++k) {
+      run(chunk(k), packs,
+          k + 1 < end ? lookahead.aim(chunk(k + 1), program_.sides, advances_) : Cursor{});
+    }
+  }
+
+ private:
+  int most_lines() const { return packs_ * (program_.sides.in.size() + program_.sides.out.size()); }
+
+  void run(const Chunk<Scalar>& chunk, Pack<Scalar>* packs, Cursor cursor) const {
+    const Tiles<Scalar> tiles{packs, divide_up(chunk.items, lanes<Scalar>)};
+    for (const auto& step : program_.steps) {
+      if (const auto* const product = std::get_if<Product<Scalar>>(&step)) {
+        product->multiply(*product, tiles, cursor);
+      } else if (const auto* const move = std::get_if<Gather>(&step)) {
+        gather(*move, chunk, tiles);
+      } else {
+        scatter(std::get<Scatter>(step), chunk, tiles);
+      }
+    }
+  }
+
+  Program<Scalar> program_;
+  int packs_;
+  Index advances_ = 0;
+};
+
+}  // namespace
+
+template <class Scalar>
+Kernel<Batch<Scalar>> make_kernel(const std::string& name, const Program<Scalar>& program) {
+  const Runner<Scalar> runner(program);
+  return {text("simd ", name, ", ", runner.items(), " items in packs of ", lanes<Scalar>),
+          runner.scratch_bytes(), runner};
+}
+
+template Kernel<Batch<float>> make_kernel(const std::string&, const Program<float>&);
+template Kernel<Batch<double>> make_kernel(const std::string&, const Program<double>&);
+
+}  // namespace sumfact::detail::simd
