@@ -6,8 +6,8 @@ import json
 import pathlib
 import statistics
 
-# family -> contender -> (shape, verb) -> one run
-Results = dict[str, dict[str, dict[tuple[str, str], dict]]]
+Runs = dict[tuple[str, str], dict]  # by shape and verb
+Results = dict[str, dict[str, Runs]]  # by family and contender
 
 
 def read(path: pathlib.Path) -> Results:
@@ -16,7 +16,16 @@ def read(path: pathlib.Path) -> Results:
         if "share" in run:
             family, shape, verb, contender = run["name"].split("/")[:4]
             results[family][contender][shape, verb] = run
+    for family in results.values():
+        # On a host, libCEED is the better of its backends in each case.
+        for backend in [name for name in family if name.startswith("libceed-")]:
+            for case, run in family[backend].items():
+                family["libceed"][case] = max(run, family["libceed"].get(case, run), key=lambda each: each["share"])
     return results
+
+
+def ratios(ours: Runs, theirs: Runs) -> list[float]:
+    return [run["share"] / theirs[case]["share"] for case, run in ours.items() if case in theirs]
 
 
 def spread(values: list[float]) -> str:
@@ -37,15 +46,19 @@ def print_summary(results: Results) -> None:
     ]
     print_table("Share of copy bandwidth: geometric mean (least)", ["family", *contenders], shares)
 
-    def speedups(family: dict, rival: str) -> list[float]:
-        ours, theirs = family["hip"], family.get(rival, {})
-        return [ours[case]["share"] / theirs[case]["share"] for case in ours if case in theirs]
+    ours = "hip" if "hip" in contenders else "portable"
+    rivals = [name for name in contenders if name != ours and name.startswith(("portable", "libceed"))]
+    rows = [[name, *(spread(ratios(family[ours], family.get(rival, {}))) for rival in rivals)]
+            for name, family in results.items() if ours in family]
+    if rivals:
+        print_table(f"Speed of the {ours} path over each: geometric mean (least)", ["family", *rivals], rows)
 
-    rivals = [rival for rival in ("portable", "libceed") if rival in contenders]
-    ratios = [[name, *(spread(speedups(family, rival)) for rival in rivals)]
-              for name, family in results.items() if "hip" in family]
-    if ratios:
-        print_table("Speed of the HIP path over each: geometric mean (least)", ["family", *rivals], ratios)
+
+def print_layouts(results: Results) -> None:
+    left = results["left"]["portable"] if "left" in results else {}
+    rows = [[name, spread(ratios(left, results[name]["portable"]))] for name in ("2d", "3d") if name in results]
+    if left and rows:
+        print_table("Speed in LayoutLeft over LayoutRight: geometric mean (least)", ["family", "portable"], rows)
 
 
 def print_points(results: Results) -> None:
@@ -54,13 +67,10 @@ def print_points(results: Results) -> None:
     for name, family in results.items():
         for flow in ("forward", "transposed") if name.startswith("points") and "hip" in family else ():
             ours = {case: run for case, run in family["hip"].items() if ("transpose" in case[1]) == (flow != "forward")}
-
-            def ratios(others: dict) -> list[float]:
-                return [run["share"] / others[case]["share"] for case, run in ours.items() if case in others]
-
             shares = [run["share"] for run in ours.values()]
             even = results.get("points-27", {}).get("hip", {}) if not name[-1].isdigit() else {}
-            rows.append([name, flow, spread(shares), spread(ratios(family.get("libceed", {}))), spread(ratios(even))])
+            over = [spread(ratios(ours, theirs)) for theirs in (family.get("libceed", {}), even)]
+            rows.append([name, flow, spread(shares), *over])
     if rows:
         headings = ["family", "verbs", "share", "speed over libceed", "speed over an even cloud"]
         print_table("The HIP path at points: geometric mean (least)", headings, rows)
@@ -73,11 +83,13 @@ def plot(results: Results, path: pathlib.Path) -> None:
     labels = {"hip": "HIP path", "portable": "portable path", "libceed": "libCEED"}
     figure, axes = pyplot.subplots(1, len(verbs), figsize=(11, 3), sharey=True, layout="constrained")
     for axis, verb in zip(axes, verbs):
-        for contender, label in labels.items():
-            runs = results["main"][contender] | results["high"][contender]
+        for color, (contender, label) in enumerate(labels.items()):
+            families = ("main", "high", "3d", "run-time-sizes")
+            runs = dict(collections.ChainMap(*(results[family][contender] for family in families)))
             cases = {p: (f"3d-p{p}q{p + 1}", verb) for p in range(2, 17)}
             shares = {p: runs[case]["share"] for p, case in cases.items() if case in runs}
-            axis.plot(shares.keys(), shares.values(), ".-", label=label)
+            if shares:
+                axis.plot(shares.keys(), shares.values(), ".-", label=label, color=f"C{color}")
         axis.set(title=verb, xlabel="P (3D, Q = P + 1)", ylim=(0, 1.1), xticks=range(2, 17, 2))
         axis.grid(alpha=0.3)
     axes[0].set_ylabel("share of copy bandwidth")
@@ -92,6 +104,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     all_results = read(arguments.results)
     print_summary(all_results)
+    print_layouts(all_results)
     print_points(all_results)
     if arguments.plot:
         plot(all_results, arguments.plot)
