@@ -11,9 +11,10 @@ constexpr int tile_bytes = 6 << 10;
 template <class Scalar>
 class Runner {
  public:
-  explicit Runner(const Program<Scalar>& program)
+  /// A chunk has a multiple of `together` packs.
+  Runner(const Program<Scalar>& program, int together)
       : program_(program),
-        packs_(round_up(larger(1, tile_bytes / vector_bytes / program.room), program.together)) {
+        packs_(round_up(larger(1, tile_bytes / vector_bytes / program.room), together)) {
     for (const auto& step : program.steps) {
       if (const auto* const product = std::get_if<Product<Scalar>>(&step)) {
         advances_ += product->advances(packs_);
@@ -66,9 +67,17 @@ class Runner {
 
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const std::string& name, const Program<Scalar>& program) {
-  const Runner<Scalar> runner(program);
-  return {text("simd ", name, ", ", runner.items(), " items in packs of ", lanes<Scalar>),
-          runner.scratch_bytes(), runner};
+  const Runner<Scalar> usual(program, program.together);
+  // Where items are adjacent, as in LayoutLeft, a chunk takes a whole cache line from each row.
+  const Runner<Scalar> by_lines(program, larger(program.together, cache_line_bytes / vector_bytes));
+  const std::string or_more =
+      by_lines.items() > usual.items() ? text(" (", by_lines.items(), " if adjacent)") : "";
+  return {
+      text("simd ", name, ", ", usual.items(), " items", or_more, " in packs of ", lanes<Scalar>),
+      by_lines.scratch_bytes(),
+      [usual, by_lines](const Batch<Scalar>& batch, const Worker& worker) {
+        (batch.in.item == 1 || batch.out.item == 1 ? by_lines : usual)(batch, worker);
+      }};
 }
 
 template Kernel<Batch<float>> make_kernel(const std::string&, const Program<float>&);
