@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sumfact/detail/packed_tables.hpp>
+#include <sumfact/detail/through_points.hpp>
 
 #include "mappings.hpp"
 
@@ -143,20 +144,7 @@ class LaunchTable {
     spec_.order = Order::items;  // These kernels take any strides.
     spec_.items = larger(1, 2 * usual_threads() / threads);
     spec_.threads = round_up(spec_.items * threads, gpu_.wave);
-    spec_.through_points = has_collocated_grad && cheaper_through_points();
-  }
-
-  /// Compares multiplications. Directly, the first axis is contracted twice and each next once
-  /// more.
-  constexpr bool cheaper_through_points() const {
-    const Shape& shape = spec_.shape;
-    int saved = 0;
-    for (int axis = 0; axis < smaller(shape.dim, max_dim); ++axis) {
-      const int repeats = smaller(axis + 2, shape.dim) - 1;
-      saved += repeats * shape.size(axis) * shape.points[axis];
-      saved -= shape.num_points() * shape.points[axis];
-    }
-    return saved > 0;
+    spec_.through_points = has_collocated_grad && cheaper_through_points(spec_.shape);
   }
 
   Architecture gpu_;

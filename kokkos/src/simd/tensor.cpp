@@ -4,6 +4,7 @@
 
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/packed_tables.hpp>
+#include <sumfact/detail/through_points.hpp>
 
 #include "simd/program.hpp"
 
@@ -46,28 +47,22 @@ Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int in
   return product;
 }
 
-/// For each axis, the basis from points to points whose G is D. Empty unless all have one, and
-/// going through them is less work.
+/// For each axis, the basis from points to points whose G is D. Empty unless all have one.
 std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
-  const Shape shape = shape_of(axes);
   std::vector<Basis1D> collocated;
-  int saved = 0;
-  for (int d = 0; d < smaller(shape.dim, max_dim); ++d) {
-    const int q = shape.points[d];
-    const std::vector<double> derivative = collocated_derivative(axes[d]);
+  for (const Basis1D& axis : axes) {
+    const std::vector<double> derivative = collocated_derivative(axis);
     if (derivative.empty()) {
       return {};
     }
     std::vector<double> identity(derivative.size());
-    for (std::size_t k = 0; k < identity.size(); k += q + 1) {
+    for (std::size_t k = 0; k < identity.size(); k += axis.points().size() + 1) {
       identity[k] = 1;
     }
     collocated.push_back(
-        Basis1D::from_tables(identity, derivative, {axes[d].points(), axes[d].weights()}));
-    // The sweep of a gradient makes d + 2 contractions along axis d, and that of values one.
-    saved += (d + 1) * shape.size(d + 1) * shape.nodes[d] - shape.num_points() * q;
+        Basis1D::from_tables(identity, derivative, {axis.points(), axis.weights()}));
   }
-  return saved > 0 && !shape.collocated ? collocated : std::vector<Basis1D>{};
+  return collocated;
 }
 
 /// Writes down a sweep instead of running it.
@@ -80,7 +75,7 @@ class Recorder {
       : shape_(tables.shape()), axes_(tables.axes()) {
     program.sides = sides_of({dim, shape_.num_nodes(), shape_.num_points()}, op);
     std::fill_n(tiles_, dim + 1, none);
-    if (differentiates(op)) {
+    if (differentiates(op) && !shape_.collocated && cheaper_through_points(shape_)) {
       collocated_ = collocated_axes(axes_);
     }
     const bool direct = differentiates(op) && collocated_.empty();
