@@ -28,7 +28,8 @@ Number parse(const std::string& word, const std::string& where) {
   return value;
 }
 
-/// Blanks or commas part the numbers. Empty lines, and anything after a #, are skipped.
+/// Blanks, commas or semicolons part the numbers. Quotes, empty lines and anything after a # are
+/// skipped.
 inline NodeTable read_node_table(const std::string& path) {
   std::ostringstream contents;
   if (!(contents << std::ifstream(path, std::ios::binary).rdbuf())) {
@@ -39,7 +40,8 @@ inline NodeTable read_node_table(const std::string& path) {
     throw std::runtime_error(path + ": is binary or UTF-16, not UTF-8 text");
   }
   text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);  // A byte order mark.
-  std::replace(text.begin(), text.end(), ',', ' ');
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
   const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';
 
   NodeTable table;
