@@ -89,7 +89,8 @@ void expect_every_function(const std::vector<Basis1D>& axes) {
   for (Op op : {Op::interp, Op::grad, Op::interp_transpose, Op::grad_transpose, Op::weights}) {
     const auto out = filled<double*>(NAN, size);
     double* pointers[] = {in.data(), out.data()};
-    void* arguments[] = {&tables, &op, &pointers[0], &pointers[1]};
+    void* arguments[] = {&tables, &op, static_cast<void*>(&pointers[0]),
+                         static_cast<void*>(&pointers[1])};
     hip::detail::runtime::launch({detail::device_of(exec), detail::stream_of(exec)},
                                  {hip::detail::address_of(apply<Element, form>)},
                                  {1, 1, block_threads<Element>}, arguments);

@@ -18,6 +18,13 @@ TEST_P(Graphs, CaptureAppliesAndReplayThem) {
     const auto u = filled<double**>(2, 10, basis.num_nodes());
     const auto uq = filled<double**>(0, 10, basis.num_points());
     const auto w = filled<double**>(0, 10, basis.num_points());
+    if (GetParam() == Path::portable) {
+      // The first launch from each source file has Kokkos copy its locks, which voids a capture.
+      const auto spare = filled<double**>(0, 10, basis.num_points());
+      basis.interp(exec, u, spare);
+      basis.weights(exec, spare);
+      exec.fence();
+    }
 
     SUMFACT_API(Graph_t) graph = nullptr;
     SUMFACT_API(GraphExec_t) replay = nullptr;

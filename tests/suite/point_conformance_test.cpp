@@ -128,14 +128,13 @@ class AtPoints : public testing::TestWithParam<std::tuple<Route, Case>> {
   /// Adds one point's part of `op`, a verb of the reference, to `call`. Returns its magnitude.
   static Real add_reference(Op op, const Axes& at, const Spot& spot, int c, PointCall& call) {
     Storage& point_side = detail::differentiates(op) ? call.gradients : call.values;
-    std::vector<double*> at_point;
-    std::vector<double*> at_nodes;
+    std::vector<double*> at_point(point_side.extents[2]);
+    std::vector<double*> at_nodes(call.u.item_size());
     for (int d = 0; d < point_side.extents[2]; ++d) {
-      at_point.push_back(&spot.in(point_side, c, d));
+      at_point[d] = &spot.in(point_side, c, d);
     }
     for (int node = 0; node < call.u.item_size(); ++node) {
-      at_nodes.push_back(
-          &call.u.words[call.u.position(spot.element * call.u.extents[1] + c, node)]);
+      at_nodes[node] = &call.u.words[call.u.position(spot.element * call.u.extents[1] + c, node)];
     }
     const bool forward = detail::flow_of(op) == detail::Flow::forward;
     std::vector<Real> input;

@@ -24,7 +24,7 @@ class PointSets : public OnEachPath {
   }
 
   TensorBasis<double> from_tables(std::vector<double> b, std::vector<double> g,
-                                  std::vector<double> x) const {
+                                  const std::vector<double>& x) const {
     return {
         exec_, 1, Basis1D::from_tables(std::move(b), std::move(g), {x, x}), {.path = GetParam()}};
   }

@@ -119,8 +119,10 @@ std::vector<Route> all_routes(Mappings mappings) {
       return;
     }
     for (const std::string& gpu : gpu_names()) {
-      routes.push_back(
-          {space + "_hip" + (gpu.empty() ? "" : "_") + gpu, space, {.path = Path::hip}, gpu});
+      routes.push_back({detail::text(space, "_hip", gpu.empty() ? "" : "_", gpu),
+                        space,
+                        {.path = Path::hip},
+                        gpu});
     }
     for (const Mapping mapping : {Mapping::slab, Mapping::flat, Mapping::mfma}) {
       if (mappings == Mappings::each) {

@@ -52,10 +52,13 @@ class TeamPoints final : public PointEngine<Scalar, Exec> {
   static Launches find(const Shape& shape) {
     // The tables are packed for this very shape, so a listing that assumes less does not serve.
     const auto* const listed = find_exactly<Launches>(points::listings(), shape);
-    return listed != nullptr ? *listed
-           : shape.dim == 1  ? Launches::template of<RunTimeFunctions<Scalar, 1>>()
-           : shape.dim == 2  ? Launches::template of<RunTimeFunctions<Scalar, 2>>()
-                             : Launches::template of<RunTimeFunctions<Scalar, 3>>();
+    if (listed != nullptr) {
+      return *listed;
+    }
+    const Launches by_dim[] = {Launches::template of<RunTimeFunctions<Scalar, 1>>(),
+                               Launches::template of<RunTimeFunctions<Scalar, 2>>(),
+                               Launches::template of<RunTimeFunctions<Scalar, 3>>()};
+    return by_dim[shape.dim - 1];
   }
 
   const PointTables<Scalar>& tables_;
