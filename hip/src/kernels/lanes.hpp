@@ -25,6 +25,14 @@ struct Lanes<Mapping::lines> {
   __device__ __forceinline__ static void accumulate(const Table& table, const Scalar* in,
                                                     Scalar* out, int /*thread*/) {
     table.accumulate(in, out);
+#if defined(__HIP_DEVICE_COMPILE__)
+    // Else the compiler puts off the products until their results are stored, and keeps the table
+    // in scalar registers until then, which spill.
+    SUMFACT_UNROLL
+    for (int r = 0; r < Table::rows; ++r) {
+      asm volatile("" : : "v"(out[r]));
+    }
+#endif
   }
 };
 
