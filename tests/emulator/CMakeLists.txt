@@ -16,3 +16,4 @@ sumfact_test_program(emulated_tests LIBRARIES suite emulated_sumfact emulated_hi
   compilation_test.cpp emulator_test.cpp teams_test.cpp
   ../hip/element_test.cpp ../support/emulated_gpus.cpp)
 set_target_properties(emulated_tests PROPERTIES ENABLE_EXPORTS ON)  # Loaded kernels call back.
+set_tests_properties(emulated_tests PROPERTIES COST 1000)  # The longest test starts first.
