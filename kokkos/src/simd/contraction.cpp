@@ -42,10 +42,14 @@ SUMFACT_INLINE void multiply_band(const Product<Scalar>& product, int first, int
 }  // namespace
 
 template <class Scalar>
+bool Product<Scalar>::has_fixed_size() const {
+  return multiply != multiply_any_size<Scalar>;
+}
+
+template <class Scalar>
 Index Product<Scalar>::advances(int packs) const {
-  return multiply == multiply_any_size<Scalar>
-             ? divide_up<Index>(lines(packs), 2) * divide_up(rows, widest_band)
-             : lines(packs);
+  return has_fixed_size() ? lines(packs)
+                          : divide_up<Index>(lines(packs), 2) * divide_up(rows, widest_band);
 }
 
 template <class Scalar>

@@ -34,6 +34,9 @@ struct Product {
 
   int lines(int packs) const { return packs * outer * inner; }
 
+  /// If so, `multiply` reads a whole line before it writes any of it.
+  bool has_fixed_size() const;
+
   /// How often `multiply` advances its cursor.
   Index advances(int packs) const;
 };

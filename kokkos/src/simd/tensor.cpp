@@ -23,7 +23,7 @@ std::shared_ptr<const void> share_as(const std::vector<Scalar>& values, const Ta
 
 /// One table of an axis, for lines that are `inner` apart. The identity has no `multiply`.
 template <class Scalar>
-Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int inner) {
+Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int lines, int inner) {
   Shape assumed = shape_of({axis});
   const Listing* const listing = find_listing(listings(), assumed, [](const std::any& any) {
     return any.type() == typeid(Multiplies<Scalar>);
@@ -33,7 +33,7 @@ Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int in
   const auto packed = [&](Flow as) {
     return narrow<Scalar>("TensorBasis", pack_tables({axis}, assumed, as));
   };
-  Product<Scalar> product{nullptr, nullptr, slot.rows, slot.columns, 1, inner};
+  Product<Scalar> product{nullptr, nullptr, slot.rows, slot.columns, lines / inner, inner};
   if (slot.form != Form::identity && listing != nullptr) {
     product.multiply = std::any_cast<Multiplies<Scalar>>(listing->kernels)
                            .functions[index_of(flow)][index_of(slot.form)];
@@ -80,7 +80,7 @@ class Recorder {
     }
     const bool direct = differentiates(op) && collocated_.empty();
     if (flow_of(op) == Flow::forward) {
-      program.steps.emplace_back(Gather{move(0, 0, tiles_[0] = free_tile())});
+      tiles_[0] = gather(0, 0);
       direct ? sweep<Op::grad>(*this) : sweep<Op::interp>(*this);
     } else {
       direct ? sweep<Op::grad_transpose>(*this) : sweep<Op::interp_transpose>(*this);
@@ -106,16 +106,18 @@ class Recorder {
     if (last && !forward) {
       read_points(direction);
     }
-    Product<Scalar> product =
-        product_of<Scalar>(axes_[axis], factor, flow, shape_.size(axis, axis));
+    const Product<Scalar> product =
+        product_of<Scalar>(axes_[axis], factor, flow, shape_.lines(axis), shape_.size(axis, axis));
+    // The higher derivatives come back for what a derivative has read.
+    const bool spent = !forward || last || factor == Factor::interp;
     if (product.multiply == nullptr) {
       to = from;
+    } else if (update == Update::add) {
+      record(product, from, to, update);
     } else {
-      to = update == Update::add ? to : free_tile();
-      multiply(product, shape_.lines(axis), from, to, update);
+      to = multiply(product, from, spent);
     }
-    // The higher derivatives come back for what a derivative has read.
-    if (!forward || last || factor == Factor::interp) {
+    if (spent) {
       from = none;
     }
     if (last && forward) {
@@ -128,33 +130,50 @@ class Recorder {
       program.steps.emplace_back(Scatter{move(dim, direction, tiles_[dim])});
     } else {
       for (int d = 0; d < dim; ++d) {
-        differentiate(Flow::forward, d, tiles_[dim], free_tile(), Update::overwrite);
-        program.steps.emplace_back(Scatter{move(dim, d, free_tile())});
+        const int to = multiply(derivative(Flow::forward, d), tiles_[dim], d + 1 == dim);
+        program.steps.emplace_back(Scatter{move(dim, d, to)});
       }
     }
     tiles_[dim] = none;
   }
 
   void read_points(int direction) {
-    tiles_[dim] = free_tile();
     if (collocated_.empty()) {
-      program.steps.emplace_back(Gather{move(dim, direction, tiles_[dim])});
+      tiles_[dim] = gather(dim, direction);
     } else {
-      for (int d = 0; d < dim; ++d) {
-        program.steps.emplace_back(Gather{move(dim, d, free_tile())});
-        differentiate(Flow::transposed, d, free_tile(), tiles_[dim],
-                      d == 0 ? Update::overwrite : Update::add);
+      tiles_[dim] = gather(dim, 0);
+      tiles_[dim] = multiply(derivative(Flow::transposed, 0), tiles_[dim], true);
+      for (int d = 1; d < dim; ++d) {
+        record(derivative(Flow::transposed, d), gather(dim, d), tiles_[dim], Update::add);
       }
     }
   }
 
-  void differentiate(Flow flow, int axis, int from, int to, Update update) {
-    multiply(product_of<Scalar>(collocated_[axis], Factor::grad, flow, shape_.size(dim, axis)),
-             shape_.num_points() / shape_.points[axis], from, to, update);
+  /// Returns the tile.
+  int gather(int level, int direction) {
+    const int tile = free_tile(shape_.size(level));
+    program.steps.emplace_back(Gather{move(level, direction, tile)});
+    return tile;
   }
 
-  void multiply(Product<Scalar> product, int lines, int from, int to, Update update) {
-    product.outer = lines / product.inner;
+  Product<Scalar> derivative(Flow flow, int axis) const {
+    return product_of<Scalar>(collocated_[axis], Factor::grad, flow,
+                              shape_.num_points() / shape_.points[axis], shape_.size(dim, axis));
+  }
+
+  /// Returns the tile of the result. It takes the place of a `spent` input, which halves the cache
+  /// that a sweep needs. If it is larger it starts earlier by as much, so that no line overwrites
+  /// those yet to be read.
+  int multiply(const Product<Scalar>& product, int from, bool spent) {
+    const int growth = larger(0, product.rows - product.columns) * product.lines(1);
+    const bool in_place =
+        spent && product.has_fixed_size() && growth <= from % shape_.largest_size();
+    const int to = in_place ? from - growth : free_tile(product.rows * product.lines(1));
+    record(product, from, to, Update::overwrite);
+    return to;
+  }
+
+  void record(Product<Scalar> product, int from, int to, Update update) {
     product.from = from;
     product.to = to;
     product.update = update;
@@ -165,15 +184,16 @@ class Recorder {
     return {direction, shape_.size(level), tile, 0, shape_.size(level)};
   }
 
-  /// The first that holds no level.
-  int free_tile() {
-    const int size = shape_.largest_size();
-    int tile = 0;
-    while (std::count(tiles_, tiles_ + dim + 1, tile) > 0) {
-      tile += size;
+  /// At the end of the first slot that holds no level.
+  int free_tile(int size) {
+    const int slot = shape_.largest_size();
+    int end = slot;
+    while (std::any_of(tiles_, tiles_ + dim + 1,
+                       [&](int tile) { return end - slot <= tile && tile < end; })) {
+      end += slot;
     }
-    program.room = larger(program.room, tile + size);
-    return tile;
+    program.room = larger(program.room, end);
+    return end - size;
   }
 
   const Shape& shape_;
@@ -193,7 +213,7 @@ Kernel<Batch<Scalar>> make_kernel(const TensorTables<Scalar>& tables, Op op) {
   const bool unlisted =
       std::any_of(program.steps.begin(), program.steps.end(), [](const auto& step) {
         const auto* const product = std::get_if<Product<Scalar>>(&step);
-        return product != nullptr && product->multiply == multiply_any_size<Scalar>;
+        return product != nullptr && !product->has_fixed_size();
       });
   return make_kernel(name_of(shape) + (unlisted ? " with run-time sizes" : ""), program);
 }
