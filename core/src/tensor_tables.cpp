@@ -185,12 +185,14 @@ PointTables<Scalar> TensorTables<Scalar>::for_points() const {
     const bool repeats = d > 0 && same_functions(axes_[d], axes_[d - 1]);
     const std::optional<Basis1D> form = repeats ? forms.back() : chebyshev_form(axes_[d]);
     if (!form) {
-      return {.obstacle = text("axis ", d,
-                               axes_[d].nodes().empty()
-                                   ? " has no nodes, and its tables are not those of polynomials "
-                                     "that its points determine, "
-                                     "which needs Q >= P and G to be the derivative of B"
-                                   : " has nodes too close together to find its polynomials from")};
+      return {.obstacle = text(
+                  "axis ", d,
+                  axes_[d].nodes().empty()
+                      ? " has no nodes, and its tables are not those of polynomials "
+                        "that its points determine, "
+                        "which needs Q >= P, well-spread points, and G to be the derivative of B"
+                      : " has nodes too close together, or too unevenly spread over [-1, 1], to "
+                        "find its polynomials from")};
     }
     forms.push_back(*form);
   }

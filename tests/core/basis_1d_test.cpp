@@ -13,6 +13,14 @@ using detail::name_of;
 using detail::shape_of;
 using testing::ElementsAre;
 
+TEST(Basis1D, StaysWholeAfterAMove) {
+  std::vector from(1, lagrange({.nodes = 3, .points = 4}));
+  std::vector to(1, lagrange({.nodes = 2, .points = 2}));
+  std::move(from.begin(), from.end(), to.begin());
+  EXPECT_EQ(to[0].num_nodes(), 3);
+  EXPECT_EQ(from[0].num_nodes(), 3);
+}
+
 TEST(Lagrange, ReproducesPolynomialsOnAnyNodes) {
   const std::vector<double> nodes{0.3, -1, 0.9, -0.2, 0.5};
   const Basis1D basis = lagrange_on(nodes, {{-0.7, 0.5, 0.5 + 1e-15, 1.2}, {1, 1, 1, 1}});

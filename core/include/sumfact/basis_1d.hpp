@@ -13,6 +13,11 @@ class Basis1D {
   /// sizes agree, P and Q lie in 1..256, and every number is finite.
   static Basis1D from_tables(std::vector<double> interp, std::vector<double> grad, Quadrature rule);
 
+  // With no move, no basis is ever left empty.
+  Basis1D(const Basis1D&) = default;
+  Basis1D& operator=(const Basis1D&) = default;
+  ~Basis1D() = default;
+
   int num_nodes() const { return static_cast<int>(interp_.size() / rule_.points.size()); }
   int num_points() const { return static_cast<int>(rule_.points.size()); }
 
