@@ -6,15 +6,28 @@ target_link_libraries(test_basics INTERFACE sumfact_core GTest::gmock)
 
 add_custom_target(suites)  # The GoogleTest programs alone.
 
+function(sumfact_add_suite test program)  # Further arguments join the test's environment.
+  add_test(NAME ${test} COMMAND ${program} --gtest_brief=1)
+  set_property(TEST ${test} PROPERTY LABELS suite)
+  set_property(TEST ${test} PROPERTY ENVIRONMENT
+               "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache" ${ARGN})
+endfunction()
+
+# A LONG program runs as two halves, which start first and take a core each.
 function(sumfact_test_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_basics ${arg_LIBRARIES})
   sumfact_warnings(${name})
-  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   add_dependencies(suites ${name})
-  set_tests_properties(${name} PROPERTIES LABELS suite
-                       ENVIRONMENT "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache")
+  if(arg_LONG)
+    foreach(half 0 1)
+      sumfact_add_suite(${name}_${half} ${name} GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${half})
+      set_property(TEST ${name}_${half} PROPERTY COST 1000)
+    endforeach()
+  else()
+    sumfact_add_suite(${name} ${name})
+  endif()
 endfunction()
 
 # What needs no Kokkos.

@@ -12,8 +12,7 @@ target_compile_options(emulated_hip_kernels PRIVATE -O0)  # Switching fibers tak
 sumfact_add_library(emulated_sumfact HIP emulated_hip SHAPES short)
 target_compile_definitions(emulated_sumfact PRIVATE SUMFACT_HIP_EMULATED SUMFACT_GPU_PLANS_ON_HOSTS)
 
-sumfact_test_program(emulated_tests LIBRARIES suite emulated_sumfact emulated_hip SOURCES
+sumfact_test_program(emulated_tests LONG LIBRARIES suite emulated_sumfact emulated_hip SOURCES
   compilation_test.cpp emulator_test.cpp teams_test.cpp
   ../hip/element_test.cpp ../support/emulated_gpus.cpp)
 set_target_properties(emulated_tests PROPERTIES ENABLE_EXPORTS ON)  # Loaded kernels call back.
-set_tests_properties(emulated_tests PROPERTIES COST 1000)  # The longest test starts first.
