@@ -90,22 +90,19 @@ std::vector<Pair> all_pairs() {
   return out << c.name;
 }
 
-class Conformance : public testing::TestWithParam<Pair> {
+/// Checks one case at a time against its reference.
+class AnyCase : public testing::Test {
  protected:
-  void SetUp() override {
-    if (!has_hardware(route())) {
-      GTEST_SKIP() << "this GPU has no FP64 matrix cores of AMD's";
-    }
-    const Case& c = basis();
-    subject_ = c.dense ? Subject::make(route(), *c.dense, c.single)
-                       : Subject::make(route(), c.axes, c.single);
+  void use(const Route& route, const Case& c) {
+    case_ = c;
+    subject_ =
+        c.dense ? Subject::make(route, *c.dense, c.single) : Subject::make(route, c.axes, c.single);
   }
 
-  static const Route& route() { return GetParam().first; }
-  static const Case& basis() { return GetParam().second; }
+  const Case& basis() const { return case_; }
   const Subject& subject() const { return *subject_; }
 
-  static double epsilon() {
+  double epsilon() const {
     return basis().single ? std::numeric_limits<float>::epsilon()
                           : std::numeric_limits<double>::epsilon();
   }
@@ -167,7 +164,20 @@ class Conformance : public testing::TestWithParam<Pair> {
   }
 
  private:
+  Case case_;
   std::unique_ptr<Subject> subject_;
+};
+
+class Conformance : public AnyCase, public testing::WithParamInterface<Pair> {
+ protected:
+  void SetUp() override {
+    if (!has_hardware(route())) {
+      GTEST_SKIP() << "this GPU has no FP64 matrix cores of AMD's";
+    }
+    use(route(), GetParam().second);
+  }
+
+  static const Route& route() { return GetParam().first; }
 };
 
 int items_in_a_block(const Description& description) {
@@ -250,6 +260,22 @@ TEST_P(Conformance, TransposesAreAdjointsAndRepeatTheirBits) {
 INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(all_pairs()), [](const auto& test) {
   return test.param.first.name + "_" + test.param.second.name;
 });
+
+TEST_F(AnyCase, HostTilesAreReusedRightlyForAxesOfEveryKindInEveryOrder) {
+  // They grow, shrink, stay, need no product, allow the collocated table, and are not listed.
+  const std::vector<Basis1D> kinds{random_basis(2, 5),  random_basis(4, 2), random_basis(2, 2),
+                                   collocated_basis(3), standard(5, 6),     random_basis(3, 6)};
+  const Route route{"host", host_space_name(), {.path = Path::portable}, ""};
+  constexpr int elements = 19;  // Several packs.
+  const std::size_t count = kinds.size();
+  for (std::size_t k = 0; k < count * count * count; ++k) {
+    use(route, {detail::text("kinds_", k),
+                {kinds[k % count], kinds[k / count % count], kinds[k / count / count]}});
+    for (const Op op : detail::contractions) {
+      check(op, elements, 1, layout_right, layout_right, Update::overwrite);
+    }
+  }
+}
 
 }  // namespace
 }  // namespace sumfact::tests

@@ -2,9 +2,7 @@
 #include <regex>
 
 #include "simd/kernels.hpp"
-#include "support/checks.hpp"
 #include "support/paths.hpp"
-#include "support/subject.hpp"
 
 namespace sumfact::tests {
 namespace {
@@ -36,41 +34,6 @@ TEST(Host, WorkersShareEverythingEvenly) {
       EXPECT_THAT(next - worker.first(size), testing::AnyOf(size / 7, size / 7 + 1));
     }
     EXPECT_EQ(next, size);
-  }
-}
-
-void expect_the_reference(const Subject& subject, const std::vector<Basis1D>& axes, Op op) {
-  constexpr int elements = 19;  // Several packs.
-  Storage in(subject.input_of(op, elements, 1), layout_right);
-  const std::vector<double> base = random_values(in.item_size(), 5);
-  in.fill([&](int item, int value) { return (item + 1) * base[value]; });
-  const Storage out = subject.apply(op, in);
-  const auto expected =
-      detail::evaluate_reference(axes, op, std::vector<long double>(base.begin(), base.end()));
-  for (int item = 0; item < elements; ++item) {
-    for (int value = 0; value < out.item_size(); ++value) {
-      ASSERT_NEAR(out(item, value) / (item + 1), expected.values[value], 1e-14 * expected.magnitude)
-          << op << " of " << detail::name_of(detail::shape_of(axes));
-    }
-  }
-}
-
-TEST(Host, TilesAreReusedRightlyForAxesOfEveryKindInEveryOrder) {
-  // They grow, shrink, stay, need no product, allow the collocated table, and are not listed.
-  const std::vector<Basis1D> kinds{random_basis(2, 5),
-                                   random_basis(4, 2),
-                                   random_basis(2, 2),
-                                   collocated_basis(3),
-                                   lagrange({.nodes = 5, .points = 6}),
-                                   random_basis(3, 6)};
-  const Route route{"host", Host::name(), {.path = Path::portable}, ""};
-  const std::size_t count = kinds.size();
-  for (std::size_t k = 0; k < count * count * count; ++k) {
-    const std::vector axes{kinds[k % count], kinds[k / count % count], kinds[k / count / count]};
-    const auto subject = Subject::make(route, axes);
-    for (const Op op : detail::contractions) {
-      expect_the_reference(*subject, axes, op);
-    }
   }
 }
 

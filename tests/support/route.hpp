@@ -31,4 +31,7 @@ std::vector<Route> all_routes(Mappings mappings = Mappings::each);
 /// Whether the route's mapping exists on this GPU at all.
 bool has_hardware(const Route& route);
 
+/// For a route on the default host space.
+std::string host_space_name();
+
 }  // namespace sumfact::tests

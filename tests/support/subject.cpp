@@ -96,6 +96,8 @@ std::unique_ptr<Subject> Subject::make(const Route& route, const detail::DenseDa
                                         tables.weights);
 }
 
+std::string host_space_name() { return Kokkos::DefaultHostExecutionSpace::name(); }
+
 bool has_hardware(const Route& route) {
   try {
     if (route.options.mapping == Mapping::mfma) {
