@@ -4,6 +4,11 @@ if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos REQUIRED)
 endif()
 
+# Such a Kokkos gives its GPU options to CUDA or HIP sources alone, and sumfact's are C++.
+if(Kokkos_COMPILE_LANGUAGE MATCHES "^(CUDA|HIP)$" AND NOT Kokkos_ENABLE_MULTIPLE_CMAKE_LANGUAGES)
+  message(FATAL_ERROR "sumfact needs a Kokkos with Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE=OFF.")
+endif()
+
 # Debian 12 has Kokkos 3.4 inside Trilinos, and its target names a folder that does not exist.
 if(TARGET trilinos_kokkoscore)
   get_target_property(sumfact_kokkos_includes Kokkos::kokkos INTERFACE_INCLUDE_DIRECTORIES)

@@ -72,8 +72,9 @@ target_compile_definitions(sumfact_hip_kernels PRIVATE
 
 target_sources(sumfact_hip PRIVATE src/runtime.cpp)
 if(Kokkos_ENABLE_HIP)
-  find_package(hip REQUIRED)
-  find_package(hiprtc REQUIRED)
+  # Where Kokkos looks too.
+  find_package(hip REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
+  find_package(hiprtc REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
   target_link_libraries(sumfact_hip PRIVATE hip::host hiprtc::hiprtc)
   set(SUMFACT_HIP_PACKAGES Threads hip hiprtc PARENT_SCOPE)
 else()

@@ -32,10 +32,10 @@ constexpr Architecture architecture_of(std::string_view name) {
     return {Vendor::nvidia, 32, 48 * kib, 12 * kib, 128, false};
   }
   if (name.starts_with("gfx95")) {
-    return {Vendor::amd, 64, 64 * kib, 160 * kib / waves, 256, true};
+    return {Vendor::amd, 64, 64 * kib, 160 * kib / waves, 256, name.starts_with("gfx950")};
   }
   if (name.starts_with("gfx9")) {
-    const bool has_mfma = name.starts_with("gfx90a") || name.starts_with("gfx94");
+    const bool has_mfma = name.starts_with("gfx90a") || name.starts_with("gfx942");
     return {Vendor::amd, 64, 64 * kib, 64 * kib / waves, 128, has_mfma};
   }
   // RDNA. Four SIMDs share 128 KiB, and waves half as wide are needed twice as often.

@@ -1,6 +1,6 @@
 #include "runtime.hpp"
 
-#include <sumfact/detail/message.hpp>
+#include <sumfact/detail/environment.hpp>
 #include <sumfact/path.hpp>
 
 #include "vendor_names.hpp"
@@ -105,6 +105,11 @@ std::string compiler() {
   std::string identity = text(major, ".", minor, " ", release);
   for (const std::string& option : vendor::compiler_options("")) {
     identity += " " + option;
+  }
+  // hiprtc takes further options from these.
+  for (const char* name :
+       {"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND", "GPU_ENABLE_WGP_MODE"}) {
+    identity += " " + sumfact::detail::environment(name);
   }
   return identity;
 }

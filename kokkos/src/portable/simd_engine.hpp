@@ -26,6 +26,9 @@ void run_workers(const Exec& exec, const std::string& label, Index most, std::si
     run(simd::Worker{team.league_rank(), team.league_size(),
                      team.team_scratch(1).get_shmem_aligned(bytes, simd::cache_line_bytes)});
   });
+#if defined(KOKKOS_ENABLE_HPX)
+  fence(exec, label);  // HPX returns before the kernel has run, and the kernel refers to this frame.
+#endif
 }
 
 template <class Scalar, class Exec>

@@ -41,7 +41,8 @@ auto team_policy(const Exec& exec, int teams, int threads, int scratch_level = 0
                  int scratch_bytes = 0) {
   Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<MostThreads>> policy(exec, teams,
                                                                      team_size<Exec>(threads));
-  policy.set_scratch_size(scratch_level, Kokkos::PerTeam(scratch_bytes));
+  // Before Kokkos 3.7.02, get_shmem rounds a request up to 8 bytes.
+  policy.set_scratch_size(scratch_level, Kokkos::PerTeam(round_up(scratch_bytes, 8)));
   return Kokkos::Experimental::require(policy,
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
