@@ -4,12 +4,13 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(ceed IMPORTED_TARGET ceed)
 endif()
 
-add_executable(sumfact_bench families.cpp main.cpp measure.cpp overheads.cpp sumfact.cpp)
-target_link_libraries(sumfact_bench PRIVATE sumfact::sumfact benchmark::benchmark)
+add_executable(sumfact_bench
+  bakeoff.cpp families.cpp main.cpp measure.cpp overheads.cpp sumfact.cpp)
+target_link_libraries(sumfact_bench PRIVATE bakeoff_problems benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
 
 if(ceed_FOUND)
-  target_sources(sumfact_bench PRIVATE ceed.cpp)
+  target_sources(sumfact_bench PRIVATE ceed.cpp ceed_operator.cpp)
   target_link_libraries(sumfact_bench PRIVATE PkgConfig::ceed)
 else()
   target_sources(sumfact_bench PRIVATE no_ceed.cpp)

@@ -100,10 +100,9 @@ void add_host_families() {
 }
 
 void add_gpu_families() {
-  const std::string vendor = std::string(Exec::name()) == "Cuda" ? "cuda" : "hip";
   const Entrant hip{"hip", sumfact_contender({.path = sumfact::Path::hip})};
   const Entrant portable{"portable", sumfact_contender({.path = sumfact::Path::portable})};
-  const Entrant ceed{"libceed", ceed_contender("/gpu/" + vendor + "/shared")};
+  const Entrant ceed{"libceed", ceed_contender("/gpu/" + gpu_vendor() + "/shared")};
   const std::vector both{hip, portable};
   const std::vector all{hip, portable, ceed};
   const Case adding{.update = sumfact::Update::add};

@@ -16,6 +16,9 @@ using Exec = Kokkos::DefaultExecutionSpace;
 
 inline constexpr bool on_gpu = !std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
 
+/// As libCEED names it.
+inline std::string gpu_vendor() { return std::string(Exec::name()) == "Cuda" ? "cuda" : "hip"; }
+
 /// Input and output of a call together, far beyond any cache.
 inline constexpr std::size_t call_bytes = on_gpu ? 1'000'000'000 : 200'000'000;
 

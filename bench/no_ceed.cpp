@@ -1,8 +1,9 @@
 // Linked where CMake finds no libCEED.
-#include "case.hpp"
+#include "bakeoff.hpp"
 
 namespace bench {
 
 Contender ceed_contender(const std::string& /*resource*/) { return nullptr; }
+OperatorContender ceed_operator(const std::string& /*resource*/) { return nullptr; }
 
 }  // namespace bench

@@ -13,6 +13,9 @@ function(sumfact_add_library target)
   add_library(${target} STATIC ${listings} ${point_listings} $<TARGET_OBJECTS:sumfact_simd>
     "${src}/dense_basis.cpp"
     "${src}/dispatcher.cpp"
+    "${src}/fused/basis.cpp"
+    "${src}/fused/operator.cpp"
+    "${src}/fused/restriction.cpp"
     "${src}/point_dispatcher.cpp"
     "${src}/points.cpp"
     "${src}/portable/dense_engine.cpp"

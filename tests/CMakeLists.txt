@@ -47,6 +47,10 @@ sumfact_warnings(suite)
 
 sumfact_test_program(suite_tests SOURCES support/real_gpus.cpp LIBRARIES suite sumfact)
 
+# Fused kernels have one path, so they need no second build.
+sumfact_test_program(fusion_tests LIBRARIES bakeoff_problems SOURCES support/main.cpp
+  examples/bakeoff_test.cpp suite/evaluator_test.cpp suite/operator_test.cpp)
+
 if(SUMFACT_HIP)
   target_sources(suite_tests PRIVATE hip/element_test.cpp hip/gpu_test.cpp)
   target_link_libraries(suite_tests PRIVATE sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
@@ -68,6 +72,8 @@ sumfact_compile_error(WRONG_RANK "du must have one rank more")
 sumfact_compile_error(DROPPED_COMPONENT "uq must have the rank of u")
 sumfact_compile_error(WRONG_SCALAR "a View must hold the scalar type")
 sumfact_compile_error(CONST_OUTPUT "an output View must not be const")
+sumfact_compile_error(WRONG_PHYSICS "the physics must be callable, as const, with")
+sumfact_compile_error(PHYSICS_LOSES_OUT "the physics must take its last argument as Out&")
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   sumfact_compile_error(WRONG_SPACE "the execution space of the basis cannot reach")
 endif()

@@ -28,6 +28,22 @@ std::string list(std::initializer_list<Dimension> dimensions) {
 
 }  // namespace
 
+Index count_of(const Layout& layout) {
+  Index product = layout.rank == 0 ? 0 : 1;
+  for (int r = 0; r < layout.rank; ++r) {
+    product *= layout.extents[r];
+  }
+  return product;
+}
+
+Index span_of(const Layout& layout) {
+  Index last = 0;
+  for (int r = 0; r < layout.rank; ++r) {
+    last += (layout.extents[r] - 1) * layout.strides[r];
+  }
+  return count_of(layout) == 0 ? 0 : last + 1;
+}
+
 std::array<Index, max_rank> Argument::match(std::initializer_list<Dimension> dimensions) const {
   std::array<Index, max_rank> strides{};
   int position = 0;
@@ -75,22 +91,6 @@ void Argument::check_apart_from(const Argument& other) const {
     refuse(call_, "expected ", name_, " and ", other.name_,
            " to lie apart in memory, got Views that overlap");
   }
-}
-
-Index Argument::count() const {
-  Index product = layout_.rank == 0 ? 0 : 1;  // Rank 0 stands for no array.
-  for (int r = 0; r < layout_.rank; ++r) {
-    product *= layout_.extents[r];
-  }
-  return product;
-}
-
-Index Argument::span() const {
-  Index last = 0;
-  for (int r = 0; r < layout_.rank; ++r) {
-    last += (layout_.extents[r] - 1) * layout_.strides[r];
-  }
-  return last + 1;
 }
 
 bool Argument::contains_an_end_of(const Argument& other) const {

@@ -135,6 +135,49 @@ const char* name_of(Order order) {
   return order == Order::entries ? "for adjacent entries" : "for any strides";
 }
 
+std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
+  std::vector<Basis1D> collocated;
+  for (const Basis1D& axis : axes) {
+    if (!collocated.empty() && same_functions(axis, axes[collocated.size() - 1])) {
+      collocated.push_back(collocated.back());
+      continue;
+    }
+    const std::vector<double> derivative = collocated_derivative(axis);
+    if (derivative.empty()) {
+      return {};
+    }
+    std::vector<double> identity(derivative.size());
+    for (std::size_t k = 0; k < identity.size(); k += axis.points().size() + 1) {
+      identity[k] = 1;
+    }
+    collocated.push_back(
+        Basis1D::from_tables(identity, derivative, {axis.points(), axis.weights()}));
+  }
+  return collocated;
+}
+
+std::vector<double> column_tables(const std::vector<Basis1D>& axes) {
+  const Shape shape = shape_of(axes);
+  const bool suits = shape.uniform && shape.symmetric && shape.longest_line() <= max_axis_size;
+  const std::vector<Basis1D> derivative = suits ? collocated_axes({axes[0]}) : std::vector<Basis1D>();
+  std::vector<double> entries;
+  const auto append = [&](const Basis1D& axis, Factor factor, Flow flow) {
+    const int rows = flow == Flow::forward ? axis.num_points() : axis.num_nodes();
+    const std::vector<double> table = table_of(axis, factor, flow);
+    const std::vector<double> folded = fold(table, rows, static_cast<int>(table.size()) / rows);
+    entries.insert(entries.end(), folded.begin(), folded.end());
+  };
+  for (const Basis1D& at_points : derivative) {
+    for (const Flow flow : {Flow::forward, Flow::transposed}) {
+      if (!shape.collocated) {
+        append(axes[0], Factor::interp, flow);
+      }
+      append(at_points, Factor::grad, flow);
+    }
+  }
+  return entries;
+}
+
 std::vector<double> pack_tables(const std::vector<Basis1D>& axes, const Shape& assumed, Flow flow) {
   std::vector<double> entries(packed_size(assumed, flow));
   for (int d = 0; d < assumed.dim; ++d) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "spaces.hpp"
+#include "host_copy.hpp"
 
 namespace sumfact::detail {
 
@@ -15,10 +15,7 @@ class DeviceStore {
   explicit DeviceStore(const Exec& exec) : exec_(&exec) {}
 
   const Scalar* operator()(const std::vector<Scalar>& values) {
-    using Source = Kokkos::View<const Scalar*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-    views_.push_back(allocate<Scalar>(*exec_, "sumfact::tables", values.size()));
-    Kokkos::deep_copy(*exec_, views_.back(), Source(values.data(), values.size()));
-    fence(*exec_, "sumfact::upload");
+    views_.push_back(to_device(*exec_, "sumfact::tables", values));
     return views_.back().data();
   }
 

@@ -3,9 +3,9 @@
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/detail/shape.hpp>
 #include <sumfact/detail/verbs.hpp>
+#include <sumfact/detail/spaces.hpp>
 
 #include "hip_bridge.hpp"
-#include "spaces.hpp"
 
 namespace sumfact::detail {
 namespace {

@@ -5,9 +5,9 @@
 #include <memory>
 
 #include <sumfact/detail/tensor_tables.hpp>
+#include <sumfact/detail/spaces.hpp>
 
 #include "engine.hpp"
-#include "spaces.hpp"
 
 #if defined(SUMFACT_WITH_HIP)
 #include "dense_kernels.hpp"

@@ -1,8 +1,7 @@
 #include <sumfact/points.hpp>
 
 #include <sumfact/detail/message.hpp>
-
-#include "spaces.hpp"
+#include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::detail {
 
@@ -95,7 +94,7 @@ Indices<Exec> checked_copy(const Exec& exec, const Array<const Integer>& given, 
 
 template <class Scalar, class Exec>
 PointSet<Scalar, Exec>::PointSet(const Exec& exec, const Array<const Scalar>& coordinates,
-                                 std::shared_ptr<const void> owner, const Bounds& bounds)
+                                 std::shared_ptr<const void> owner, const Integers& bounds)
     : x(coordinates), cloud{}, device(device_of(exec)), owners{std::move(owner)} {
   const bool ragged = x.layout.rank == 2;
   const auto& extents = x.layout.extents;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <sumfact/detail/fused/basis.hpp>
+
 #include "device_store.hpp"
 #include "hip_bridge.hpp"
 #include "point_dispatcher.hpp"
@@ -16,6 +18,7 @@ struct TensorParts {
   TensorTables<Scalar> tables;
   Dispatcher<Scalar, Exec> dispatcher;
   PointDispatcher<Scalar, Exec> at_points;
+  FusedBasis<Scalar, Exec> fused;
 
   TensorParts(const Exec& exec, std::vector<Basis1D> axes, Options options)
       : tables(std::move(axes), DeviceStore<Scalar, Exec>(exec)),
@@ -24,7 +27,8 @@ struct TensorParts {
                      return path == Path::hip ? make_hip_engine(exec, tables, options.mapping)
                                               : make_portable_engine<Exec>(tables, options.mapping);
                    }),
-        at_points(exec, tables, dispatcher, options.mapping) {}
+        at_points(exec, tables, dispatcher, options.mapping),
+        fused(exec, tables, options.mapping) {}
 
   Outline<Scalar> outline() const {
     const Shape& shape = tables.shape();
@@ -34,6 +38,11 @@ struct TensorParts {
             tables.point_weights()};
   }
 };
+
+template <class Scalar, class Exec>
+const FusedBasis<Scalar, Exec>& FusedBasis<Scalar, Exec>::of(const TensorBasis<Scalar, Exec>& basis) {
+  return basis.parts_->fused;
+}
 
 }  // namespace detail
 
@@ -73,6 +82,8 @@ bool available(const Exec& /*exec*/, Path path) {
 #define SUMFACT_INSTANTIATE(Exec)           \
   template class TensorBasis<float, Exec>;  \
   template class TensorBasis<double, Exec>; \
+  template const detail::FusedBasis<float, Exec>& detail::FusedBasis<float, Exec>::of(const TensorBasis<float, Exec>&); \
+  template const detail::FusedBasis<double, Exec>& detail::FusedBasis<double, Exec>::of(const TensorBasis<double, Exec>&); \
   template bool available(const Exec&, Path);
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 

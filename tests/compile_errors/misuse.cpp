@@ -18,3 +18,15 @@ void use(const sumfact::TensorBasis<double>& basis) {
   basis.interp(exec, u, Kokkos::View<double***>());
 #endif
 }
+
+void fuse(const sumfact::TensorBasis<double>& basis, const sumfact::Restriction<>& restriction) {
+  using Point = sumfact::Values<double, 3>;
+#if defined(WRONG_PHYSICS)
+  const auto physics = KOKKOS_LAMBDA(int, const Point& u, Point& v) { v = u; };
+#elif defined(PHYSICS_LOSES_OUT)
+  const auto physics = KOKKOS_LAMBDA(int, int, const Point& u, Point v) { v = u; };
+#else
+  const auto physics = KOKKOS_LAMBDA(int, int, const Point& u, Point& v) { v = u; };
+#endif
+  sumfact::make_operator<Point, Point>(Kokkos::DefaultExecutionSpace(), basis, restriction, physics);
+}

@@ -13,6 +13,6 @@ sumfact_add_library(emulated_sumfact HIP emulated_hip SHAPES short)
 target_compile_definitions(emulated_sumfact PRIVATE SUMFACT_HIP_EMULATED SUMFACT_GPU_PLANS_ON_HOSTS)
 
 sumfact_test_program(emulated_tests LONG LIBRARIES suite emulated_sumfact emulated_hip SOURCES
-  compilation_test.cpp emulator_test.cpp teams_test.cpp
+  columns_test.cpp compilation_test.cpp emulator_test.cpp teams_test.cpp
   ../hip/element_test.cpp ../support/emulated_gpus.cpp)
 set_target_properties(emulated_tests PROPERTIES ENABLE_EXPORTS ON)  # Loaded kernels call back.

@@ -3,22 +3,13 @@
 #include <sumfact/detail/reference.hpp>
 #include <sumfact/detail/tensor_tables.hpp>
 
-#include "emulator/emulator.hpp"
-#include "emulator/vendor.hpp"
+#include "emulator/team.hpp"
 #include "portable/team_sweep.hpp"
 #include "support/checks.hpp"
 #include "support/gpus.hpp"
 
 namespace sumfact::detail {
 namespace {
-
-struct EmulatedTeam {
-  int size;
-
-  static int team_rank() { return static_cast<int>(emulator::thread_index().x); }
-  int team_size() const { return size; }
-  static void team_barrier() { emulator::barrier(__FILE__, __LINE__); }
-};
 
 template <int Dim, Op op>
 void expect_right_on_teams(Order order, int threads) {
@@ -41,9 +32,9 @@ void expect_right_on_teams(Order order, int threads) {
                             plan.items,
                             Update::overwrite};
   const Sizes sizes(plan, packed.data());
-  const EmulatedTeam team{threads};
+  const emulator::Team team{threads};
   emulator::run_grid({1, 1, threads}, [&] {
-    TeamSweep<Sizes, EmulatedTeam>(team, sizes, chunk, scratch.data()).run();
+    TeamSweep<Sizes, emulator::Team>(team, sizes, chunk, scratch.data()).run();
   });
 
   for (int item = 0; item < plan.items; ++item) {

@@ -4,10 +4,10 @@
 #include <sumfact/detail/reference.hpp>
 
 #include "runtime.hpp"
-#include "spaces.hpp"
 #include "support/paths.hpp"
 
 #include <sumfact/hip/element.hpp>
+#include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::tests {
 namespace {

@@ -1,7 +1,8 @@
 // What only a real GPU and its compiler can show.
-#include "spaces.hpp"
 #include "support/paths.hpp"
 #include "vendor_names.hpp"
+
+#include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::tests {
 namespace {

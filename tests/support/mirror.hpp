@@ -5,7 +5,8 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "spaces.hpp"
+#include <sumfact/detail/spaces.hpp>
+
 #include "support/gpus.hpp"
 #include "support/route.hpp"
 #include "support/storage.hpp"

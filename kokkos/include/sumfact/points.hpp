@@ -1,9 +1,7 @@
 // Sets of arbitrary points in elements, for the verbs of a TensorBasis.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <type_traits>
 
 #include <Kokkos_Core.hpp>
 
@@ -13,31 +11,12 @@
 namespace sumfact {
 namespace detail {
 
-/// Offsets or counts of either width. One of the two is null.
-struct Bounds {
-  Array<const int> narrow;
-  Array<const std::int64_t> wide;
-};
-
-template <class Exec, class View>
-Bounds bounds_of(const View& view) {
-  using Value = typename View::non_const_value_type;
-  static_assert(rank_of<View>() == 1, "sumfact: offsets and counts must have rank 1");
-  static_assert(std::is_same_v<Value, int> || std::is_same_v<Value, std::int64_t>,
-                "sumfact: offsets and counts must be int or std::int64_t");
-  if constexpr (std::is_same_v<Value, int>) {
-    return {array_of<const Value, Exec>(view), {}};
-  } else {
-    return {{}, array_of<const Value, Exec>(view)};
-  }
-}
-
 /// What both kinds of points are.
 template <class Scalar, class Exec>
 struct PointSet {
   /// Rank 2 makes `x` ragged, and rank 3 padded. `owner` keeps it alive.
   PointSet(const Exec& exec, const Array<const Scalar>& coordinates,
-           std::shared_ptr<const void> owner, const Bounds& bounds);
+           std::shared_ptr<const void> owner, const Integers& bounds);
 
   Array<const Scalar> x;
   Cloud<Scalar> cloud;
@@ -49,13 +28,14 @@ struct PointSet {
 template <class Scalar, class Exec, int Rank>
 class PointsOfRank {
  protected:
-  template <class Coordinates, class Integers>
-  PointsOfRank(const Exec& exec, const Coordinates& x, const Integers& bounds)
+  template <class Coordinates, class Bounds>
+  PointsOfRank(const Exec& exec, const Coordinates& x, const Bounds& bounds)
       : set_(std::make_shared<const PointSet<Scalar, Exec>>(exec, array_of<const Scalar, Exec>(x),
                                                             std::make_shared<Coordinates>(x),
-                                                            bounds_of<Exec>(bounds))) {
+                                                            integers_of<Exec>(bounds))) {
     static_assert(rank_of<Coordinates>() == Rank,
                   "sumfact: x must be (point, dir) for Points, (elem, dir, slot) for PaddedPoints");
+    static_assert(rank_of<Bounds>() == 1, "sumfact: offsets and counts must have rank 1");
   }
 
   // With no move, no set is ever left empty.

@@ -3,6 +3,8 @@
 
 #include <sumfact/basis_1d.hpp>
 #include <sumfact/dense_basis.hpp>
+#include <sumfact/evaluator.hpp>
+#include <sumfact/operator.hpp>
 #include <sumfact/path.hpp>
 #include <sumfact/points.hpp>
 #include <sumfact/quadrature.hpp>

@@ -16,6 +16,8 @@ namespace sumfact {
 namespace detail {
 template <class Scalar, class Exec>
 struct TensorParts;
+template <class Scalar, class Exec>
+class FusedBasis;
 }  // namespace detail
 
 /// A tensor product of 1D bases on [-1, 1]^dim. Nodes and points are numbered with the first axis
@@ -55,6 +57,8 @@ class TensorBasis : public detail::Verbs<Scalar, Exec>, public detail::PointVerb
   DeviceTables<Scalar> device_tables() const;
 
  private:
+  friend class detail::FusedBasis<Scalar, Exec>;
+
   using Parts = detail::TensorParts<Scalar, Exec>;
 
   explicit TensorBasis(const std::shared_ptr<const Parts>& parts);

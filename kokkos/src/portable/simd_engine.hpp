@@ -5,9 +5,10 @@
 #include <array>
 #include <memory>
 
+#include <sumfact/detail/spaces.hpp>
+
 #include "engine.hpp"
 #include "simd/kernels.hpp"
-#include "spaces.hpp"
 
 namespace sumfact::detail {
 

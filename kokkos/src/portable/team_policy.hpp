@@ -3,8 +3,9 @@
 
 #include <algorithm>
 
+#include <sumfact/detail/spaces.hpp>
+
 #include "portable/team_style.hpp"
-#include "spaces.hpp"
 
 namespace sumfact::detail {
 
@@ -34,22 +35,12 @@ int team_size([[maybe_unused]] int planned) {
   }
 }
 
-/// A league of teams, launched with the functor in the kernel's arguments. Through constant memory,
-/// a launch would block the host and break stream capture.
+/// A league of teams as they were planned.
 template <class Exec, int MostThreads>
 auto team_policy(const Exec& exec, int teams, int threads, int scratch_level = 0,
                  int scratch_bytes = 0) {
-  Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<MostThreads>> policy(exec, teams,
-                                                                     team_size<Exec>(threads));
-  // Before Kokkos 3.7.02, get_shmem rounds a request up to 8 bytes.
-  policy.set_scratch_size(scratch_level, Kokkos::PerTeam(round_up(scratch_bytes, 8)));
-  return Kokkos::Experimental::require(policy,
-                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
-}
-
-template <class Scalar, class Team>
-KOKKOS_FORCEINLINE_FUNCTION Scalar* team_scratch(const Team& team, int level, int size) {
-  return static_cast<Scalar*>(team.team_scratch(level).get_shmem(size * sizeof(Scalar)));
+  return light_policy<Exec, Kokkos::LaunchBounds<MostThreads>>(
+      exec, teams, team_size<Exec>(threads), scratch_level, scratch_bytes);
 }
 
 }  // namespace sumfact::detail

@@ -3,24 +3,11 @@
 #pragma once
 
 #include <sumfact/detail/staging.hpp>
+#include <sumfact/detail/team.hpp>
 
 #include "portable/sizes.hpp"
 
 namespace sumfact::detail {
-
-/// Kokkos wraps a GPU kernel in a loop over teams, which runs once. The compiler would move all
-/// that depends on the rank alone before that loop, where it holds registers throughout.
-template <int Limit>
-SUMFACT_INLINE int unhoisted(int rank) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("" : "+r"(rank));
-  __builtin_assume(rank >= 0 && rank < Limit);
-#elif defined(__HIP_DEVICE_COMPILE__)
-  asm volatile("" : "+v"(rank));
-  __builtin_assume(rank >= 0 && rank < Limit);
-#endif
-  return rank;
-}
 
 /// `Team` gives `team_rank`, `team_size` and `team_barrier`.
 template <class Sizes, class Team>

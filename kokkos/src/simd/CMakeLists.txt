@@ -7,7 +7,7 @@ sumfact_generate_listings(point_listings "${CMAKE_CURRENT_BINARY_DIR}/points" si
                           sumfact::detail::simd::points ${nodal})
 
 add_library(sumfact_simd OBJECT ${listings} ${point_listings}
-  contraction.cpp copy.cpp dense.cpp points.cpp program.cpp tensor.cpp transfer.cpp)
+  contraction.cpp copy.cpp dense.cpp fused.cpp points.cpp products.cpp program.cpp tensor.cpp transfer.cpp)
 target_include_directories(sumfact_simd PRIVATE ..)
 target_link_libraries(sumfact_simd PRIVATE sumfact_core)
 target_compile_definitions(sumfact_simd PRIVATE $<$<NOT:$<CONFIG:Debug>>:SUMFACT_UNROLL_ON_HOST>)

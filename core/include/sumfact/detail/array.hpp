@@ -16,6 +16,12 @@ struct Layout {
   std::array<Index, max_rank> strides{};
 };
 
+/// The entries of an array. Rank 0 stands for no array.
+Index count_of(const Layout& layout);
+
+/// From its first entry to just past its last, or 0.
+Index span_of(const Layout& layout);
+
 template <class T>
 struct Array {
   T* data = nullptr;
@@ -46,8 +52,8 @@ class Argument {
   void check_apart_from(const Argument& other) const;
 
  private:
-  Index count() const;
-  Index span() const;
+  Index count() const { return count_of(layout_); }
+  Index span() const { return span_of(layout_); }
   bool contains_an_end_of(const Argument& other) const;
 
   const char* call_;

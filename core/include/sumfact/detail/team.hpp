@@ -24,6 +24,20 @@ struct TeamPlace {
   int count;
 };
 
+/// Kokkos wraps a GPU kernel in a loop over teams, which runs once. The compiler would move all
+/// that depends on the rank alone before that loop, where it holds registers throughout.
+template <int Limit>
+SUMFACT_INLINE int unhoisted(int rank) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(rank));
+  __builtin_assume(rank >= 0 && rank < Limit);
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("" : "+v"(rank));
+  __builtin_assume(rank >= 0 && rank < Limit);
+#endif
+  return rank;
+}
+
 /// An index always goes to the same thread, which orders that thread's updates of memory.
 template <class Team, class Visit>
 SUMFACT_INLINE void share_out(const Team& team, int count, const Visit& visit) {

@@ -26,6 +26,12 @@ const char* name_of(Order order);
 /// D with D B = G, row-major Q x Q and of least norm. Empty if Q < P, or if none holds to rounding.
 std::vector<double> collocated_derivative(const Basis1D& axis);
 
+/// For each axis, the basis from points to points whose G is D. Empty unless all have one.
+std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes);
+
+/// The tables of a ColumnPlan. Empty if that kernel cannot serve these axes.
+std::vector<double> column_tables(const std::vector<Basis1D>& axes);
+
 /// The layout of packed_tables.hpp, for a kernel that assumes `assumed`.
 std::vector<double> pack_tables(const std::vector<Basis1D>& axes, const Shape& assumed, Flow flow);
 

@@ -1,6 +1,7 @@
 // From Views to plain arrays, with the checks that their types allow.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
@@ -44,6 +45,24 @@ Array<T> array_of(const View& view) {
     array.layout.strides[r] = static_cast<Index>(view.stride(r));
   }
   return array;
+}
+
+/// Integers of either width. One of the two has rank 0.
+struct Integers {
+  Array<const int> narrow;
+  Array<const std::int64_t> wide;
+};
+
+template <class Exec, class View>
+Integers integers_of(const View& view) {
+  using Value = typename View::non_const_value_type;
+  static_assert(std::is_same_v<Value, int> || std::is_same_v<Value, std::int64_t>,
+                "sumfact: offsets, counts and indices must be int or std::int64_t");
+  if constexpr (std::is_same_v<Value, int>) {
+    return {array_of<const Value, Exec>(view), {}};
+  } else {
+    return {{}, array_of<const Value, Exec>(view)};
+  }
 }
 
 /// `Extra` counts the indices that points have and nodes have not.

@@ -97,6 +97,22 @@ Kokkos::View<T*, typename Exec::memory_space> allocate([[maybe_unused]] const Ex
 #endif
 }
 
+/// A league of teams, launched with the functor in the kernel's arguments. Through constant memory,
+/// a launch would block the host and break stream capture.
+template <class Exec, class Bounds>
+auto light_policy(const Exec& exec, int teams, int threads, int scratch_level, int scratch_bytes) {
+  Kokkos::TeamPolicy<Exec, Bounds> policy(exec, teams, threads);
+  // Before Kokkos 3.7.02, get_shmem rounds a request up to 8 bytes.
+  policy.set_scratch_size(scratch_level, Kokkos::PerTeam((scratch_bytes + 7) / 8 * 8));
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+template <class Scalar, class Team>
+KOKKOS_FORCEINLINE_FUNCTION Scalar* team_scratch(const Team& team, int level, int size) {
+  return static_cast<Scalar*>(team.team_scratch(level).get_shmem(size * sizeof(Scalar)));
+}
+
 /// Level-0 scratch reaches a kernel as a generic pointer. Told where it points, a GPU's compiler
 /// uses the instructions for shared memory, which are faster than the generic ones.
 template <class T>

@@ -1,0 +1,49 @@
+// Where the library's SIMD sweeps meet the code that a user's source file compiles.
+#pragma once
+
+#include <sumfact/detail/device.hpp>
+
+namespace sumfact::detail {
+
+/// One component at the nodes of some elements, in packs of `lanes` elements.
+template <class Scalar>
+struct NodePacks {
+  int first_element;
+  int elements;
+  int component;
+  int nodes;
+  int lanes;
+  Scalar* data;
+
+  /// The first node of the `k`th element. Its others follow `lanes` apart.
+  Scalar* of(int k) const { return data + k / lanes * nodes * lanes + k % lanes; }
+};
+
+/// Some points of some elements, as (element, component, part, point). The points are adjacent, as
+/// they are in the data that physics reads, so that a compiler can vectorize over them.
+template <class Scalar>
+struct PointRows {
+#ifndef X_ROW
+#define X_ROW 128
+#endif
+  static constexpr int row_length = X_ROW;
+
+  int first_element;
+  int elements;
+  int first_point;
+  int points;
+  Scalar* data;
+};
+
+template <class Scalar>
+class PackCallbacks {
+ public:
+  virtual void gather(const NodePacks<Scalar>& packs) const = 0;
+  virtual void apply_physics(const PointRows<Scalar>& rows) const = 0;
+  virtual void scatter(const NodePacks<Scalar>& packs) const = 0;
+
+ protected:
+  ~PackCallbacks() = default;
+};
+
+}  // namespace sumfact::detail

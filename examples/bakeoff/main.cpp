@@ -1,0 +1,38 @@
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+#include <Kokkos_Core.hpp>
+
+#include "solve.hpp"
+
+int main(int argc, char** argv) try {
+  bakeoff::Settings settings;
+  CLI::App app("Solves a CEED bake-off problem on a deformed cube.", "bakeoff");
+  app.option_defaults()->always_capture_default();
+  app.add_option("--problem", settings.problem, "1, 2: mass; 3, 4: Poisson; 5, 6: collocated Poisson")
+      ->check(CLI::Range(1, 6));
+  app.add_option("--degree", settings.degree, "Of the polynomials")->check(CLI::Range(1, 15));
+  app.add_option("--cells", settings.cells, "Along each axis")->check(CLI::Range(1, 1000));
+  app.add_option("--tolerance", settings.tolerance, "Of the residual, relative to the first")
+      ->check(CLI::Range(1e-16, 1.0));
+  app.add_option("--max-iterations", settings.max_iterations)->check(CLI::Range(1, 1'000'000'000));
+  app.callback([&] {
+    if (settings.cells * settings.degree > 1000) {
+      throw CLI::ValidationError("--cells times --degree must be at most 1000");
+    }
+  });
+  CLI11_PARSE(app, argc, argv);
+
+  const Kokkos::ScopeGuard kokkos;
+  const bakeoff::Outcome outcome = bakeoff::solve(settings, std::cerr);
+  std::cout << "unknowns: " << outcome.unknowns << "\niterations: " << outcome.iterations
+            << "\nGDoF/s: " << 1e-9 * outcome.unknowns * outcome.iterations / outcome.seconds
+            << "\nL2 error: " << std::scientific << outcome.l2_error << '\n';
+  if (!outcome.converged) {
+    std::cerr << "bakeoff: the residual is still above the tolerance\n";
+  }
+  return outcome.converged ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << "bakeoff: " << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sumfact/sumfact.hpp>
+
+namespace bakeoff {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+
+/// (unknown, comp)
+using Vector = Kokkos::View<double**, Kokkos::LayoutLeft>;
+
+/// The unit cube in curved hexahedra, with a continuous space on them.
+struct Mesh {
+  int degree;
+  Kokkos::View<int**, Kokkos::LayoutRight> indices;  ///< (elem, node)
+  Vector coordinates;
+  Kokkos::View<bool*> on_boundary;
+
+  int elements() const { return indices.extent_int(0); }
+  int unknowns() const { return coordinates.extent_int(0); }
+};
+
+/// With `cells` elements along each axis.
+Mesh make_mesh(int degree, int cells);
+
+}  // namespace bakeoff

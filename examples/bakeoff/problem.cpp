@@ -1,0 +1,116 @@
+// The geometry, the right-hand side and the error. Each is a fused operator on the coordinates.
+#include "problem.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace bakeoff {
+
+using sumfact::Values;
+using sumfact::ValuesAndGradients;
+
+KOKKOS_INLINE_FUNCTION double solution(const double* x) {
+  constexpr double pi = std::numbers::pi;
+  return sin(pi * x[0]) * sin(pi * x[1]) * sin(pi * x[2]);
+}
+
+/// Of the entry dx_i / dxi_a of a Jacobian.
+KOKKOS_INLINE_FUNCTION double cofactor(const double (*j)[3], int i, int a) {
+  return j[(i + 1) % 3][(a + 1) % 3] * j[(i + 2) % 3][(a + 2) % 3] -
+         j[(i + 1) % 3][(a + 2) % 3] * j[(i + 2) % 3][(a + 1) % 3];
+}
+
+KOKKOS_INLINE_FUNCTION double determinant(const double (*j)[3]) {
+  return j[0][0] * cofactor(j, 0, 0) + j[0][1] * cofactor(j, 0, 1) + j[0][2] * cofactor(j, 0, 2);
+}
+
+/// Fills the factors and the load.
+template <int Components>
+void integrate(const Problem& problem) {
+  using In = ValuesAndGradients<double, 3, 3>;
+  using Out = Values<double, 3, Components>;
+  const sumfact::Evaluator<double, 3> rule(problem.basis);
+  const Factors factors = problem.factors;
+  const bool mass = problem.mass;
+  const auto physics = KOKKOS_LAMBDA(int e, int q, const In& x, Out& f) {
+    const double det = determinant(x.grad);
+    const double eigenvalue = mass ? 1 : 3 * std::numbers::pi * std::numbers::pi;
+    for (int c = 0; c < Components; ++c) {
+      f.value[c] = rule.weight(q) * det * eigenvalue * (c + 1) * solution(x.value);
+    }
+    if (mass) {
+      factors(e, 0, q) = rule.weight(q) * det;
+      return;
+    }
+    for (int a = 0; a < 3; ++a) {
+      for (int b = a; b < 3; ++b) {
+        double sum = 0;
+        for (int i = 0; i < 3; ++i) {
+          sum += cofactor(x.grad, i, a) * cofactor(x.grad, i, b);
+        }
+        factors(e, voigt(a, b), q) = rule.weight(q) * sum / det;
+      }
+    }
+  };
+  sumfact::make_operator<In, Out>(Exec(), problem.basis, problem.restriction, physics)
+      .apply(Exec(), problem.mesh.coordinates, problem.load);
+}
+
+Problem::Problem(int number, int degree, int cells, sumfact::Scatter scatter)
+    : mass(number <= 2),
+      components(number % 2 == 0 ? 3 : 1),
+      mesh(make_mesh(degree, cells)),
+      basis(Exec(), 3,
+            sumfact::lagrange(
+                {.nodes = degree + 1,
+                 .points = degree + (number <= 4 ? 2 : 1),
+                 .point_rule = number <= 4 ? sumfact::Rule::gauss : sumfact::Rule::lobatto}),
+            {.path = sumfact::Path::portable}),
+      restriction(Exec(), mesh.indices, mesh.unknowns(), scatter),
+      factors("factors", mesh.elements(), mass ? 1 : 6, basis.num_points()),
+      load("load", mesh.unknowns(), components) {
+  components == 1 ? integrate<1>(*this) : integrate<3>(*this);
+}
+
+sumfact::Operator<double> make_operator(const Problem& problem) {
+  if (problem.mass) {
+    return problem.components == 1 ? make_mass<1>(problem) : make_mass<3>(problem);
+  }
+  return problem.components == 1 ? make_poisson<1>(problem) : make_poisson<3>(problem);
+}
+
+// The basis functions sum to 1, so the sum of all that is scattered is the integral.
+double l2_error(const Problem& problem, const Vector& u) {
+  using In = ValuesAndGradients<double, 3, 4>;  // The coordinates, and one component of u.
+  using Out = Values<double, 3>;
+  const Mesh mesh = problem.mesh;
+  const sumfact::TensorBasis<double> fine(
+      Exec(), 3, sumfact::lagrange({.nodes = mesh.degree + 1, .points = mesh.degree + 3}),
+      {.path = sumfact::Path::portable});
+  const sumfact::Evaluator<double, 3> rule(fine);
+  const Kokkos::View<double**> parts("parts", mesh.elements(), fine.num_nodes());
+  for (int c = 0; c < problem.components; ++c) {
+    sumfact::apply_operator<In, Out>(
+        Exec(), fine, mesh.elements(),
+        KOKKOS_LAMBDA(int e, int k, int node) {
+          return k < 3 ? mesh.coordinates(mesh.indices(e, node), k) : u(mesh.indices(e, node), c);
+        },
+        KOKKOS_LAMBDA(int /*e*/, int q, const In& in, Out& out) {
+          const double error = in.value[3] - (c + 1) * solution(in.value);
+          out.value[0] = rule.weight(q) * determinant(in.grad) * error * error;
+        },
+        KOKKOS_LAMBDA(int e, int /*k*/, int node, double part) { parts(e, node) += part; });
+  }
+  double square = 0;
+  Kokkos::parallel_reduce(
+      "bakeoff::error", mesh.elements(),
+      KOKKOS_LAMBDA(int e, double& sum) {
+        for (int node = 0; node < parts.extent_int(1); ++node) {
+          sum += parts(e, node);
+        }
+      },
+      square);
+  return std::sqrt(square);
+}
+
+}  // namespace bakeoff

@@ -1,0 +1,46 @@
+// The CEED bake-off problems:
+//
+//   BP1, BP2  mass       degree + 2 Gauss points on each axis
+//   BP3, BP4  Poisson    likewise
+//   BP5, BP6  Poisson    the degree + 1 Lobatto points that are also the nodes
+//
+// The even ones have three components. The solution is (c + 1) sin(pi x) sin(pi y) sin(pi z).
+#pragma once
+
+#include "mesh.hpp"
+
+namespace bakeoff {
+
+/// (elem, factor, point): w det J for mass. For Poisson, w det J (J^T J)^-1 in Voigt's order.
+using Factors = Kokkos::View<double***, Kokkos::LayoutRight>;
+
+/// Where entry (a, b) of a symmetric matrix stands in that order.
+KOKKOS_INLINE_FUNCTION constexpr int voigt(int a, int b) { return a == b ? a : 6 - a - b; }
+
+struct Problem {
+  Problem(int number, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic);
+
+  bool mass;
+  int components;
+  Mesh mesh;
+  sumfact::TensorBasis<double> basis;
+  sumfact::Restriction<> restriction;
+  Factors factors;
+  Vector load;
+};
+
+/// For 1 or 3 components.
+template <int Components>
+sumfact::Operator<double> make_mass(const Problem& problem);
+
+template <int Components>
+sumfact::Operator<double> make_poisson(const Problem& problem);
+
+sumfact::Operator<double> make_operator(const Problem& problem);
+
+/// The diagonal of the operator, which is the same for each component.
+Kokkos::View<double*> diagonal_of(const Problem& problem);
+
+double l2_error(const Problem& problem, const Vector& u);
+
+}  // namespace bakeoff

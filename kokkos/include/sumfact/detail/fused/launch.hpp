@@ -1,0 +1,110 @@
+// Which kernel runs an operator: SIMD packs on a host, columns on a GPU for the listed sizes, and
+// else a team for each element.
+#pragma once
+
+#include <sumfact/detail/fused/column_kernel.hpp>
+#include <sumfact/detail/fused/team_kernel.hpp>
+
+namespace sumfact::detail {
+
+template <class Physics, class Access>
+class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
+  using Scalar = typename Physics::Scalar;
+
+ public:
+  PackKernel(const Physics& physics, const Access& access) : physics_(physics), access_(access) {}
+
+  void gather(const NodePacks<Scalar>& packs) const override {
+    each_node(packs, [](const Access& access, int e, int c, int node, Scalar& value) {
+      value = access.read(e, c, node, access.locate(e, node));
+    });
+  }
+
+  void scatter(const NodePacks<Scalar>& packs) const override {
+    each_node(packs, [](const Access& access, int e, int c, int node, const Scalar& value) {
+      access.write(e, c, node, access.locate(e, node), value);
+    });
+  }
+
+  void apply_physics(const PointRows<Scalar>& rows) const override {
+    for (int k = 0; k < rows.elements; ++k) {
+      apply_to_row(rows.first_element + k, rows.first_point, rows.points,
+                   rows.data + k * Physics::components * parts * row_length);
+    }
+  }
+
+ private:
+  static constexpr int parts = 1 + Physics::dim;
+  static constexpr int row_length = PointRows<Scalar>::row_length;
+
+  template <class Visit>
+  void each_node(NodePacks<Scalar> packs, const Visit& visit) const {
+    for (int k = 0; k < packs.elements; ++k) {
+      Scalar* const first = packs.of(k);
+      for (int node = 0; node < packs.nodes; ++node) {
+        visit(access_, packs.first_element + k, packs.component, node, first[node * packs.lanes]);
+      }
+    }
+  }
+
+  void apply_to_row(int element, int first, int points, Scalar* __restrict__ data) const {
+    for (int q = 0; q < points; ++q) {
+      physics_(element, first + q, [&](int c, int part) -> Scalar& {
+        return data[(c * parts + part) * row_length + q];
+      });
+    }
+  }
+
+  const Physics& physics_;
+  const Access& access_;
+};
+
+/// Calls `use(planned)` if the column kernel of these sizes serves the basis.
+template <class Physics, class Size, class Scalar, class Exec, class Use>
+bool with_columns([[maybe_unused]] const FusedBasis<Scalar, Exec>& basis,
+                  [[maybe_unused]] const Use& use) {
+  if constexpr (!is_host<Exec> && !std::is_same_v<Size, AnySizes>) {
+    using Usual = PlannedColumns<Exec, Physics, Size, false>;
+    if constexpr (Usual::plan.fits()) {
+      const Shape& shape = basis.shape();
+      if (!basis.folded().empty() && shape.nodes[0] == Size::nodes &&
+          shape.points[0] == Size::points) {
+        using Collocated = PlannedColumns<Exec, Physics, Size, Size::nodes == Size::points>;
+        shape.collocated ? use(Collocated{}) : use(Usual{});
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+template <class... Listed, class Scalar, class Exec, class Physics, class Access>
+void launch_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, int elements,
+                     const Physics& physics, const Access& access) {
+  const auto& fused = FusedBasis<Scalar, Exec>::of(basis);
+  if (elements == 0) {
+    return;
+  }
+  if constexpr (is_host<Exec>) {
+    if (fused.runs_in_packs(Physics::signature)) {
+      return fused.run_in_packs(exec, Physics::signature, elements,
+                                PackKernel<Physics, Access>(physics, access));
+    }
+  }
+  [[maybe_unused]] const auto launch = [&](auto planned) {
+    launch_columns<decltype(planned)>(exec, fused, elements, physics, access);
+  };
+  if (!(with_columns<Physics, Listed>(fused, launch) || ...)) {
+    launch_teams(exec, basis, elements, physics, access);
+  }
+}
+
+template <class Physics, class... Listed, class Scalar, class Exec>
+Description describe_operator(const FusedBasis<Scalar, Exec>& basis) {
+  int items = 0;
+  [[maybe_unused]] const auto count = [&](auto planned) { items = decltype(planned)::plan.items(); };
+  static_cast<void>((with_columns<Physics, Listed>(basis, count) || ...));
+  return basis.describe(Physics::signature, items);
+}
+
+}  // namespace sumfact::detail

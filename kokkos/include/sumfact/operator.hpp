@@ -1,0 +1,112 @@
+// Matrix-free operators: gather, basis, your physics, transposed basis and scatter in one launch.
+//
+// `In` and `Out` are each Values, Gradients or ValuesAndGradients. The physics is called as
+// `physics(int element, int point, const In& in, Out& out)`, once for each point, concurrently and
+// in no order, with `out` at zero. It applies the quadrature weight itself.
+//
+// `Listed` are Sizes to compile a GPU's fastest kernel for. Any other basis runs too, more slowly.
+// A host needs none.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include <sumfact/detail/fused/access.hpp>
+#include <sumfact/detail/fused/launch.hpp>
+#include <sumfact/fusion.hpp>
+#include <sumfact/restriction.hpp>
+#include <sumfact/tensor_basis.hpp>
+
+namespace sumfact {
+
+namespace detail {
+
+/// What `make_operator` has compiled.
+template <class Scalar, class Exec>
+struct FusedKernel {
+  Signature signature{};
+  Description description{};
+  std::function<void(const Exec&, const IndexedAccess<Scalar>&)> launch{};
+};
+
+}  // namespace detail
+
+/// What `make_operator` returns. It is cheap to copy, and keeps its basis, its restriction and its
+/// physics alive.
+template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
+class Operator {
+ public:
+  /// For `make_operator` alone.
+  Operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+           const Restriction<Exec>& restriction, detail::FusedKernel<Scalar, Exec> kernel);
+
+  // With no move, no operator is ever left empty.
+  Operator(const Operator&) = default;
+  Operator& operator=(const Operator&) = default;
+  ~Operator() = default;
+
+  /// x(unknown, comp) -> y(unknown, comp), in any layout. Each may drop `comp` if it has only one.
+  /// Asynchronous on `exec`, and neither allocates nor fences. With Scatter::repeatable, applies of
+  /// one operator and its copies must not overlap in time. A bad argument throws
+  /// std::invalid_argument before anything is written.
+  template <class X, class Y>
+  void apply(const Exec& exec, const X& x, const Y& y, Update update = Update::overwrite) const {
+    static_assert(is_vector<X> && is_vector<Y>,
+                  "sumfact: x and y must be Views of rank 2, (unknown, comp), or rank 1");
+    run(exec, detail::array_of<const Scalar, Exec>(x), detail::array_of<Scalar, Exec>(y), update);
+  }
+
+  /// Which kernel runs, and why.
+  Description describe() const;
+
+ private:
+  template <class View>
+  static constexpr bool is_vector = detail::rank_of<View>() == 1 || detail::rank_of<View>() == 2;
+
+  void run(const Exec& exec, const detail::Array<const Scalar>& x, const detail::Array<Scalar>& y,
+           Update update) const;
+
+  std::shared_ptr<const detail::Assembly<Scalar, Exec>> assembly_;
+};
+
+/// An operator on the unknowns of a restriction. Allocates for Scatter::repeatable. Throws
+/// std::invalid_argument unless the basis has the dimension of `In` and the restriction's nodes.
+template <class In, class Out, class... Listed, class Scalar, class Exec, class Function>
+Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+                                     const Restriction<Exec>& restriction,
+                                     const Function& physics) {
+  detail::FusedKernel<Scalar, Exec> kernel;
+  if constexpr (detail::check_physics<Scalar, In, Out, Function>()) {
+    using Physics = detail::Physics<In, Out, Function>;
+    kernel = {
+        Physics::signature,
+        detail::describe_operator<Physics, Listed...>(detail::FusedBasis<Scalar, Exec>::of(basis)),
+        [basis, elements = restriction.num_elements(), wrapped = Physics{physics}](
+            const Exec& on, const detail::IndexedAccess<Scalar>& access) {
+          detail::launch_operator<Listed...>(on, basis, elements, wrapped, access);
+        }};
+  }
+  return {exec, basis, restriction, kernel};
+}
+
+/// One apply with your own access to the unknowns: `gather(int element, int comp, int node)`
+/// returns a value, and `scatter(int element, int comp, int node, Scalar value)` takes one. They
+/// are called concurrently, once for each entry. Asynchronous, and throws as `make_operator` does.
+template <class In, class Out, class... Listed, class Scalar, class Exec, class GatherFunction,
+          class Function, class ScatterFunction>
+void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+                    std::int64_t num_elements, const GatherFunction& gather,
+                    const Function& physics, const ScatterFunction& scatter) {
+  if constexpr (detail::check_physics<Scalar, In, Out, Function>() &&
+                detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
+    using Physics = detail::Physics<In, Out, Function>;
+    using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;
+    detail::FusedBasis<Scalar, Exec>::of(basis).check("apply_operator", exec, Physics::signature,
+                                                      num_elements);
+    detail::launch_operator<Listed...>(exec, basis, static_cast<int>(num_elements),
+                                       Physics{physics}, Access{gather, scatter});
+  }
+}
+
+}  // namespace sumfact

@@ -1,0 +1,154 @@
+#include <sumfact/operator.hpp>
+
+#include <utility>
+
+#include <sumfact/detail/arguments.hpp>
+
+#include "fused/connectivity.hpp"
+#include "host_copy.hpp"
+
+namespace sumfact {
+namespace detail {
+
+/// Sets each unknown to the sum of its staged results, or to 0 if there are no `starts`.
+template <class Scalar>
+struct SumPlaces {
+  const Index* starts;
+  const Index* places;
+  Vector<Scalar> staged;
+  Vector<Scalar> y;
+  int components;
+  Update update;
+
+  KOKKOS_FUNCTION void operator()(Index unknown) const {
+    const Index first = starts == nullptr ? 0 : starts[unknown];
+    const Index end = starts == nullptr ? 0 : starts[unknown + 1];
+    for (int c = 0; c < components; ++c) {
+      Scalar sum = 0;
+      for (Index k = first; k < end; ++k) {
+        sum += staged(places[k], c);
+      }
+      put(y(unknown, c), sum, update);
+    }
+  }
+};
+
+/// All that an Operator owns: the user's kernel, and what comes before and after it.
+template <class Scalar, class Exec>
+class Assembly {
+ public:
+  Assembly(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+           const Restriction<Exec>& restriction, FusedKernel<Scalar, Exec> kernel)
+      : mesh_(*restriction.connectivity_), kernel_(std::move(kernel)) {
+    FusedBasis<Scalar, Exec>::of(basis).check("make_operator", exec, kernel_.signature,
+                                              mesh_.elements);
+    check_device("make_operator", exec);
+    if (mesh_.elements > 0 && mesh_.nodes != basis.num_nodes()) {
+      refuse("make_operator", "expected the restriction to have the ", basis.num_nodes(),
+             " nodes of the basis in each element, got ", mesh_.nodes);
+    }
+    if (mesh_.places.size() > 0) {
+      staged_ = allocate<Scalar>(exec, "sumfact::staged",
+                                 mesh_.places.size() * kernel_.signature.out.components);
+      fence(exec, "sumfact::make_operator");
+    }
+  }
+
+  void apply(const Exec& exec, const Array<const Scalar>& x, const Array<Scalar>& y,
+             Update update) const {
+    const char* const call = "Operator::apply";
+    const Argument input(call, "x", x);
+    const Argument output(call, "y", y);
+    const Vector<const Scalar> from = match(input, x, kernel_.signature.in.components);
+    const Vector<Scalar> to = match(output, y, kernel_.signature.out.components);
+    output.check_distinct();
+    output.check_apart_from(input);
+    check_update(call, update);
+    check_device(call, exec);
+
+    IndexedAccess<Scalar> access{mesh_.indices.data(), mesh_.nodes, from, to, Delivery::atomic,
+                                 update};
+    if (staged_.size() > 0) {
+      access.y = {staged_.data(), 1, static_cast<Index>(mesh_.places.size())};
+      access.delivery = Delivery::staged;
+      kernel_.launch(exec, access);
+      sum(exec, access.y, to, update);
+      return;
+    }
+    if (update == Update::overwrite && !mesh_.one_to_one) {
+      clear(exec, y, to);
+    }
+    if (is_host<Exec> && exec.concurrency() == 1) {
+      access.delivery = Delivery::alone;
+    }
+    kernel_.launch(exec, access);
+  }
+
+  const Description& description() const { return kernel_.description; }
+
+ private:
+  void check_device(const char* call, const Exec& exec) const {
+    if (device_of(exec) != mesh_.device) {
+      refuse(call, "expected exec to be on device ", mesh_.device,
+             " like the restriction, got device ", device_of(exec));
+    }
+  }
+
+  template <class T>
+  Vector<T> match(const Argument& argument, const Array<T>& array, int components) const {
+    const bool dropped = array.layout.rank == 1 && components == 1;
+    const auto strides =
+        argument.match({{"unknown", mesh_.unknowns}, {dropped ? nullptr : "comp", components}});
+    return {array.data, strides[0], strides[1]};
+  }
+
+  void clear(const Exec& exec, const Array<Scalar>& array, const Vector<Scalar>& y) const {
+    const Index size = Index{mesh_.unknowns} * kernel_.signature.out.components;
+    if (span_of(array.layout) == size && !is_host<Exec>) {
+      // Kokkos makes this a memset, which no kernel beats on a GPU.
+      Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(y.data, size), 0);
+    } else {
+      sum(exec, {}, y, Update::overwrite);
+    }
+  }
+
+  void sum(const Exec& exec, const Vector<Scalar>& staged, const Vector<Scalar>& y,
+           Update update) const {
+    Kokkos::parallel_for(
+        sum_label_, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, mesh_.unknowns),
+        SumPlaces<Scalar>{mesh_.starts.data(), mesh_.places.data(), staged, y,
+                          kernel_.signature.out.components, update});
+  }
+
+  Connectivity<Exec> mesh_;
+  FusedKernel<Scalar, Exec> kernel_;
+  Kokkos::View<Scalar*, typename Exec::memory_space> staged_;
+  std::string sum_label_ = "sumfact::operator::sum";
+};
+
+}  // namespace detail
+
+template <class Scalar, class Exec>
+Operator<Scalar, Exec>::Operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+                                 const Restriction<Exec>& restriction,
+                                 detail::FusedKernel<Scalar, Exec> kernel)
+    : assembly_(std::make_shared<const detail::Assembly<Scalar, Exec>>(exec, basis, restriction,
+                                                                       std::move(kernel))) {}
+
+template <class Scalar, class Exec>
+Description Operator<Scalar, Exec>::describe() const {
+  return assembly_->description();
+}
+
+template <class Scalar, class Exec>
+void Operator<Scalar, Exec>::run(const Exec& exec, const detail::Array<const Scalar>& x,
+                                 const detail::Array<Scalar>& y, Update update) const {
+  assembly_->apply(exec, x, y, update);
+}
+
+#define SUMFACT_INSTANTIATE(Exec)       \
+  template class Operator<float, Exec>; \
+  template class Operator<double, Exec>;
+SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
+
+}  // namespace sumfact

@@ -1,0 +1,51 @@
+#include <cmath>
+#include <sstream>
+
+#include "bakeoff/problem.hpp"
+#include "bakeoff/solve.hpp"
+#include "support/paths.hpp"
+
+namespace bakeoff {
+namespace {
+
+double error_of(int problem, int degree, int cells) {
+  std::ostringstream progress;
+  const Outcome outcome = solve({.problem = problem, .degree = degree, .cells = cells}, progress);
+  EXPECT_TRUE(outcome.converged);
+  return outcome.l2_error;
+}
+
+class Bakeoff : public testing::TestWithParam<int> {};
+
+TEST_P(Bakeoff, ConvergesAtTheDegreePlusOne) {
+  for (const auto& [degree, cells] : {std::pair{1, 10}, {2, 6}, {3, 4}, {4, 3}}) {
+    const double order =
+        std::log2(error_of(GetParam(), degree, cells) / error_of(GetParam(), degree, 2 * cells));
+    EXPECT_NEAR(order, degree + 1, 0.3) << "at degree " << degree;
+  }
+}
+
+TEST_P(Bakeoff, HasTheDiagonalOfItsOperator) {
+  const Problem problem(GetParam(), 2, 2);
+  const sumfact::Operator<double> a = make_operator(problem);
+  const std::vector<double> diagonal = sumfact::tests::words_of(diagonal_of(problem));
+  const Vector unit("unit", diagonal.size(), problem.components);
+  for (std::size_t u = 0; u < diagonal.size(); ++u) {
+    Kokkos::deep_copy(unit, 0);
+    Kokkos::deep_copy(Kokkos::subview(unit, u, 0), 1);
+    a.apply(Exec(), unit, problem.load);
+    ASSERT_NEAR(sumfact::tests::words_of(problem.load)[u], diagonal[u], 1e-13 * diagonal[u]);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Bakeoff, testing::Range(1, 7), testing::PrintToStringParamName());
+
+// Only a GPU has a kernel for each degree.
+TEST_P(Bakeoff, IsAccurateAtHighDegree) {
+  for (int degree = 5; degree <= 8; ++degree) {
+    EXPECT_LT(error_of(GetParam(), degree, 3), 30 * std::pow(0.2, degree + 1)) << degree;
+  }
+}
+
+}  // namespace
+}  // namespace bakeoff
