@@ -6,6 +6,7 @@ endif()
 
 add_executable(sumfact_bench
   bakeoff.cpp families.cpp main.cpp measure.cpp overheads.cpp sumfact.cpp)
+target_include_directories(sumfact_bench PRIVATE ../command)
 target_link_libraries(sumfact_bench PRIVATE bakeoff_problems benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
 

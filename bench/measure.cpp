@@ -1,21 +1,12 @@
 #include "measure.hpp"
 
-#include <cstdint>
-#include <vector>
-
 namespace bench {
 
 template <class Scalar>
 Scalar* random_array() {
-  constexpr auto size = static_cast<std::int64_t>(call_bytes / sizeof(Scalar));
   auto* const data = static_cast<Scalar*>(Kokkos::kokkos_malloc(call_bytes));
   Kokkos::push_finalize_hook([data] { Kokkos::kokkos_free(data); });
-  Kokkos::parallel_for(
-      "fill", Kokkos::RangePolicy<Exec>(0, size), KOKKOS_LAMBDA(std::int64_t i) {
-        std::uint64_t bits = static_cast<std::uint64_t>(i + 1) * 0x9E3779B97F4A7C15U;
-        bits = (bits ^ (bits >> 31)) * 0x9E3779B97F4A7C15U;
-        data[i] = static_cast<Scalar>(static_cast<double>(bits >> 11) * 0x1p-52 - 1);
-      });
+  sumfact::command::fill_randomly(data, call_bytes / sizeof(Scalar));
   return data;
 }
 
@@ -28,30 +19,9 @@ Arrays<Scalar> Arrays<Scalar>::get() {
 template struct Arrays<float>;
 template struct Arrays<double>;
 
-double median_seconds(const std::function<void()>& call, int samples, int calls) {
-  call();
-  Kokkos::fence();
-  std::vector<double> seconds(samples);
-  for (double& sample : seconds) {
-    const Kokkos::Timer timer;
-    for (int k = 0; k < calls; ++k) {
-      call();
-    }
-    Kokkos::fence();  // The whole device: libCEED is on another stream.
-    sample = timer.seconds() / calls;
-  }
-  std::sort(seconds.begin(), seconds.end());
-  return seconds[samples / 2];
-}
-
 double copy_bandwidth() {
-  static const double bandwidth = [] {
-    const Arrays<double> arrays = Arrays<double>::get();
-    constexpr std::size_t size = call_bytes / 2 / sizeof(double);
-    const Kokkos::View<double*> from(arrays.in, size);
-    const Kokkos::View<double*> to(arrays.out, size);
-    return call_bytes / median_seconds([&] { Kokkos::deep_copy(Exec(), to, from); }, 25);
-  }();
+  static const double bandwidth = sumfact::command::copy_bandwidth(
+      Arrays<double>::get().in, Arrays<double>::get().out, call_bytes / 2 / sizeof(double));
   return bandwidth;
 }
 

@@ -8,19 +8,17 @@
 
 #include <benchmark/benchmark.h>
 
-#include <Kokkos_Core.hpp>
+#include "timing.hpp"
 
 namespace bench {
 
-using Exec = Kokkos::DefaultExecutionSpace;
-
-inline constexpr bool on_gpu = !std::is_same_v<Exec::memory_space, Kokkos::HostSpace>;
+using sumfact::command::call_bytes;
+using sumfact::command::Exec;
+using sumfact::command::median_seconds;
+using sumfact::command::on_gpu;
 
 /// As libCEED names it.
 inline std::string gpu_vendor() { return std::string(Exec::name()) == "Cuda" ? "cuda" : "hip"; }
-
-/// Input and output of a call together, far beyond any cache.
-inline constexpr std::size_t call_bytes = on_gpu ? 1'000'000'000 : 200'000'000;
 
 /// Random inputs and room for outputs, `call_bytes` each. They live until Kokkos is finalized.
 template <class Scalar>
@@ -30,10 +28,6 @@ struct Arrays {
 
   static Arrays get();
 };
-
-/// The median time of a call, after one to warm up. A sample is `calls` of them and one fence.
-double median_seconds(const std::function<void()>& call, int samples = on_gpu ? 9 : 5,
-                      int calls = on_gpu ? 4 : 1);
 
 /// Read and written bytes a second. Measured once.
 double copy_bandwidth();

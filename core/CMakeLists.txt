@@ -4,6 +4,10 @@ add_library(sumfact_core STATIC
   src/arguments.cpp
   src/array.cpp
   src/basis_1d.cpp
+  src/check/call.cpp
+  src/check/oracle.cpp
+  src/check/report.cpp
+  src/check/tolerance.cpp
   src/dense_tables.cpp
   src/path.cpp
   src/point_arguments.cpp

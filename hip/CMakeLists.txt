@@ -43,6 +43,8 @@ function(sumfact_add_hip_path target)
     "${src}/point_kernels.cpp"
     "${src}/programs.cpp"
     "${src}/tensor_kernels.cpp"
+    "${src}/tuning.cpp"
+    "${src}/tuning_file.cpp"
     "${sumfact_BINARY_DIR}/hip/embedded_headers.cpp")
   foreach(part ${target} ${target}_kernels)
     target_include_directories(${part} PUBLIC "$<BUILD_INTERFACE:${src}>"
@@ -50,6 +52,10 @@ function(sumfact_add_hip_path target)
     target_link_libraries(${part} PUBLIC sumfact_core)
     sumfact_warnings(${part})
   endforeach()
+  # Like Eigen, it is for sources only, and users of an install need none.
+  find_package(nlohmann_json REQUIRED)
+  target_include_directories(${target} SYSTEM PRIVATE
+    "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
   find_package(Threads REQUIRED)
   target_link_libraries(${target} PRIVATE Threads::Threads)
 endfunction()

@@ -11,6 +11,8 @@ function(sumfact_add_library target)
                             portable/enlist_points.hpp sumfact::detail::points ${nodal})
 
   add_library(${target} STATIC ${listings} ${point_listings} $<TARGET_OBJECTS:sumfact_simd>
+    "${src}/check/cross_check.cpp"
+    "${src}/check/verifier.cpp"
     "${src}/dense_basis.cpp"
     "${src}/dispatcher.cpp"
     "${src}/fused/basis.cpp"
@@ -21,7 +23,8 @@ function(sumfact_add_library target)
     "${src}/portable/dense_engine.cpp"
     "${src}/portable/point_engine.cpp"
     "${src}/portable/tensor_engine.cpp"
-    "${src}/tensor_basis.cpp")
+    "${src}/tensor_basis.cpp"
+    "${src}/verbs.cpp")
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/kokkos/include")
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/hip/include")
   sumfact_warnings(${target})

@@ -5,8 +5,7 @@ target_link_libraries(bakeoff_problems PUBLIC sumfact::sumfact)
 sumfact_warnings(bakeoff_problems)
 sumfact_host_arch(bakeoff_problems)  # The physics is compiled here.
 
-find_package(CLI11 QUIET)
-if(CLI11_FOUND)
+if(SUMFACT_COMMAND)  # It needs CLI11 too.
   add_executable(bakeoff main.cpp)
   target_link_libraries(bakeoff PRIVATE bakeoff_problems CLI11::CLI11)
   sumfact_warnings(bakeoff)

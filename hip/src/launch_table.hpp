@@ -9,6 +9,15 @@
 
 namespace sumfact::hip::detail {
 
+/// What tuning can change of a mapping. See Spec.
+struct Block {
+  int items = 0;
+  int threads = 0;
+  bool streaming = false;
+
+  bool operator==(const Block&) const = default;
+};
+
 /// One kernel that a basis needs.
 struct Request {
   Architecture architecture;
@@ -18,6 +27,7 @@ struct Request {
   Order order;
   Mapping mapping = Mapping::automatic;
   bool has_collocated_grad = false;
+  Block block{};  ///< With no items, the table chooses.
 };
 
 constexpr Mapping best_mapping(const Shape& shape) {
@@ -39,10 +49,23 @@ class LaunchTable {
     spec_.mapping =
         request.mapping == Mapping::automatic ? best_mapping(request.shape) : request.mapping;
     spec_.banks = gpu_.bank_bytes / bytes_;
-    if (!spec_.moves_lines()) {
+    if (spec_.moves_lines()) {
+      plan_lines();
+    } else {
       plan_elementwise(request.has_collocated_grad);
-      return;
     }
+    if (request.block.items > 0) {
+      spec_.order = request.order;
+      spec_.items = request.block.items;
+      spec_.threads = request.block.threads;
+      spec_.streaming = request.block.streaming;
+    }
+    if (!amd() && spec_.moves_lines() && spec_.order == Order::entries) {
+      spec_.residents = residents_on_nvidia();
+    }
+  }
+
+  constexpr void plan_lines() {
     if (spec_.mapping == Mapping::mfma) {
       spec_.shape.collocated = spec_.shape.symmetric = false;
     }
@@ -60,15 +83,10 @@ class LaunchTable {
   /// Four waves: on AMD one for each SIMD of a compute unit, on NVIDIA the measured best.
   constexpr int usual_threads() const { return 4 * gpu_.wave; }
 
-  /// The threads that an item keeps busy.
-  constexpr int width() const {
-    return spec_.shape.most_lines() * (spec_.mapping == Mapping::mfma ? 4 : 1);
-  }
-
   /// Sizes the block so that each thread takes `rounds` lines of each contraction.
   constexpr void fill(int items, int rounds) {
     spec_.items = larger(items, 1);
-    spec_.threads = round_up(divide_up(spec_.items * width(), rounds), gpu_.wave);
+    spec_.threads = round_up(divide_up(spec_.items * spec_.width(), rounds), gpu_.wave);
   }
 
   constexpr bool over_budget() const {
@@ -95,13 +113,12 @@ class LaunchTable {
     // Floats need twice as many loads in flight to fill memory.
     const bool doubled =
         bytes_ == 4 && (forward_grad ? spec_.stage_points : shape.dim < 3 || q <= 7);
-    const int rounds = larger(doubled ? 2 : 1, divide_up(width(), max_block_threads / 2));
-    const int items = usual_threads() * rounds / width();
+    const int rounds = larger(doubled ? 2 : 1, divide_up(spec_.width(), max_block_threads / 2));
+    const int items = usual_threads() * rounds / spec_.width();
     fill(items < 16 ? items : items / 4 * 4, rounds);
     while (over_budget()) {
       fill(spec_.items - 1, rounds);
     }
-    spec_.residents = amd() ? 1 : residents_on_nvidia();
   }
 
   /// On long lines nvcc takes so many registers that too few threads are left to hide the latency
@@ -132,15 +149,15 @@ class LaunchTable {
     // A second round doubles the runs and the registers, which in 2D pays only for long values.
     const bool long_values = spec_.shape.longest_line() >= 10 && !differentiates(spec_.op);
     const int most_rounds = !amd() && (spec_.shape.dim == 3 || long_values) ? 2 : 1;
-    int items = larger(64, usual_threads() / width() >= 128 ? usual_threads() : 0);
+    int items = larger(64, usual_threads() / spec_.width() >= 128 ? usual_threads() : 0);
     do {
-      fill(items, divide_up(items * width(), most_threads));
+      fill(items, divide_up(items * spec_.width(), most_threads));
       items /= 2;
-    } while (over_budget() || (items > 0 && spec_.items * width() > most_rounds * most_threads));
+    } while (over_budget() || (items > 0 && spec_.items * spec_.width() > most_rounds * most_threads));
   }
 
   constexpr void plan_elementwise(bool has_collocated_grad) {
-    const int threads = spec_.shape.largest_size(spec_.across());
+    const int threads = spec_.width();
     spec_.order = Order::items;  // These kernels take any strides.
     spec_.items = larger(1, 2 * usual_threads() / threads);
     spec_.threads = round_up(spec_.items * threads, gpu_.wave);

@@ -78,13 +78,17 @@ class Compilation {
   SUMFACT_RTC(Program) handle_ = nullptr;
 };
 
-}  // namespace
-
-std::string architecture(int device) {
+vendor::DeviceProperties properties_of(int device) {
   vendor::DeviceProperties properties{};
   check(SUMFACT_API(GetDeviceProperties)(&properties, device), "query the device");
-  return vendor::architecture_name(properties);
+  return properties;
 }
+
+}  // namespace
+
+std::string architecture(int device) { return vendor::architecture_name(properties_of(device)); }
+
+std::string device_name(int device) { return properties_of(device).name; }
 
 void launch(Queue queue, KernelHandle kernel, Grid grid, void** arguments) {
   select(queue.device);

@@ -41,6 +41,9 @@ namespace runtime {
 /// As the compiler spells it.
 std::string architecture(int device);
 
+/// The product's name.
+std::string device_name(int device);
+
 /// Asynchronous. `arguments` points to each of the kernel's. Throws std::runtime_error.
 void launch(Queue queue, KernelHandle kernel, Grid grid, void** arguments);
 

@@ -1,14 +1,15 @@
 #include "tensor_kernels.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <sumfact/detail/message.hpp>
 #include <sumfact/path.hpp>
 
 #include "built.hpp"
 #include "jit.hpp"
-#include "launch_table.hpp"
 #include "programs.hpp"
+#include "tuning.hpp"
 
 namespace sumfact::hip::detail {
 namespace {
@@ -37,35 +38,30 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
                            architecture));
   }
 
+  request.has_collocated_grad = std::all_of(plain_.axis, plain_.axis + plain_.dim,
+                                            [](const auto& axis) { return axis.collocated_grad; });
+  const Tuning tuning = mapping == Mapping::automatic ? Tuning::from_environment(device) : Tuning{};
   const Listing* const listing = find_built(request);
-  if (listing != nullptr) {
-    request.shape = listing->shape;
-  } else {
-    request.has_collocated_grad =
-        std::all_of(plain_.axis, plain_.axis + plain_.dim,
-                    [](const auto& axis) { return axis.collocated_grad; });
-  }
   for (const Order order : orders) {
     for (const Op op : contractions) {
       request.op = op;
       request.order = order;
       Kernel& kernel = kernels_[index_of(order)][index_of(op)];
-      kernel.spec = LaunchTable::choose(request);
-      if (listing != nullptr) {
+      if (const std::optional<Spec> tuned = tuning.find(request)) {
+        kernel.spec = *tuned;
+        kernel.tuned = true;
+      } else if (listing != nullptr) {
         const auto& built = std::any_cast<const BuiltKernels&>(listing->kernels);
+        kernel.spec =
+            LaunchTable::choose({request.architecture, listing->shape, sizeof(Scalar), op, order});
         kernel.handle = built.kernels[index_of(order)][index_of(op)];
+      } else {
+        kernel.spec = LaunchTable::choose(request);
       }
     }
   }
-  if (listing == nullptr) {
-    compile(device, architecture);
-  }
-
-  for (const Flow flow : {Flow::forward, Flow::transposed}) {
-    Packed& packed = packed_[index_of(flow)];
-    packed.entries = tables.packed(kernels_[0][0].spec.shape, flow);
-    packed.address = tables.upload(packed.entries);
-  }
+  compile(device, architecture);
+  pack(tables);
 }
 
 template <class Scalar>
@@ -74,19 +70,39 @@ void TensorKernels<Scalar>::compile(int device, const std::string& architecture)
   std::vector<Program> programs;
   for (const Order order : orders) {
     for (Kernel& kernel : kernels_[index_of(order)]) {
-      if (kernel.spec.order == order && !kernel.spec.shape.copies(kernel.spec.op)) {
+      if (kernel.handle.address == nullptr && kernel.spec.order == order &&
+          !kernel.spec.shape.copies(kernel.spec.op)) {
         wanted.push_back(&kernel);
         programs.push_back(make_program(kernel.spec, sizeof(Scalar), architecture));
       }
     }
   }
-  const std::vector<KernelHandle> handles = obtain_kernels(device, std::move(programs));
-  for (std::size_t k = 0; k < wanted.size(); ++k) {
-    wanted[k]->handle = handles[k];
+  if (!wanted.empty()) {
+    const std::vector<KernelHandle> handles = obtain_kernels(device, std::move(programs));
+    for (std::size_t k = 0; k < wanted.size(); ++k) {
+      wanted[k]->handle = handles[k];
+    }
   }
   // Slab and flat have one kernel for both orders.
   for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
-    kernel.handle = kernels_[index_of(kernel.spec.order)][index_of(kernel.spec.op)].handle;
+    if (kernel.handle.address == nullptr && kernel.spec.order == Order::items) {
+      kernel = kernels_[index_of(Order::items)][index_of(kernel.spec.op)];
+    }
+  }
+}
+
+/// Tuned kernels may assume more of the basis than listed ones. Those that agree share an upload.
+template <class Scalar>
+void TensorKernels<Scalar>::pack(const TensorTables<Scalar>& tables) {
+  std::map<std::vector<Scalar>, const Scalar*> uploaded;
+  for (const Order order : orders) {
+    for (Kernel& kernel : kernels_[index_of(order)]) {
+      kernel.entries = tables.packed(kernel.spec.shape, flow_of(kernel.spec.op));
+      if (kernel.spec.moves_lines() && !kernel.spec.inline_tables) {
+        const Scalar*& address = uploaded[kernel.entries];
+        kernel.address = address = address == nullptr ? tables.upload(kernel.entries) : address;
+      }
+    }
   }
 }
 
@@ -94,7 +110,7 @@ template <class Scalar>
 void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& batch) const {
   const Kernel& kernel = kernels_[index_of(batch.order())][index_of(op)];
   for_each_launch(batch, kernel.spec.items, 1, [&](Batch<Scalar> part, int chunks) {
-    void* arguments[] = {&part, const_cast<void*>(tables_for(kernel.spec))};
+    void* arguments[] = {&part, const_cast<void*>(tables_for(kernel))};
     runtime::launch(queue, kernel.handle,
                     {chunks, static_cast<int>(part.groups), kernel.spec.threads}, arguments);
   });
@@ -102,20 +118,20 @@ void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& ba
 
 template <class Scalar>
 std::string TensorKernels<Scalar>::describe(Op op, Order order) const {
-  const auto& [spec, handle] = kernels_[index_of(order)][index_of(op)];
-  return text(spec.mapping, " ", name_of(spec.shape), handle.loaded ? " compiled at run time" : "",
+  const Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+  const Spec& spec = kernel.spec;
+  return text(spec.mapping, " ", name_of(spec.shape), kernel.tuned ? " tuned" : kernel.handle.loaded ? " compiled at run time" : "",
               spec.through_points && differentiates(op) ? " through the points" : "", ", ",
               spec.items, " items on ", spec.threads, " threads, ", name_of(spec.order));
 }
 
 template <class Scalar>
-const void* TensorKernels<Scalar>::tables_for(const Spec& spec) const {
-  if (!spec.moves_lines()) {
+const void* TensorKernels<Scalar>::tables_for(const Kernel& kernel) const {
+  if (!kernel.spec.moves_lines()) {
     return &plain_;
   }
-  const Packed& packed = packed_[index_of(flow_of(spec.op))];
-  return spec.inline_tables ? static_cast<const void*>(packed.entries.data())
-                            : static_cast<const void*>(&packed.address);
+  return kernel.spec.inline_tables ? static_cast<const void*>(kernel.entries.data())
+                                   : static_cast<const void*>(&kernel.address);
 }
 
 template class TensorKernels<float>;

@@ -14,7 +14,8 @@ namespace sumfact::hip::detail {
 template <class Scalar>
 class TensorKernels {
  public:
-  /// Finds or compiles every kernel that an apply can need. Throws Unavailable.
+  /// Finds or compiles every kernel that an apply can need. Throws Unavailable, and
+  /// std::invalid_argument for a bad tuning file.
   TensorKernels(int device, const TensorTables<Scalar>& tables, Mapping mapping);
 
   void contract(Queue queue, Op op, const Batch<Scalar>& batch) const;
@@ -24,19 +25,18 @@ class TensorKernels {
   struct Kernel {
     Spec spec;
     KernelHandle handle;
-  };
+    bool tuned = false;
 
-  /// A flow's tables in both of the forms that PackedTables has.
-  struct Packed {
+    // Its tables, in both of the forms that PackedTables has.
     std::vector<Scalar> entries;
     const Scalar* address = nullptr;
   };
 
   void compile(int device, const std::string& architecture);
-  const void* tables_for(const Spec& spec) const;
+  void pack(const TensorTables<Scalar>& tables);
+  const void* tables_for(const Kernel& kernel) const;
 
   Kernel kernels_[2][4];  // By Order and Op.
-  Packed packed_[2];      // By Flow.
   DeviceTables<Scalar> plain_;
 };
 

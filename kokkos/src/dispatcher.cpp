@@ -2,7 +2,6 @@
 
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/detail/shape.hpp>
-#include <sumfact/detail/verbs.hpp>
 #include <sumfact/detail/spaces.hpp>
 
 #include "hip_bridge.hpp"
@@ -129,43 +128,9 @@ bool Dispatcher<Scalar, Exec>::copies(Op op) const {
   return Shape{.collocated = outline_.collocated}.copies(op);
 }
 
-template <class Scalar, class Exec>
-void Verbs<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Scalar>& in,
-                                const Array<Scalar>& out, Update update) const {
-  dispatcher_->apply(exec, op, in, out, update);
-}
-
-template <class Scalar, class Exec>
-Description Verbs<Scalar, Exec>::describe(Op op) const {
-  return dispatcher_->describe(op, Order::entries);
-}
-
-template <class Scalar, class Exec>
-Description Verbs<Scalar, Exec>::describe_apply(Op op, const Array<const Scalar>& in,
-                                                const Array<Scalar>& out) const {
-  return dispatcher_->describe(op, dispatcher_->check(op, in, out, Update::overwrite).order());
-}
-
-template <class Scalar, class Exec>
-int Verbs<Scalar, Exec>::dim() const {
-  return dispatcher_->sizes().dim;
-}
-
-template <class Scalar, class Exec>
-int Verbs<Scalar, Exec>::num_nodes() const {
-  return dispatcher_->sizes().nodes;
-}
-
-template <class Scalar, class Exec>
-int Verbs<Scalar, Exec>::num_points() const {
-  return dispatcher_->sizes().points;
-}
-
-#define SUMFACT_INSTANTIATE(Exec)          \
-  template class Dispatcher<float, Exec>;  \
-  template class Dispatcher<double, Exec>; \
-  template class Verbs<float, Exec>;       \
-  template class Verbs<double, Exec>;
+#define SUMFACT_INSTANTIATE(Exec) \
+  template class Dispatcher<float, Exec>; \
+  template class Dispatcher<double, Exec>;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 
 }  // namespace sumfact::detail

@@ -21,15 +21,20 @@ Kokkos::View<T*, typename Exec::memory_space> to_device(const Exec& exec, const 
   return view;
 }
 
-template <class Exec, class T>
-std::vector<T> to_host(const Exec& exec, const T* data, Index size) {
-  std::vector<T> values(size);
-  if (size > 0) {
-    Kokkos::deep_copy(exec, Borrowed<T>(values.data(), size),
-                      Borrowed<const T, typename Exec::memory_space>(data, size));
+template <class Exec, class View>
+std::vector<typename View::non_const_value_type> to_host(const Exec& exec, const View& view) {
+  using T = typename View::non_const_value_type;
+  std::vector<T> values(view.size());
+  if (!values.empty()) {
+    Kokkos::deep_copy(exec, Borrowed<T>(values.data(), values.size()), view);
   }
   fence(exec, "sumfact::download");
   return values;
+}
+
+template <class Exec, class T>
+std::vector<T> to_host(const Exec& exec, const T* data, Index size) {
+  return to_host(exec, Borrowed<const T, typename Exec::memory_space>(data, size));
 }
 
 }  // namespace sumfact::detail

@@ -17,15 +17,22 @@ PointDispatcher<Scalar, Exec>::PointDispatcher(const Exec& exec, const TensorTab
 template <class Scalar, class Exec>
 void PointDispatcher<Scalar, Exec>::apply(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
                                           const PointArrays<Scalar>& arrays, Update update) const {
-  const PointWork<Scalar> work =
-      make_point_work(basis_.call(op), op, basis_.sizes(), at.cloud, at.x, arrays, update);
-  basis_.check_device(op, "exec", device_of(exec));
-  basis_.check_device(op, "the points", at.device);
+  const PointWork<Scalar> work = check(exec, op, at, arrays, update);
   const PointEngine<Scalar, Exec>& engine = engine_for(op, nullptr);
   const Index outputs = flow_of(op) == Flow::forward ? work.cloud.places : work.cloud.elements;
   if (outputs > 0 && work.components > 0) {
     engine.apply(exec, op, work);
   }
+}
+
+template <class Scalar, class Exec>
+PointWork<Scalar> PointDispatcher<Scalar, Exec>::check(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
+    const PointArrays<Scalar>& arrays, Update update) const {
+  const PointWork<Scalar> work =
+      make_point_work(basis_.call(op), op, basis_.sizes(), at.cloud, at.x, arrays, update);
+  basis_.check_device(op, "exec", device_of(exec));
+  basis_.check_device(op, "the points", at.device);
+  return work;
 }
 
 template <class Scalar, class Exec>
@@ -57,22 +64,9 @@ const PointEngine<Scalar, Exec>& PointDispatcher<Scalar, Exec>::engine_for(
   return *portable_;
 }
 
-template <class Scalar, class Exec>
-void PointVerbs<Scalar, Exec>::apply(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
-                                     const PointArrays<Scalar>& arrays, Update update) const {
-  dispatcher_->apply(exec, op, at, arrays, update);
-}
-
-template <class Scalar, class Exec>
-Description PointVerbs<Scalar, Exec>::describe_at_points(Op op) const {
-  return dispatcher_->describe(op);
-}
-
-#define SUMFACT_INSTANTIATE(Exec)               \
-  template class PointDispatcher<float, Exec>;  \
-  template class PointDispatcher<double, Exec>; \
-  template class PointVerbs<float, Exec>;       \
-  template class PointVerbs<double, Exec>;
+#define SUMFACT_INSTANTIATE(Exec) \
+  template class PointDispatcher<float, Exec>; \
+  template class PointDispatcher<double, Exec>;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 
 }  // namespace sumfact::detail

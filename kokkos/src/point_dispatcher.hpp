@@ -22,6 +22,13 @@ class PointDispatcher {
 
   Description describe(Op op) const;
 
+  /// Throws std::invalid_argument.
+  PointWork<Scalar> check(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
+                          const PointArrays<Scalar>& arrays, Update update) const;
+
+  /// Why the basis cannot be evaluated at points, if so.
+  const std::string& obstacle() const { return tables_.obstacle; }
+
  private:
   /// `reason`, if given, learns why automatic has fallen back.
   const PointEngine<Scalar, Exec>& engine_for(Op op, std::string* reason) const;

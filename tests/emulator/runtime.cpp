@@ -84,6 +84,8 @@ using sumfact::detail::text;
 
 std::string architecture(int /*device*/) { return emulator::settings().architecture; }
 
+std::string device_name(int /*device*/) { return "emulator"; }
+
 void launch(Queue /*queue*/, KernelHandle kernel, Grid grid, void** arguments) {
   const auto& entry = *static_cast<const emulator::Kernel*>(kernel.address);
   if (entry.argument_bytes > 4096) {

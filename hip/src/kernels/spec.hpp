@@ -41,10 +41,16 @@ struct Spec {
     return mapping == Mapping::lines || mapping == Mapping::mfma;
   }
 
+  /// The threads that an item keeps busy.
+  SUMFACT_INLINE constexpr int width() const {
+    return moves_lines() ? shape.most_lines() * (mapping == Mapping::mfma ? 4 : 1)
+                         : shape.largest_size(across());
+  }
+
   /// The scalars of LDS that a block needs. All levels take turns in the one tile.
   SUMFACT_INLINE constexpr int lds_size() const {
     if (!moves_lines()) {
-      return items * shape.largest_size(across());
+      return items * width();
     }
     int size = 1;
     for (int level = stage_nodes ? 0 : 1; level < shape.dim + (stage_points ? 1 : 0); ++level) {

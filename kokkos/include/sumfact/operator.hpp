@@ -81,7 +81,7 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar,
     using Physics = detail::Physics<In, Out, Function>;
     kernel = {
         Physics::signature,
-        detail::describe_operator<Physics, Listed...>(detail::FusedBasis<Scalar, Exec>::of(basis)),
+        detail::describe_operator<Physics, Listed...>(detail::fused_of(basis)),
         [basis, elements = restriction.num_elements(), wrapped = Physics{physics}](
             const Exec& on, const detail::IndexedAccess<Scalar>& access) {
           detail::launch_operator<Listed...>(on, basis, elements, wrapped, access);
@@ -102,7 +102,7 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Physics = detail::Physics<In, Out, Function>;
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;
-    detail::FusedBasis<Scalar, Exec>::of(basis).check("apply_operator", exec, Physics::signature,
+    detail::fused_of(basis).check("apply_operator", exec, Physics::signature,
                                                       num_elements);
     detail::launch_operator<Listed...>(exec, basis, static_cast<int>(num_elements),
                                        Physics{physics}, Access{gather, scatter});

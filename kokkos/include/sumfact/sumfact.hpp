@@ -2,10 +2,14 @@
 #pragma once
 
 #include <sumfact/basis_1d.hpp>
+#include <sumfact/cross_check.hpp>
 #include <sumfact/dense_basis.hpp>
 #include <sumfact/evaluator.hpp>
+#include <sumfact/fusion.hpp>
 #include <sumfact/operator.hpp>
 #include <sumfact/path.hpp>
 #include <sumfact/points.hpp>
 #include <sumfact/quadrature.hpp>
+#include <sumfact/report.hpp>
+#include <sumfact/restriction.hpp>
 #include <sumfact/tensor_basis.hpp>

@@ -13,13 +13,6 @@
 
 namespace sumfact {
 
-namespace detail {
-template <class Scalar, class Exec>
-struct TensorParts;
-template <class Scalar, class Exec>
-class FusedBasis;
-}  // namespace detail
-
 /// A tensor product of 1D bases on [-1, 1]^dim. Nodes and points are numbered with the first axis
 /// fastest. Its verbs are those of detail/verbs.hpp and detail/point_verbs.hpp.
 ///
@@ -57,13 +50,7 @@ class TensorBasis : public detail::Verbs<Scalar, Exec>, public detail::PointVerb
   DeviceTables<Scalar> device_tables() const;
 
  private:
-  friend class detail::FusedBasis<Scalar, Exec>;
-
-  using Parts = detail::TensorParts<Scalar, Exec>;
-
-  explicit TensorBasis(const std::shared_ptr<const Parts>& parts);
-
-  const Parts* parts_;  // The base classes own them.
+  explicit TensorBasis(const std::shared_ptr<const detail::Parts<Scalar, Exec>>& parts);
 };
 
 /// Whether this build has `path` for the execution space. A particular basis may still need kernels

@@ -40,7 +40,7 @@ class Assembly {
   Assembly(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
            const Restriction<Exec>& restriction, FusedKernel<Scalar, Exec> kernel)
       : mesh_(*restriction.connectivity_), kernel_(std::move(kernel)) {
-    FusedBasis<Scalar, Exec>::of(basis).check("make_operator", exec, kernel_.signature,
+    fused_of(basis).check("make_operator", exec, kernel_.signature,
                                               mesh_.elements);
     check_device("make_operator", exec);
     if (mesh_.elements > 0 && mesh_.nodes != basis.num_nodes()) {
@@ -97,8 +97,9 @@ class Assembly {
   template <class T>
   Vector<T> match(const Argument& argument, const Array<T>& array, int components) const {
     const bool dropped = array.layout.rank == 1 && components == 1;
-    const auto strides =
-        argument.match({{"unknown", mesh_.unknowns}, {dropped ? nullptr : "comp", components}});
+    const Dimension unknown{"unknown", mesh_.unknowns};
+    const Dimension component{dropped ? nullptr : "comp", components};
+    const auto strides = argument.match({unknown, component});
     return {array.data, strides[0], strides[1]};
   }
 

@@ -11,7 +11,7 @@
 namespace sumfact::detail {
 
 template <class Scalar, class Exec>
-class PointDispatcher;
+class Parts;
 
 /// u is (elem, comp, node). At Points, up is (point, comp) and dup (point, comp, dir). At
 /// PaddedPoints, they are (elem, comp, slot) and (elem, comp, dir, slot).
@@ -86,8 +86,7 @@ class PointVerbs {
   }
 
  protected:
-  explicit PointVerbs(std::shared_ptr<const PointDispatcher<Scalar, Exec>> dispatcher)
-      : dispatcher_(std::move(dispatcher)) {}
+  explicit PointVerbs(std::shared_ptr<const Parts<Scalar, Exec>> parts) : parts_(std::move(parts)) {}
 
  private:
   /// `T` is const for an input.
@@ -125,7 +124,7 @@ class PointVerbs {
              const PointArrays<Scalar>& arrays, Update update) const;
   Description describe_at_points(Op op) const;
 
-  std::shared_ptr<const PointDispatcher<Scalar, Exec>> dispatcher_;
+  std::shared_ptr<const Parts<Scalar, Exec>> parts_;
 };
 
 }  // namespace sumfact::detail

@@ -11,7 +11,7 @@
 namespace sumfact::detail {
 
 template <class Scalar, class Exec>
-class Dispatcher;
+class Parts;
 
 /// Arrays are indexed as the comments say whatever their layout, and a scalar field may drop `comp`
 /// from all arguments. Every verb is asynchronous on `exec`, and neither allocates nor fences. A
@@ -80,10 +80,11 @@ class Verbs {
   int num_points() const;  ///< In an element.
 
  protected:
-  explicit Verbs(std::shared_ptr<const Dispatcher<Scalar, Exec>> dispatcher)
-      : dispatcher_(std::move(dispatcher)) {}
+  explicit Verbs(std::shared_ptr<const Parts<Scalar, Exec>> parts) : parts_(std::move(parts)) {}
 
  private:
+  friend class Parts<Scalar, Exec>;
+
   template <class View>
   static Array<const Scalar> input(const View& view) {
     return array_of<const Scalar, Exec>(view);
@@ -98,7 +99,7 @@ class Verbs {
              Update update) const;
   Description describe_apply(Op op, const Array<const Scalar>& in, const Array<Scalar>& out) const;
 
-  std::shared_ptr<const Dispatcher<Scalar, Exec>> dispatcher_;
+  std::shared_ptr<const Parts<Scalar, Exec>> parts_;
 };
 
 }  // namespace sumfact::detail

@@ -35,8 +35,6 @@ class FusedBasis {
  public:
   FusedBasis(const Exec& exec, const TensorTables<Scalar>& tables, Mapping mapping);
 
-  static const FusedBasis& of(const TensorBasis<Scalar, Exec>& basis);
-
   /// Throws std::invalid_argument in the name of `call`, unless an operator can run.
   void check(const char* call, const Exec& exec, const Signature& signature, Index elements) const;
 
@@ -66,5 +64,8 @@ class FusedBasis {
   const Scalar* folded_on_device_ = nullptr;
   std::shared_ptr<const simd::FusedSweeps<Scalar>> sweeps_;
 };
+
+template <class Scalar, class Exec>
+const FusedBasis<Scalar, Exec>& fused_of(const TensorBasis<Scalar, Exec>& basis);
 
 }  // namespace sumfact::detail

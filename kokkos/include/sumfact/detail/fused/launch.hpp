@@ -81,7 +81,7 @@ bool with_columns([[maybe_unused]] const FusedBasis<Scalar, Exec>& basis,
 template <class... Listed, class Scalar, class Exec, class Physics, class Access>
 void launch_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, int elements,
                      const Physics& physics, const Access& access) {
-  const auto& fused = FusedBasis<Scalar, Exec>::of(basis);
+  const auto& fused = fused_of(basis);
   if (elements == 0) {
     return;
   }

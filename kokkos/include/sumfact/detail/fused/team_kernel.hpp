@@ -65,7 +65,7 @@ struct TeamKernel {
 template <class Scalar, class Exec, class Physics, class Access>
 void launch_teams(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, int elements,
                   const Physics& physics, const Access& access) {
-  const auto& fused = FusedBasis<Scalar, Exec>::of(basis);
+  const auto& fused = fused_of(basis);
   const TileLaunch launch = fused.tile_launch(Physics::signature);
   Kokkos::parallel_for(
       fused.label(),

@@ -1,0 +1,78 @@
+#include <iomanip>
+
+#include <sumfact/detail/message.hpp>
+
+#include "commands.hpp"
+#include "workload.hpp"
+
+namespace sumfact::command {
+namespace {
+
+using detail::text;
+
+/// Every kind of kernel, the most telling first.
+std::vector<NamedShape> sweep() {
+  return parse_shapes({"3d-p4q5", "2d-p3q3-collocated", "dense-3d-p10q14", "2d-p12q13",
+                       "3d-p3q4-float", "3d-p8q9", "1d-p5q7", "p2q3-p4q2-p3q3", "3d-p2q2",
+                       "3d-p12q13"});
+}
+
+/// Where a compiler is slow, the sweep starts no shape that might end after a minute.
+constexpr double sweep_seconds = 60;
+
+Json json_of(const Finding& f) {
+  return {{"verb", text(f.op)},       {"call", f.call},
+          {"kernel", f.kernel},       {"against", f.against},
+          {"element", f.element},     {"component", f.component},
+          {"direction", f.direction}, {"point", f.point},
+          {"value", f.value},         {"expected", f.expected},
+          {"error", f.error},         {"tolerance", f.tolerance}};
+}
+
+}  // namespace
+
+Json check(const Job& job) {
+  const std::vector<NamedShape> shapes = job.shapes.empty() ? sweep() : job.shapes;
+  Json result{{"passed", true}, {"shapes", Json::array()}, {"unchecked", Json::array()}};
+  std::vector<std::string> said;
+  const Kokkos::Timer timer;
+  double slowest = 0;
+  for (const NamedShape& shape : shapes) {
+    const double start = timer.seconds();
+    if (job.shapes.empty() && start + 2 * slowest > sweep_seconds) {
+      result["unchecked"].push_back(shape.name);
+      job.out << shape.name << ": not checked, for lack of time. Name it to check it.\n";
+      continue;
+    }
+    job.progress << "[" << result["shapes"].size() + 1 << "/" << shapes.size() << "] checking "
+                 << shape.name << std::endl;
+    const Report report = Workload::make(shape)->cross_check();
+    slowest = std::max(slowest, timer.seconds() - start);
+
+    const Finding worst = report.worst();
+    result["passed"] = result["passed"] && report.passed();
+    result["shapes"].push_back({{"shape", shape.name},
+                                {"passed", report.passed()},
+                                {"comparisons", report.findings.size()},
+                                {"worst", json_of(worst)},
+                                {"skipped", report.skipped}});
+    job.out << shape.name << ": "
+            << (report.passed() ? text(report.findings.size(), " comparisons passed, worst error ",
+                                       std::setprecision(2), worst.error, ", tolerance ",
+                                       worst.tolerance)
+                                : text("FAILED in ", worst))
+            << std::endl;
+    for (const std::string& reason : report.skipped) {
+      // The same mapping is out of range for many shapes, and the JSON has each.
+      const std::string kind = reason.substr(0, reason.find(", but this is"));
+      if (std::count(said.begin(), said.end(), kind) == 0) {
+        said.push_back(kind);
+        job.out << "  skipped " << kind << '\n';
+      }
+    }
+  }
+  job.out << (result["passed"] ? "All that was checked is right.\n" : "There are wrong results.\n");
+  return result;
+}
+
+}  // namespace sumfact::command

@@ -1,0 +1,25 @@
+// Bases by the names that the command line and the shape list give them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <sumfact/basis_1d.hpp>
+#include <sumfact/detail/reference.hpp>
+
+namespace sumfact::command {
+
+struct NamedShape {
+  std::string name;
+  bool single = false;
+  std::vector<Basis1D> axes{};  ///< Lagrange bases, or none if it is dense.
+  detail::DenseData dense{};    ///< Arbitrary numbers.
+};
+
+/// Throws std::invalid_argument.
+std::vector<NamedShape> parse_shapes(const std::vector<std::string>& names);
+
+/// 3D with P = 2 to 9 and Q = P + 1.
+std::vector<NamedShape> usual_shapes();
+
+}  // namespace sumfact::command

@@ -1,0 +1,47 @@
+// What the results of a basis's verbs should be.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <sumfact/detail/check/tolerance.hpp>
+#include <sumfact/report.hpp>
+
+namespace sumfact::detail {
+
+/// The outputs of a call, and whose they are.
+struct Result {
+  std::string source;
+  Entries entries{};
+  std::vector<Index> items{};  ///< Those that it has, counting (element, comp). Empty for all.
+};
+
+/// Whether `a` has more of its tolerance to spare.
+bool is_better(const Finding& a, const Finding& b);
+
+/// `most` of the numbers below `count`, or all: the first, the last, and others that follow `seed`.
+std::vector<Index> sample(Index count, Index most, Index seed);
+
+class Oracle {
+ public:
+  Oracle(const std::vector<Basis1D>& axes, Precision precision);
+  Oracle(std::shared_ptr<const DenseData> tables, Precision precision);
+
+  /// On a sample of the items that takes about `terms` multiplications, and on at least one.
+  Result reference(const Call& call, double terms, Index seed) const;
+
+  /// Leaves out the items whose inputs are not finite.
+  Finding compare(const Call& call, const Result& result, const Result& expected) const;
+
+ private:
+  /// Adds one item's results, between the nodes and one other array.
+  void evaluate(const Call& call, Role role, Index k, Index component, Entries& results) const;
+
+  std::vector<Basis1D> axes_;
+  std::vector<Basis1D> series_;
+  std::shared_ptr<const DenseData> dense_;
+  Tolerance tolerance_;
+};
+
+}  // namespace sumfact::detail

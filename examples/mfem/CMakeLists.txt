@@ -1,0 +1,21 @@
+# Not every MFEM installs a CMake package, so its header and library are looked for.
+find_path(MFEM_INCLUDE_DIR mfem.hpp HINTS "${MFEM_ROOT}/include")
+find_library(MFEM_LIBRARY mfem HINTS "${MFEM_ROOT}/lib")
+if(NOT MFEM_INCLUDE_DIR OR NOT MFEM_LIBRARY)
+  message(STATUS "MFEM was not found, so mfem_diffusion is not built: set MFEM_ROOT")
+  return()
+endif()
+
+# MFEM's headers call these.
+cmake_path(GET MFEM_INCLUDE_DIR PARENT_PATH prefix)
+list(PREPEND CMAKE_PREFIX_PATH "${prefix}")
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_path(HYPRE_INCLUDE_DIR HYPRE.h PATH_SUFFIXES hypre REQUIRED)
+find_library(HYPRE_LIBRARY HYPRE REQUIRED)
+
+add_executable(mfem_diffusion diffusion.cpp main.cpp read_mesh.cpp)
+target_include_directories(mfem_diffusion SYSTEM PRIVATE "${MFEM_INCLUDE_DIR}" "${HYPRE_INCLUDE_DIR}")
+target_link_libraries(mfem_diffusion PRIVATE sumfact::sumfact "${MFEM_LIBRARY}" "${HYPRE_LIBRARY}" MPI::MPI_CXX)
+sumfact_warnings(mfem_diffusion)
+sumfact_host_arch(mfem_diffusion)

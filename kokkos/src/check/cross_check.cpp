@@ -1,0 +1,128 @@
+#include <sumfact/cross_check.hpp>
+
+#include <algorithm>
+
+#include "check/replay.hpp"
+
+namespace sumfact {
+namespace detail {
+namespace {
+
+/// Of the reference, for each call: about a fiftieth of a second.
+constexpr double reference_terms = 5e6;
+
+template <class Scalar, class Exec>
+class CrossCheck {
+  using Route = std::shared_ptr<const Parts<Scalar, Exec>>;
+
+ public:
+  CrossCheck(const Exec& exec, const Route& basis)
+      : exec_(exec), oracle_(basis->make_oracle()), routes_{basis} {
+    add_route({.path = Path::portable});
+    add_route({.mapping = Mapping::team});
+    if (add_route({.path = Path::hip}) && basis->at_points() != nullptr) {
+      for (const Mapping mapping : {Mapping::lines, Mapping::slab, Mapping::flat, Mapping::mfma}) {
+        add_route({.mapping = mapping});
+      }
+    }
+  }
+
+  Report run() && {
+    check_verbs(Sites::quadrature, Op::weights);
+    if (const auto* const at_points = routes_.front()->at_points()) {
+      if (at_points->obstacle().empty()) {
+        check_verbs(Sites::ragged, Op::interp_grad_transpose);
+        check_verbs(Sites::padded, Op::interp_grad_transpose);
+      } else {
+        skip("arbitrary points: " + at_points->obstacle());
+      }
+    }
+    return std::move(report_);
+  }
+
+ private:
+  bool add_route(Options options) try {
+    routes_.push_back(routes_.front()->remake(exec_, options));
+    return true;
+  } catch (const Unavailable& obstacle) {
+    skip(reason_of(obstacle));
+    return false;
+  }
+
+  /// Nobody has forced a path here, so the message need not say so.
+  static std::string reason_of(const Unavailable& obstacle) {
+    const std::string message = obstacle.what();
+    return "the HIP path: " + message.substr(message.find(": ", message.find("cannot run")) + 2);
+  }
+
+  void skip(const std::string& reason) {
+    if (std::count(report_.skipped.begin(), report_.skipped.end(), reason) == 0) {
+      report_.skipped.push_back(reason);
+    }
+  }
+
+  void check_verbs(Sites sites, Op last) {
+    for (int number = 0; number <= index_of(last); ++number) {
+      const auto op = static_cast<Op>(number);
+      for (const Update update : {Update::overwrite, Update::add}) {
+        if (op != Op::weights || update == Update::overwrite) {
+          check(random_call(op, update, sites, routes_.front()->dispatcher().sizes()));
+        }
+      }
+    }
+  }
+
+  void check(const Call& call) {
+    const Result reference = oracle_.reference(call, reference_terms, index_of(call.update));
+    std::optional<Result> first;
+    for (const Order order : orders) {
+      std::vector<std::string> sources;  // Routes that share a kernel run it once.
+      for (const Route& route : routes_) {
+        try {
+          sources.push_back(source_of(*route, call, order));
+        } catch (const Unavailable& obstacle) {  // A kernel at points did not compile.
+          skip(reason_of(obstacle));
+          continue;
+        }
+        if (std::count(sources.begin(), sources.end(), sources.back()) > 1) {
+          continue;
+        }
+        Result result = replay(exec_, *route, call, order);
+        result.source += order == Order::entries ? ", in LayoutRight" : ", in LayoutLeft";
+        report_.findings.push_back(oracle_.compare(call, result, reference));
+        if (first) {
+          report_.findings.push_back(oracle_.compare(call, result, *first));
+        } else {
+          first = std::move(result);
+        }
+      }
+    }
+  }
+
+  const Exec& exec_;
+  Oracle oracle_;
+  std::vector<Route> routes_;
+  Report report_;
+};
+
+}  // namespace
+}  // namespace detail
+
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis) {
+  return detail::CrossCheck<Scalar, Exec>(exec, detail::Parts<Scalar, Exec>::of(basis)).run();
+}
+
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis) {
+  return detail::CrossCheck<Scalar, Exec>(exec, detail::Parts<Scalar, Exec>::of(basis)).run();
+}
+
+#define SUMFACT_INSTANTIATE(Exec)                                             \
+  template Report cross_check(const Exec&, const TensorBasis<float, Exec>&);  \
+  template Report cross_check(const Exec&, const TensorBasis<double, Exec>&); \
+  template Report cross_check(const Exec&, const DenseBasis<float, Exec>&);   \
+  template Report cross_check(const Exec&, const DenseBasis<double, Exec>&);
+SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
+
+}  // namespace sumfact
