@@ -1,8 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(PkgConfig)
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(ceed IMPORTED_TARGET ceed)
-endif()
 
 add_executable(sumfact_bench
   bakeoff.cpp families.cpp main.cpp measure.cpp overheads.cpp sumfact.cpp)

@@ -26,7 +26,6 @@ class Backend : CeedBackend {
   Call call(const Case& c) {
     const std::size_t batch = on_gpu ? c.elements() : c.arbitrary_points > 0 ? 1 : 8;
     const Arrays<double> arrays = Arrays<double>::get();
-    const auto apply = c.update == sumfact::Update::add ? CeedBasisApplyAdd : CeedBasisApply;
     const Window in = window(arrays.in, batch * c.inputs());
     const Window out = window(arrays.out, batch * c.outputs());
     const Window x = window(arrays.in + c.elements() * c.inputs(), batch * c.coordinates());
@@ -34,10 +33,13 @@ class Backend : CeedBackend {
             counts = std::vector<CeedInt>(batch, c.arbitrary_points)] {
       const auto count = static_cast<CeedInt>(batch);
       for (std::size_t b = 0; b < batches; ++b) {
-        check(c.arbitrary_points > 0
-                  ? CeedBasisApplyAtPoints(basis, count, counts.data(), flow_of(c), verb_of(c),
-                                           x.at(b), in.at(b), out.at(b))
-                  : apply(basis, count, flow_of(c), verb_of(c), in.at(b), out.at(b)));
+        if (c.arbitrary_points > 0) {
+          apply_at_points(basis, counts, flow_of(c), verb_of(c), x.at(b), in.at(b), out.at(b));
+        } else if (c.update == sumfact::Update::add) {
+          apply_add(basis, count, flow_of(c), verb_of(c), in.at(b), out.at(b));
+        } else {
+          check(CeedBasisApply(basis, count, flow_of(c), verb_of(c), in.at(b), out.at(b)));
+        }
       }
     };
   }
@@ -53,7 +55,7 @@ class Backend : CeedBackend {
       if (size == 0) {
         return CEED_VECTOR_NONE;
       }
-      CeedVectorSetArray(vector.get(), ceed_memory, CEED_USE_POINTER, data + batch * size);
+      CeedVectorSetArray(vector.get(), on_gpu ? CEED_MEM_DEVICE : CEED_MEM_HOST, CEED_USE_POINTER, data + batch * size);
       return vector.get();
     }
   };

@@ -1,4 +1,4 @@
-// What both of libCEED's contenders need.
+// A backend of libCEED, for the benchmarks and the tests that compare with it.
 #pragma once
 
 #include <ceed.h>
@@ -6,14 +6,11 @@
 #include <cstdlib>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <sumfact/path.hpp>
 
-#include "measure.hpp"
-
 namespace bench {
-
-inline constexpr CeedMemType ceed_memory = on_gpu ? CEED_MEM_DEVICE : CEED_MEM_HOST;
 
 template <class Handle>
 using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
@@ -51,6 +48,37 @@ class CeedBackend {
   Owned<CeedVector> vector(std::size_t size) const {
     return make(CeedVectorCreate, CeedVectorDestroy, static_cast<CeedSize>(size));
   }
+
+  /// Where it keeps its arrays.
+  CeedMemType memory() const {
+    CeedMemType preferred = CEED_MEM_HOST;
+    check(CeedGetPreferredMemType(get(), &preferred));
+    return preferred;
+  }
+
+  // These two take the basis, the elements or each one's points, and then what libCEED's take.
+#if CEED_VERSION_GE(0, 12, 1)
+  template <class... Arguments>
+  void apply_at_points(CeedBasis basis, const std::vector<CeedInt>& counts, Arguments... rest) const {
+    check(CeedBasisApplyAtPoints(basis, static_cast<CeedInt>(counts.size()), counts.data(), rest...));
+  }
+
+  template <class... Arguments>
+  void apply_add(Arguments... arguments) const { check(CeedBasisApplyAdd(arguments...)); }
+#else
+  template <class... Arguments>
+  void apply_at_points(CeedBasis basis, const std::vector<CeedInt>& counts, Arguments... rest) const {
+    if (counts.size() != 1) {
+      throw sumfact::Unavailable("libCEED 0.12.0 takes the points of one element at a time");
+    }
+    check(CeedBasisApplyAtPoints(basis, counts[0], rest...));
+  }
+
+  template <class... Arguments>
+  void apply_add(Arguments... /*arguments*/) const {
+    throw sumfact::Unavailable("libCEED 0.12.0 cannot add");
+  }
+#endif
 
  private:
   Ceed ceed_ = nullptr;

@@ -9,7 +9,7 @@ Call make_call(const CeedBackend& ceed, const bakeoff::Problem& problem, const b
                const bakeoff::Vector& y) {
   const auto borrow = [&](const auto& view) {
     Owned<CeedVector> vector = ceed.vector(view.size());
-    ceed.check(CeedVectorSetArray(vector.get(), ceed_memory, CEED_USE_POINTER, view.data()));
+    ceed.check(CeedVectorSetArray(vector.get(), ceed.memory(), CEED_USE_POINTER, view.data()));
     return vector;
   };
   const bakeoff::Mesh& mesh = problem.mesh;

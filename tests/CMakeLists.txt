@@ -30,6 +30,15 @@ function(sumfact_test_program name)
   endif()
 endfunction()
 
+function(sumfact_command_test program has_hip)
+  add_test(NAME ${program}
+           COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" -DHAS_HIP=${has_hip}
+                   "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${program}_files"
+                   -P "${PROJECT_SOURCE_DIR}/tests/command_test.cmake")
+  set_property(TEST ${program} PROPERTY ENVIRONMENT
+               "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache")
+endfunction()
+
 # What needs no Kokkos.
 sumfact_test_program(core_tests LIBRARIES GTest::gtest_main SOURCES
   core/basis_1d_test.cpp core/batch_test.cpp core/quadrature_test.cpp
@@ -38,12 +47,20 @@ target_include_directories(core_tests PRIVATE ../hip/src)
 
 # The one suite. It is compiled once, and linked to each build of the library.
 add_library(suite OBJECT support/main.cpp support/point_subject.cpp support/subject.cpp
-  suite/conformance_test.cpp suite/dense_test.cpp suite/exactness_test.cpp suite/host_test.cpp
-  suite/point_conformance_test.cpp suite/points_test.cpp suite/switching_test.cpp
+  suite/property_test.cpp
+  suite/check_test.cpp suite/conformance_test.cpp suite/dense_test.cpp suite/exactness_test.cpp suite/host_test.cpp
+  suite/point_conformance_test.cpp suite/points_test.cpp suite/stress_test.cpp suite/switching_test.cpp
   suite/tools_test.cpp suite/views_test.cpp)
 target_include_directories(suite PRIVATE ../kokkos/include)
 target_link_libraries(suite PRIVATE test_basics Kokkos::kokkos)
 sumfact_warnings(suite)
+if(ceed_FOUND)
+  target_sources(suite PRIVATE peer/ceed_test.cpp)
+  target_include_directories(suite PRIVATE ../bench)
+  target_link_libraries(suite PUBLIC PkgConfig::ceed)
+else()
+  message(STATUS "pkg-config found no libCEED, so no test compares with it")
+endif()
 
 sumfact_test_program(suite_tests SOURCES support/real_gpus.cpp LIBRARIES suite sumfact)
 
@@ -52,7 +69,7 @@ sumfact_test_program(fusion_tests LIBRARIES bakeoff_problems SOURCES support/mai
   examples/bakeoff_test.cpp suite/evaluator_test.cpp suite/operator_test.cpp)
 
 if(SUMFACT_HIP)
-  target_sources(suite_tests PRIVATE hip/element_test.cpp hip/gpu_test.cpp)
+  target_sources(suite_tests PRIVATE hip/element_test.cpp hip/gpu_test.cpp hip/tuning_test.cpp)
   target_link_libraries(suite_tests PRIVATE sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
 elseif(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   add_subdirectory(emulator)
@@ -87,7 +104,7 @@ foreach(way install archive subdirectory git)
   add_test(NAME consumer_${way}
            COMMAND "${CMAKE_COMMAND}" -DWAY=${way} "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer_${way}"
                    "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBINARY=${PROJECT_BINARY_DIR}"
-                   "-DKOKKOS=${Kokkos_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
+                   -DHAS_COMMAND=${SUMFACT_COMMAND} "-DKOKKOS=${Kokkos_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
                    "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake")
   set_tests_properties(consumer_${way} PROPERTIES LABELS packaging)
@@ -99,6 +116,19 @@ add_test(NAME mesh_volume
                  "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/mesh_volume"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/example_test.cmake")
 add_test(NAME particles COMMAND particles)
+add_test(NAME tutorial_text COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+                                    -P "${CMAKE_CURRENT_SOURCE_DIR}/examples/tutorial_test.cmake")
+if(SUMFACT_COMMAND)
+  sumfact_command_test(sumfact_command ${SUMFACT_HIP})
+  add_test(NAME bakeoff COMMAND bakeoff --problem 3 --degree 3 --cells 4)
+  set_tests_properties(bakeoff PROPERTIES PASS_REGULAR_EXPRESSION "GDoF/s: .*\nL2 error: 1[.][0-9]+e-04")
+endif()
+if(TARGET mfem_diffusion)
+  find_package(Python3 3.11 REQUIRED)
+  add_test(NAME mfem_diffusion COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/examples/mfem_test.py"
+                                       "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:mfem_diffusion>)
+  set_tests_properties(mfem_diffusion PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+endif()
 if(TARGET fused_divergence)
   add_test(NAME fused_divergence COMMAND fused_divergence)
 endif()

@@ -35,3 +35,13 @@ run("${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}" -B build -G "${GENERATOR}"
     -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
 run("${CMAKE_COMMAND}" --build build)
 run("${WORK}/build/consumer")
+
+if(WAY STREQUAL "install")
+  if(HAS_COMMAND)
+    run("${WORK}/moved here/bin/sumfact" info)
+  endif()
+  run("${CMAKE_COMMAND}" -S "${SOURCE}/examples/tutorial" -B tutorial -G "${GENERATOR}" ${options}
+      "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DCMAKE_CXX_FLAGS=${FLAGS}")
+  run("${CMAKE_COMMAND}" --build tutorial)
+  run("${WORK}/tutorial/tutorial")
+endif()

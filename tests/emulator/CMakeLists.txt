@@ -14,5 +14,13 @@ target_compile_definitions(emulated_sumfact PRIVATE SUMFACT_HIP_EMULATED SUMFACT
 
 sumfact_test_program(emulated_tests LONG LIBRARIES suite emulated_sumfact emulated_hip SOURCES
   columns_test.cpp compilation_test.cpp emulator_test.cpp teams_test.cpp
-  ../hip/element_test.cpp ../support/emulated_gpus.cpp)
+  ../hip/element_test.cpp ../hip/tuning_test.cpp ../support/emulated_gpus.cpp)
 set_target_properties(emulated_tests PROPERTIES ENABLE_EXPORTS ON)  # Loaded kernels call back.
+
+if(SUMFACT_COMMAND)
+  add_executable(emulated_command ../../command/hip_path.cpp)
+  target_link_libraries(emulated_command PRIVATE command_parts emulated_sumfact emulated_hip)
+  set_target_properties(emulated_command PROPERTIES ENABLE_EXPORTS ON)
+  sumfact_warnings(emulated_command)
+  sumfact_command_test(emulated_command ON)
+endif()

@@ -1,0 +1,21 @@
+# Every block of C++ or CMake in the tutorial must stand in the files that are compiled.
+cmake_minimum_required(VERSION 3.25)
+
+file(READ "${SOURCE}/docs/tutorial.md" rest)
+file(READ "${SOURCE}/examples/tutorial/tutorial.cpp" program)
+file(READ "${SOURCE}/examples/tutorial/CMakeLists.txt" project)
+string(REGEX REPLACE "[ \n]+" " " compiled "${program}${project}")
+
+set(blocks 0)
+while(rest MATCHES "```(cpp|cmake)\n([^`]*)```(.*)")
+  set(rest "${CMAKE_MATCH_3}")
+  string(REGEX REPLACE "[ \n]+" " " block "${CMAKE_MATCH_2}")
+  string(FIND "${compiled}" "${block}" position)
+  if(position EQUAL -1)
+    message(SEND_ERROR "This is not in examples/tutorial:\n${block}")
+  endif()
+  math(EXPR blocks "${blocks} + 1")
+endwhile()
+if(blocks EQUAL 0)
+  message(SEND_ERROR "The tutorial has no code")
+endif()
