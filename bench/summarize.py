@@ -76,6 +76,20 @@ def print_points(results: Results) -> None:
         print_table("The HIP path at points: geometric mean (least)", headings, rows)
 
 
+def print_bakeoff(results: Results) -> None:
+    rows = []
+    for name, family in results.items():
+        if name.startswith("bp"):
+            ours = family["portable"]
+            rows.append([name, "GDoF/s", *(f"{run['GDoF/s']:.3g}" for run in ours.values())])
+            rows.append([name, "share", *(f"{run['share']:.2f}" for run in ours.values())])
+            if over := ratios(ours, family.get("libceed", {})):
+                rows.append([name, "over libceed", *(f"{ratio:.2f}" for ratio in over)])
+            degrees = [degree for degree, _ in ours]
+    if rows:
+        print_table("Fused operators", ["problem", "", *degrees], rows)
+
+
 def plot(results: Results, path: pathlib.Path) -> None:
     from matplotlib import pyplot  # Only a plot needs it.
 
@@ -106,5 +120,6 @@ if __name__ == "__main__":
     print_summary(all_results)
     print_layouts(all_results)
     print_points(all_results)
+    print_bakeoff(all_results)
     if arguments.plot:
         plot(all_results, arguments.plot)

@@ -22,6 +22,7 @@ mfem::Mesh read_mesh(const std::string& path) {
                                std::to_string(e) + " is a " + mfem::Geometry::Name[geometry]);
     }
   }
+  mesh.FinalizeTopology();  // Finds the boundary if the file lists none.
   if (mesh.GetNE() == 0 || mesh.GetNBE() == 0) {
     throw std::runtime_error(path + ": expected elements, and a boundary to prescribe u on");
   }

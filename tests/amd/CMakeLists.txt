@@ -48,19 +48,34 @@ sumfact_warnings(gpu_programs)
 
 # The listed shapes, as a code object for each source file. Compiling for the device alone writes no
 # list of the headers that it read.
+set(device_only --offload-device-only --no-gpu-bundle-output -Wno-unused-command-line-argument)
 file(GLOB_RECURSE headers ../../core/*.hpp ../../hip/*.hpp)
 foreach(architecture IN LISTS architectures)
   sumfact_add_hip_path(${architecture} ARCHITECTURES ${architecture} SHAPES default short)
   set_target_properties(${architecture} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
-  target_compile_options(${architecture}_kernels PRIVATE
-    --offload-arch=${architecture} --offload-device-only --no-gpu-bundle-output
-    -Wno-unused-command-line-argument)
+  target_compile_options(${architecture}_kernels PRIVATE --offload-arch=${architecture} ${device_only})
   get_target_property(sources ${architecture}_kernels SOURCES)
   set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${headers}")
   list(APPEND listed "$<JOIN:$<TARGET_OBJECTS:${architecture}_kernels>,\n>")
 endforeach()
 list(JOIN listed "\n" listed)
 file(GENERATE OUTPUT listed.txt CONTENT "${listed}\n")
+
+# The operators of the bake-off problems, likewise.
+file(GLOB_RECURSE kokkos_side ../../kokkos/include/*.hpp ../../examples/bakeoff/*.hpp)
+set(operators ../../examples/bakeoff/mass.cpp ../../examples/bakeoff/poisson.cpp)
+set_source_files_properties(${operators} PROPERTIES OBJECT_DEPENDS "${headers};${kokkos_side}")
+foreach(architecture gfx90a gfx942)
+  add_library(${architecture}_fused OBJECT ${operators})
+  set_target_properties(${architecture}_fused PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_include_directories(${architecture}_fused PRIVATE ../../core/include ../../kokkos/include)
+  target_include_directories(${architecture}_fused SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/kokkos" "${kokkos_headers}")
+  target_compile_features(${architecture}_fused PRIVATE cxx_std_20)
+  target_compile_options(${architecture}_fused PRIVATE --offload-arch=${architecture} ${device_only})
+  sumfact_warnings(${architecture}_fused)
+  string(APPEND fused "$<JOIN:$<TARGET_OBJECTS:${architecture}_fused>,\n>\n")
+endforeach()
+file(GENERATE OUTPUT fused.txt CONTENT "${fused}")
 
 # Shapes from hiprtc.
 add_executable(compile_at_run_time compile_at_run_time.cpp)

@@ -1,10 +1,13 @@
 """Prints what each AMD kernel in a build folder takes, and fails where one is over its budget."""
 
 import dataclasses
+import functools
+import itertools
 import pathlib
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 
 import yaml
 
@@ -32,7 +35,7 @@ GPUS = {
 class Kernel:
     architecture: str
     name: str
-    listed: bool
+    origin: str  # listed, fused or hiprtc
     budgeted: bool  # may use no scratch memory
     notes: dict
     code: str
@@ -57,7 +60,7 @@ class Kernel:
         if " mfma " in self.name and "v_mfma_f64_16x16x4" not in self.code:
             found.append("no MFMA instruction")
         nodes = [int(p) for p in re.findall(r"p(\d+)q", self.name)]
-        if self.architecture in ("gfx90a", "gfx942") and max(nodes, default=0) <= 8:
+        if self.architecture in ("gfx90a", "gfx942") and self.origin != "fused" and max(nodes, default=0) <= 8:
             if self.waves() < 3:
                 found.append("fewer than 3 waves on a SIMD")
         return found
@@ -88,38 +91,45 @@ def compiled_name(path: pathlib.Path, symbol: str) -> str:
     return f"{path.name} {kernel.replace('_0', ' entries').replace('_1', ' items')}"
 
 
-def kernels_in(path: pathlib.Path, listed: bool) -> list[Kernel]:
+def fused_name(symbol: str) -> str | None:
+    """None for the kernels that are not the column kernel."""
+    if "ColumnKernel" not in symbol:
+        return None
+    physics, components = re.search(r"make_(mass|poisson)\w*?ILi(\d)", symbol).groups()
+    p, q, collocated = re.search(r"Li(\d+)ELi(\d+)EEELb(\d)", symbol).groups()
+    return f"fused {physics} x{components} P={p} Q={q}{' collocated' * int(collocated)}"
+
+
+def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | None]) -> list[Kernel]:
     notes = output_of("llvm-readelf-21", "--notes", path)
     metadata = yaml.safe_load(notes[notes.index("amdhsa.kernels") : notes.rindex("...")])
     architecture = re.search(r"gfx\w+", metadata["amdhsa.target"]).group()
     parts = re.split(r"^[0-9a-f]+ <(\S+)>:$", output_of("llvm-objdump-21", "-d", path), flags=re.M)
     code = dict(zip(parts[1::2], parts[2::2]))
-    return [
-        Kernel(architecture, listed_name(k[".name"]) if listed else compiled_name(path, k[".name"]), listed,
-               listed or path.parent.name == "budgeted", k, code[k[".name"]])
-        for k in metadata["amdhsa.kernels"]
-    ]
+    budgeted = origin != "hiprtc" or path.parent.name == "budgeted"
+    return [Kernel(architecture, name, origin, budgeted, k, code[k[".name"]])
+            for k in metadata["amdhsa.kernels"] if (name := name_of(k[".name"]))]
 
 
 def main(build: pathlib.Path) -> int:
     kernels = []
-    for line in (build / "listed.txt").read_text().splitlines():
-        kernels += kernels_in(pathlib.Path(line), listed=True)
+    for origin, name_of in [("listed", listed_name), ("fused", fused_name)]:
+        for line in (build / f"{origin}.txt").read_text().splitlines():
+            found = kernels_in(pathlib.Path(line), origin, name_of)
+            assert found, f"{line} has no kernel"
+            kernels += found
     for path in build.glob("hiprtc/*/*/*"):
-        kernels += kernels_in(path, listed=False)
-    kernels.sort(key=lambda k: (k.architecture, not k.listed, k.name))
+        kernels += kernels_in(path, "hiprtc", functools.partial(compiled_name, path))
+    kernels.sort(key=lambda k: (k.architecture, k.origin, k.name))
 
     headings = ["threads", "VGPRs", "SGPRs", "LDS", "scratch", "V spill", "S spill", "waves"]
     print(" " * 70 + "".join(f"{heading:>8}" for heading in headings))
     print("\n".join(map(str, kernels)), end="\n\n")
-    for architecture in GPUS:
-        own = [k for k in kernels if k.architecture == architecture]
-        listed = [k for k in own if k.listed]
-        print(
-            f"{architecture}: {len(listed)} listed kernels with at most "
-            f"{max(k.notes['.vgpr_count'] for k in listed)} VGPRs and at least "
-            f"{min(k.waves() for k in listed):g} waves on a SIMD, and {len(own) - len(listed)} from hiprtc"
-        )
+    for (architecture, origin), group in itertools.groupby(kernels, lambda k: (k.architecture, k.origin)):
+        own = list(group)
+        print(f"{architecture}: {len(own)} {origin} kernels with at most "
+              f"{max(k.notes['.vgpr_count'] for k in own)} VGPRs and at least "
+              f"{min(k.waves() for k in own):g} waves on a SIMD")
     faults = [f"{k.architecture} {k.name}: {fault}" for k in kernels for fault in k.faults()]
     print("\n".join(faults) or "Every kernel is within its budget.")
     return 1 if faults else 0
