@@ -108,12 +108,12 @@ std::string compiler() {
   static_cast<void>(SUMFACT_API(RuntimeGetVersion)(&release));
   std::string identity = text(major, ".", minor, " ", release);
   for (const std::string& option : vendor::compiler_options("")) {
-    identity += " " + option;
+    identity += text(" ", option);
   }
   // hiprtc takes further options from these.
   for (const char* name :
        {"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND", "GPU_ENABLE_WGP_MODE"}) {
-    identity += " " + sumfact::detail::environment(name);
+    identity += text(" ", sumfact::detail::environment(name));
   }
   return identity;
 }

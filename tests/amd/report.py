@@ -45,7 +45,7 @@ class Kernel:
         gpu = GPUS[self.architecture]
         granules = -(-max(self.notes[".vgpr_count"], 1) // gpu.granule)
         slots = 4 * min(gpu.most_waves, gpu.vgprs // (granules * gpu.granule))
-        block = self.notes[".max_flat_workgroup_size"] // self.notes[".wavefront_size"]
+        block = -(-self.notes[".max_flat_workgroup_size"] // self.notes[".wavefront_size"])
         blocks = min(slots // block, gpu.lds // max(self.notes[".group_segment_fixed_size"], 1))
         return blocks * block / 4
 

@@ -23,8 +23,11 @@ struct CaseAccess {
     return c.x.at(place * c.signature.in.components + component);
   }
 
-  void write(int /*e*/, int component, int /*node*/, int place, double value) const {
-    y.at(place * c.signature.out.components + component) += value;
+  template <class Use>
+  void deliver(const Use& use) const {
+    use([&](int /*e*/, int component, int /*node*/, int place, double value) {
+      y.at(place * c.signature.out.components + component) += value;
+    });
   }
 };
 

@@ -19,7 +19,7 @@ class Fault {
  public:
   /// Without `output`, it waits for an array of a check's own to be fetched.
   Fault(const std::string& label, std::size_t word, double shift, double* output = nullptr) {
-    plan = {label, word, shift, output};
+    plan = {label, word, shift, output, false};
     tools::set_begin_parallel_for_callback([](const char* name, std::uint32_t, std::uint64_t*) {
       plan.armed = plan.armed || name == plan.label;
     });

@@ -1,5 +1,6 @@
 #include <sumfact/operator.hpp>
 
+#include <limits>
 #include <utility>
 
 #include <sumfact/detail/arguments.hpp>
@@ -66,8 +67,7 @@ class Assembly {
     check_update(call, update);
     check_device(call, exec);
 
-    IndexedAccess<Scalar> access{mesh_.indices.data(), mesh_.nodes, from, to, Delivery::atomic,
-                                 update};
+    IndexedAccess<Scalar> access{mesh_.indices.data(), mesh_.nodes, from, to, Delivery::atomic};
     if (staged_.size() > 0) {
       access.y = {staged_.data(), 1, static_cast<Index>(mesh_.places.size())};
       access.delivery = Delivery::staged;
@@ -78,7 +78,9 @@ class Assembly {
     if (update == Update::overwrite && !mesh_.one_to_one) {
       clear(exec, y, to);
     }
-    if (is_host<Exec> && exec.concurrency() == 1) {
+    if (update == Update::overwrite && mesh_.one_to_one) {
+      access.delivery = Delivery::stored;
+    } else if (is_host<Exec> && exec.concurrency() == 1) {
       access.delivery = Delivery::alone;
     }
     kernel_.launch(exec, access);
@@ -100,7 +102,10 @@ class Assembly {
     const Dimension unknown{"unknown", mesh_.unknowns};
     const Dimension component{dropped ? nullptr : "comp", components};
     const auto strides = argument.match({unknown, component});
-    return {array.data, strides[0], strides[1]};
+    if (strides[0] > std::numeric_limits<int>::max()) {
+      refuse("Operator::apply", "expected unknowns less than 2^31 entries apart, got ", strides[0]);
+    }
+    return {array.data, static_cast<int>(strides[0]), strides[1]};
   }
 
   void clear(const Exec& exec, const Array<Scalar>& array, const Vector<Scalar>& y) const {

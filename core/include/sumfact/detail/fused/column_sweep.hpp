@@ -27,8 +27,12 @@ class ColumnSweep {
   static constexpr int tiles = Planned::plan.tiles();
   static constexpr int tile_size = Planned::plan.tile_size();
 
-  template <int Axis>
-  static constexpr int stride = Planned::plan.stride(Axis);
+  /// Tile 0 first serves B, and then D along axis 0. Tile 1 serves D along axis 1.
+  static constexpr int for_values = -1;
+
+  template <int Use>
+  static constexpr ColumnTile layout = Use == for_values ? Planned::plan.tile_for_values()
+                                                         : Planned::plan.tile_for_derivative(Use);
 
   /// The axis whose lines are gathered and scattered. It is contracted first. Not being axis 0, it
   /// puts neighbouring nodes on neighbouring threads.
@@ -50,7 +54,7 @@ class ColumnSweep {
 
   /// On the elements from `element` on, of which there are `left`.
   SUMFACT_INLINE void run(int element, int left) {
-    const Line nodes = line<first, none>();
+    const Line nodes = line<for_values, first, none>();
     const bool has_nodes = nodes.item < smaller(items, left);
     if (has_nodes) {
       gather(element + nodes.item, nodes);
@@ -58,13 +62,18 @@ class ColumnSweep {
     interpolate();
     if constexpr (In::gradients) {
       differentiate();
+    } else if constexpr (Out::gradients) {
+      change_layout();
     }
-    const Line column = line<last, all>();
-    if (column.item < left) {
-      apply_physics(element + column.item, column);
+    const Line points = line<0, last, all>();
+    if (points.item < left) {
+      apply_physics(element + points.item, points);
     }
     if constexpr (Out::gradients) {
       differentiate_transposed();
+    }
+    if constexpr (In::gradients || Out::gradients) {
+      change_layout();
     }
     interpolate_transposed();
     if (has_nodes) {
@@ -73,39 +82,42 @@ class ColumnSweep {
   }
 
  private:
-  /// This thread's line in a step.
-  struct Line {
-    int item;    ///< Past the last, if the step has fewer lines than the team has threads.
-    int offset;  ///< In a tile.
-    int entry;   ///< Its first node or point, where the other axes hold only one or the other.
-  };
+  using Line = ColumnTile::Line;
 
-  template <int Axis, unsigned AtPoints>
+  /// This thread's line in a step.
+  template <int Use, int Axis, unsigned AtPoints>
   SUMFACT_INLINE Line line() const {
-    Line found{rank_, 0, 0};
-    SUMFACT_UNROLL
-    for (int axis = 0; axis < dim; ++axis) {
-      if (axis != Axis) {
-        const int extent = (AtPoints >> axis & 1U) != 0 ? q : p;
-        const int index = modulo(found.item, extent);
-        found.item = quotient(found.item, extent);
-        found.offset += index * (axis == 0 ? 1 : axis == 1 ? stride<1> : stride<2>);
-        found.entry += index * ColumnPlan::power(extent, axis);
-      }
-    }
-    found.offset += found.item * stride<dim>;
-    return found;
+    constexpr ColumnTile tile = layout<Use>;
+    return tile.line(rank_, Axis, AtPoints, p);
   }
 
-  template <int Axis>
-  SUMFACT_INLINE Strided<Scalar*> in_tile(const Line& at, int component, int tile = 0) const {
-    return {scratch_ + (component * tiles + tile) * tile_size + at.offset, stride<Axis>};
+  template <int Use, int Axis>
+  SUMFACT_INLINE Strided<Scalar*> in_tile(const Line& at, int component) const {
+    constexpr int stride = layout<Use>.stride(Axis);
+    return {scratch_ + (component * tiles + larger(Use, 0)) * tile_size + at.offset, stride};
+  }
+
+  template <int Use>
+  SUMFACT_INLINE Strided<Scalar*> column(int component) const {
+    return in_tile<Use, last>(line<Use, last, all>(), component);
+  }
+
+  /// In the tile that is differentiated along `axis`.
+  SUMFACT_INLINE Strided<Scalar*> column_for(int axis, int component) const {
+    return axis == 0 ? column<0>(component) : column<1>(component);
+  }
+
+  /// Waits until nobody reads tile 0 in its other layout.
+  SUMFACT_INLINE void change_layout() const {
+    if constexpr (first != last) {
+      team_.team_barrier();
+    }
   }
 
   /// Where B leaves a gathered line.
   SUMFACT_INLINE Strided<Scalar*> interpolated(const Line& nodes, int component) {
     return first == last ? Strided<Scalar*>{values_[component], 1}
-                         : in_tile<first>(nodes, component);
+                         : in_tile<for_values, first>(nodes, component);
   }
 
   template <Flow flow, Factor factor, class From, class To>
@@ -127,17 +139,18 @@ class ColumnSweep {
 
   /// Along an axis, in place, on one tile of each component.
   template <Flow flow, Factor factor, int Axis, unsigned AtPoints>
-  SUMFACT_INLINE void contract(int tile) const {
-    const Line at = line<Axis, AtPoints>();
+  SUMFACT_INLINE void contract() const {
+    constexpr int use = factor == Factor::interp ? for_values : Axis;
+    const Line at = line<use, Axis, AtPoints>();
     if (AtPoints == all || at.item < items) {
       repeat<(flow == Flow::forward ? In::components : Out::components)>([&](int c) {
-        multiply<flow, factor>(in_tile<Axis>(at, c, tile), in_tile<Axis>(at, c, tile));
+        multiply<flow, factor>(in_tile<use, Axis>(at, c), in_tile<use, Axis>(at, c));
       });
     }
   }
 
   SUMFACT_INLINE static int node_of(const Line& nodes, int k) {
-    return nodes.entry + k * ColumnPlan::power(p, first);
+    return nodes.entry + k * power(p, first);
   }
 
   SUMFACT_INLINE void gather(int element, const Line& nodes) {
@@ -150,10 +163,12 @@ class ColumnSweep {
   }
 
   SUMFACT_INLINE void scatter(int element, const Line& nodes) {
-    repeat<Out::components>([&](int c) {
-      Scalar u[p];
-      multiply<Flow::transposed, Factor::interp>(interpolated(nodes, c), &u[0]);
-      repeat<p>([&](int k) { access_.write(element, c, node_of(nodes, k), places_[k], u[k]); });
+    access_.deliver([&](const auto& write) {
+      repeat<Out::components>([&](int c) {
+        Scalar u[p];
+        multiply<Flow::transposed, Factor::interp>(interpolated(nodes, c), &u[0]);
+        repeat<p>([&](int k) { write(element, c, node_of(nodes, k), places_[k], u[k]); });
+      });
     });
   }
 
@@ -162,7 +177,7 @@ class ColumnSweep {
   SUMFACT_INLINE void interpolate_between() const {
     team_.team_barrier();
     if constexpr (dim == 3) {
-      contract<flow, Factor::interp, 0, 1U << first>(0);
+      contract<flow, Factor::interp, 0, 1U << first>();
       team_.team_barrier();
     }
   }
@@ -171,7 +186,7 @@ class ColumnSweep {
     if constexpr (first != last) {
       interpolate_between<Flow::forward>();
       repeat<In::components>([&](int c) {
-        multiply<Flow::forward, Factor::interp>(in_tile<last>(line<last, all>(), c), &values_[c][0]);
+        multiply<Flow::forward, Factor::interp>(column<for_values>(c), &values_[c][0]);
       });
     }
   }
@@ -179,7 +194,7 @@ class ColumnSweep {
   SUMFACT_INLINE void interpolate_transposed() {
     if constexpr (first != last) {
       repeat<Out::components>([&](int c) {
-        multiply<Flow::transposed, Factor::interp>(values_[c], in_tile<last>(line<last, all>(), c));
+        multiply<Flow::transposed, Factor::interp>(values_[c], column<for_values>(c));
       });
       interpolate_between<Flow::transposed>();
     }
@@ -190,17 +205,18 @@ class ColumnSweep {
   SUMFACT_INLINE void differentiate_tiles() const {
     if constexpr (dim > 1) {
       team_.team_barrier();
-      contract<flow, Factor::grad, 0, all>(0);
+      contract<flow, Factor::grad, 0, all>();
       if constexpr (dim == 3) {
-        contract<flow, Factor::grad, 1, all>(1);
+        contract<flow, Factor::grad, 1, all>();
       }
       team_.team_barrier();
     }
   }
 
   SUMFACT_INLINE void differentiate() {
+    change_layout();
     repeat<In::components>([&](int c) {
-      repeat<last>([&](int d) { copy_line<q>(values_[c], in_tile<last>(line<last, all>(), c, d)); });
+      repeat<last>([&](int d) { copy_line<q>(values_[c], column_for(d, c)); });
     });
     differentiate_tiles<Flow::forward>();
     repeat<In::components>(
@@ -214,17 +230,17 @@ class ColumnSweep {
     });
     differentiate_tiles<Flow::transposed>();
     repeat<Out::components>([&](int c) {
-      repeat<last>([&](int d) { add_line<q>(in_tile<last>(line<last, all>(), c, d), values_[c]); });
+      repeat<last>([&](int d) { add_line<q>(column_for(d, c), values_[c]); });
     });
   }
 
-  SUMFACT_INLINE void apply_physics(int element, const Line& column) {
+  SUMFACT_INLINE void apply_physics(int element, const Line& points) {
     repeat<q>([&](int k) {
-      physics_(element, column.entry + k * ColumnPlan::power(q, last),
+      physics_(element, points.entry + k * power(q, last),
                [&](int c, int part) -> Scalar& {
                  return part == 0     ? values_[c][k]
                         : part == dim ? slopes_[c][k]
-                                      : in_tile<last>(column, c, part - 1)[k];
+                                      : column_for(part - 1, c)[k];
                });
     });
   }

@@ -1,5 +1,5 @@
 // How fused kernels reach the unknowns. A kernel calls `locate` for a node, and hands the result to
-// `read` and `write`, which spares a GPU a second trip to memory.
+// `read` and to the `write` that `deliver` gives it, which spares a GPU a second trip to memory.
 #pragma once
 
 #include <type_traits>
@@ -16,7 +16,7 @@ namespace sumfact::detail {
 template <class T>
 struct Vector {
   T* data;
-  Index unknown;
+  int unknown;  ///< A GPU multiplies 32 bits in one instruction.
   Index component;
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index u, int c) const {
@@ -28,6 +28,7 @@ struct Vector {
 enum class Delivery {
   atomic,  ///< Added, while other elements may add to the same unknown.
   alone,   ///< Added, by the only thread at work.
+  stored,  ///< Stored, where every unknown has exactly one node.
   staged,  ///< Stored at its own element and node, to be summed later.
 };
 
@@ -38,7 +39,6 @@ struct IndexedAccess {
   Vector<const Scalar> x;
   Vector<Scalar> y;
   Delivery delivery;
-  Update update;  ///< For an unknown that only one node has. The others are cleared beforehand.
 
   KOKKOS_FORCEINLINE_FUNCTION int locate(int element, int node) const {
     return indices[Index{element} * nodes + node];
@@ -48,24 +48,28 @@ struct IndexedAccess {
     return x(unknown_at(place), c);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(int element, int c, int node, int place,
-                                         Scalar value) const {
-    if (delivery == Delivery::staged) {
-      y(Index{element} * nodes + node, c) = value;
+  /// Calls `use(write)`, so that its loops hold no choice that is the same for all nodes.
+  template <class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void deliver(const Use& use) const {
+    if (delivery == Delivery::atomic) {
+      use([&](int, int c, int, int place, Scalar value) { add_shared(place, c, value); });
+    } else if (delivery == Delivery::alone) {
+      use([&](int, int c, int, int place, Scalar value) { y(unknown_at(place), c) += value; });
+    } else {
+      use([&](int element, int c, int node, int place, Scalar value) {
+        y(delivery == Delivery::staged ? Index{element} * nodes + node : ~place, c) = value;
+      });
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_shared(int place, int c, Scalar value) const {
+#if !defined(__CUDA_ARCH__)  // There an atomic addition costs less than a branch.
+    if (place < 0) {
+      y(~place, c) += value;
       return;
     }
-    Scalar& target = y(unknown_at(place), c);
-#ifdef X_ATOMIC
-    Kokkos::atomic_add(&target, value);
-#else
-    if (place < 0 && update == Update::overwrite) {
-      target = value;
-    } else if (place < 0 || delivery == Delivery::alone) {
-      target += value;
-    } else {
-      Kokkos::atomic_add(&target, value);
-    }
 #endif
+    Kokkos::atomic_add(&y(unknown_at(place), c), value);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static int unknown_at(int place) { return place < 0 ? ~place : place; }
@@ -92,9 +96,9 @@ struct FunctorAccess {
     return gather(element, c, node);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(int element, int c, int node, int /*place*/,
-                                         Scalar value) const {
-    scatter(element, c, node, value);
+  template <class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void deliver(const Use& use) const {
+    use([&](int element, int c, int node, int, Scalar value) { scatter(element, c, node, value); });
   }
 };
 

@@ -15,15 +15,13 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
   PackKernel(const Physics& physics, const Access& access) : physics_(physics), access_(access) {}
 
   void gather(const NodePacks<Scalar>& packs) const override {
-    each_node(packs, [](const Access& access, int e, int c, int node, Scalar& value) {
-      value = access.read(e, c, node, access.locate(e, node));
+    each_node(packs, [&](int e, int c, int node, int place, Scalar& value) {
+      value = access_.read(e, c, node, place);
     });
   }
 
   void scatter(const NodePacks<Scalar>& packs) const override {
-    each_node(packs, [](const Access& access, int e, int c, int node, const Scalar& value) {
-      access.write(e, c, node, access.locate(e, node), value);
-    });
+    access_.deliver([&](const auto& write) { each_node(packs, write); });
   }
 
   void apply_physics(const PointRows<Scalar>& rows) const override {
@@ -40,9 +38,10 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
   template <class Visit>
   void each_node(NodePacks<Scalar> packs, const Visit& visit) const {
     for (int k = 0; k < packs.elements; ++k) {
+      const int e = packs.first_element + k;
       Scalar* const first = packs.of(k);
       for (int node = 0; node < packs.nodes; ++node) {
-        visit(access_, packs.first_element + k, packs.component, node, first[node * packs.lanes]);
+        visit(e, packs.component, node, access_.locate(e, node), first[node * packs.lanes]);
       }
     }
   }

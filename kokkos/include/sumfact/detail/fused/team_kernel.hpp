@@ -55,8 +55,9 @@ struct TeamKernel {
                                Out::values ? Update::add : Update::overwrite);
         }
         // A node goes to the same thread in the next gather, so no barrier need follow.
-        Kokkos::parallel_for(nodes,
-                             [&](int n) { access.write(e, c, n, access.locate(e, n), u[n]); });
+        Kokkos::parallel_for(nodes, [&](int n) {
+          access.deliver([&](const auto& write) { write(e, c, n, access.locate(e, n), u[n]); });
+        });
       }
     }
   }
