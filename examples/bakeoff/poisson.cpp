@@ -9,7 +9,7 @@ template <int Components, int... P>
 sumfact::Operator<double> make_poisson_for(const Problem& problem) {
   using Point = sumfact::Gradients<double, 3, Components>;
   const Factors factors = problem.factors;
-  const auto physics = KOKKOS_LAMBDA(int e, int q, const Point& u, Point& v) {
+  const auto physics = KOKKOS_LAMBDA(int e, PointIndex q, const Point& u, Point& v) {
     for (int c = 0; c < Components; ++c) {
       for (int a = 0; a < 3; ++a) {
         v.grad[c][a] = factors(e, voigt(a, 0), q) * u.grad[c][0] +
@@ -19,7 +19,7 @@ sumfact::Operator<double> make_poisson_for(const Problem& problem) {
     }
   };
   return sumfact::make_operator<Point, Point, Sizes<P, P + 1>..., Sizes<P, P>...>(
-      Exec(), problem.basis, problem.restriction, physics);
+      Exec(), problem.basis, problem.restriction, physics, factors);
 }
 
 template <int Components>

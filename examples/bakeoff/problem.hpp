@@ -14,6 +14,9 @@ namespace bakeoff {
 /// (elem, factor, point): w det J for mass. For Poisson, w det J (J^T J)^-1 in Voigt's order.
 using Factors = Kokkos::View<double***, Kokkos::LayoutRight>;
 
+/// With an int, Kokkos 3 finds an entry in 32 bits, which keeps a compiler from vectorizing.
+using PointIndex = std::int64_t;
+
 /// Where entry (a, b) of a symmetric matrix stands in that order.
 KOKKOS_INLINE_FUNCTION constexpr int voigt(int a, int b) { return a == b ? a : 6 - a - b; }
 

@@ -61,7 +61,7 @@ sumfact::Operator<double> make_diffusion(mfem::ParFiniteElementSpace& space, int
   const auto factors = factors_of(*space.GetMesh(), points);
 
   using Point = sumfact::Gradients<double, Dim>;
-  const auto physics = KOKKOS_LAMBDA(int e, int q, const Point& u, Point& v) {
+  const auto physics = KOKKOS_LAMBDA(int e, std::int64_t q, const Point& u, Point& v) {
     for (int a = 0; a < Dim; ++a) {
       for (int b = 0; b < Dim; ++b) {
         v.grad[0][a] += factors(e, packed(a, b), q) * u.grad[0][b];
@@ -69,7 +69,7 @@ sumfact::Operator<double> make_diffusion(mfem::ParFiniteElementSpace& space, int
     }
   };
   return sumfact::make_operator<Point, Point, Sizes<2, 3>, Sizes<3, 4>, Sizes<4, 5>, Sizes<5, 6>>(
-      Exec(), basis, restriction_of(space, basis.num_nodes()), physics);
+      Exec(), basis, restriction_of(space, basis.num_nodes()), physics, factors);
 }
 
 Diffusion::Diffusion(mfem::ParFiniteElementSpace& space, int points)

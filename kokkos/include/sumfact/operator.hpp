@@ -6,11 +6,15 @@
 //
 // `Listed` are Sizes to compile a GPU's fastest kernel for. Any other basis runs too, more slowly.
 // A host needs none.
+//
+// `reads` are up to three Views that the physics reads, with the element as their first index. They
+// change no result, but are fetched ahead of their use if they are in LayoutRight.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <tuple>
 
 #include <sumfact/detail/fused/access.hpp>
 #include <sumfact/detail/fused/launch.hpp>
@@ -72,19 +76,19 @@ class Operator {
 
 /// An operator on the unknowns of a restriction. Allocates for Scatter::repeatable. Throws
 /// std::invalid_argument unless the basis has the dimension of `In` and the restriction's nodes.
-template <class In, class Out, class... Listed, class Scalar, class Exec, class Function>
+template <class In, class Out, class... Listed, class Scalar, class Exec, class Function, class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                                      const Restriction<Exec>& restriction,
-                                     const Function& physics) {
+                                     const Function& physics, const Views&... reads) {
   detail::FusedKernel<Scalar, Exec> kernel;
   if constexpr (detail::check_physics<Scalar, In, Out, Function>()) {
     using Physics = detail::Physics<In, Out, Function>;
     kernel = {
         Physics::signature,
         detail::describe_operator<Physics, Listed...>(detail::fused_of(basis)),
-        [basis, elements = restriction.num_elements(), wrapped = Physics{physics}](
+        [basis, elements = restriction.num_elements(), wrapped = Physics{physics}, data = detail::element_data_of<Exec>("make_operator", restriction.num_elements(), reads...), kept = std::tuple(reads...)](
             const Exec& on, const detail::IndexedAccess<Scalar>& access) {
-          detail::launch_operator<Listed...>(on, basis, elements, wrapped, access);
+          detail::launch_operator<Listed...>(on, basis, elements, wrapped, access, data);
         }};
   }
   return {exec, basis, restriction, kernel};
@@ -94,10 +98,10 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar,
 /// returns a value, and `scatter(int element, int comp, int node, Scalar value)` takes one. They
 /// are called concurrently, once for each entry. Asynchronous, and throws as `make_operator` does.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class GatherFunction,
-          class Function, class ScatterFunction>
+          class Function, class ScatterFunction, class... Views>
 void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                     std::int64_t num_elements, const GatherFunction& gather,
-                    const Function& physics, const ScatterFunction& scatter) {
+                    const Function& physics, const ScatterFunction& scatter, const Views&... reads) {
   if constexpr (detail::check_physics<Scalar, In, Out, Function>() &&
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Physics = detail::Physics<In, Out, Function>;
@@ -105,7 +109,7 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
     detail::fused_of(basis).check("apply_operator", exec, Physics::signature,
                                                       num_elements);
     detail::launch_operator<Listed...>(exec, basis, static_cast<int>(num_elements),
-                                       Physics{physics}, Access{gather, scatter});
+                                       Physics{physics}, Access{gather, scatter}, detail::element_data_of<Exec>("apply_operator", num_elements, reads...));
   }
 }
 

@@ -62,11 +62,11 @@ bool FusedBasis<Scalar, Exec>::runs_in_packs(const Signature& signature) const {
 template <class Scalar, class Exec>
 void FusedBasis<Scalar, Exec>::run_in_packs(
     [[maybe_unused]] const Exec& exec, [[maybe_unused]] const Signature& signature,
-    [[maybe_unused]] int elements, [[maybe_unused]] const PackCallbacks<Scalar>& callbacks) const {
+    [[maybe_unused]] int elements, [[maybe_unused]] const ElementData& data, [[maybe_unused]] const PackCallbacks<Scalar>& callbacks) const {
   if constexpr (is_host<Exec>) {
     run_workers(
         exec, label_, elements, sweeps_->scratch_bytes(signature),
-        [&](const simd::Worker& worker) { sweeps_->run(signature, elements, callbacks, worker); });
+        [&](const simd::Worker& worker) { sweeps_->run(signature, elements, data, callbacks, worker); });
   }
 }
 

@@ -22,6 +22,10 @@ struct Connectivity {
   // empty unless the scatter is repeatable and some unknown has several places.
   View<Index> starts;
   View<Index> places;
+
+  // See Fresh. Both are empty on a GPU.
+  View<Index> fresh_starts;
+  View<int> fresh_groups;
 };
 
 }  // namespace sumfact::detail

@@ -1,5 +1,6 @@
 #include <sumfact/operator.hpp>
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -67,7 +68,7 @@ class Assembly {
     check_update(call, update);
     check_device(call, exec);
 
-    IndexedAccess<Scalar> access{mesh_.indices.data(), mesh_.nodes, from, to, Delivery::atomic};
+    IndexedAccess<Scalar> access{mesh_.indices.data(), mesh_.nodes, from, to, Delivery::atomic, {mesh_.fresh_starts.data(), mesh_.fresh_groups.data()}};
     if (staged_.size() > 0) {
       access.y = {staged_.data(), 1, static_cast<Index>(mesh_.places.size())};
       access.delivery = Delivery::staged;
@@ -110,11 +111,13 @@ class Assembly {
 
   void clear(const Exec& exec, const Array<Scalar>& array, const Vector<Scalar>& y) const {
     const Index size = Index{mesh_.unknowns} * kernel_.signature.out.components;
-    if (span_of(array.layout) == size && !is_host<Exec>) {
+    if (span_of(array.layout) != size || (is_host<Exec> && exec.concurrency() > 1)) {
+      sum(exec, {}, y, Update::overwrite);
+    } else if constexpr (is_host<Exec>) {
+      std::fill_n(y.data, size, Scalar{});
+    } else {
       // Kokkos makes this a memset, which no kernel beats on a GPU.
       Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(y.data, size), 0);
-    } else {
-      sum(exec, {}, y, Update::overwrite);
     }
   }
 

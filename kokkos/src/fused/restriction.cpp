@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
+#include <sumfact/detail/fused/access.hpp>
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/spaces.hpp>
 
@@ -56,6 +58,25 @@ void invert(const Exec& exec, const std::vector<int>& indices, std::vector<Index
   connectivity.places = to_device(exec, "sumfact::places", places);
 }
 
+template <class Exec>
+void find_fresh(const Exec& exec, const std::vector<int>& indices, Connectivity<Exec>& mesh) {
+  constexpr Index recent = 4096;  // The lines of this many places are still in a cache.
+  std::vector<Index> last_use(divide_up<Index>(mesh.unknowns, Fresh::group), -recent);
+  std::vector<Index> starts{0};
+  std::vector<int> groups;
+  for (Index e = 0; e < mesh.elements; ++e) {
+    for (Index place = e * mesh.nodes; place < (e + 1) * mesh.nodes; ++place) {
+      const int group = indices[place] / Fresh::group;
+      if (place - std::exchange(last_use[group], place) >= recent) {
+        groups.push_back(group);
+      }
+    }
+    starts.push_back(std::ssize(groups));
+  }
+  mesh.fresh_starts = to_device(exec, "sumfact::fresh", starts);
+  mesh.fresh_groups = to_device(exec, "sumfact::fresh", groups);
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -90,6 +111,9 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
   made.one_to_one = !shared && copy.size() == counts.size();
   if (shared && scatter == Scatter::repeatable) {
     detail::invert(exec, copy, counts, made);
+  }
+  if constexpr (detail::is_host<Exec>) {
+    detail::find_fresh(exec, copy, made);
   }
   for (int& unknown : copy) {
     unknown = counts[unknown] == 1 ? ~unknown : unknown;

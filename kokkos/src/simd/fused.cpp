@@ -3,6 +3,7 @@
 #include "simd/fused.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <sumfact/detail/message.hpp>
 
@@ -148,18 +149,62 @@ class Runner {
 
   int items() const { return packs_ * lanes<Scalar>; }
 
-  std::size_t scratch_bytes() const { return vector_bytes * (tile_packs(packs_) + row_size()); }
+  std::size_t scratch_bytes() const {
+    return vector_bytes * (tile_packs(packs_) + row_size()) + most_lines * sizeof(std::uintptr_t);
+  }
 
-  void run(int elements, const PackCallbacks<Scalar>& callbacks, const Worker& worker) const {
+  void run(int elements, const ElementData& data, const PackCallbacks<Scalar>& callbacks,
+           const Worker& worker) const {
+    auto* const scratch = static_cast<Pack<Scalar>*>(worker.scratch);
+    auto* const lines = reinterpret_cast<std::uintptr_t*>(scratch + tile_packs(packs_) + row_size());
     const Index chunks = divide_up<Index>(elements, items());
+    const Index all_advances = advances();
     for (Index k = worker.first(chunks); k < worker.end(chunks); ++k) {
       const auto first = static_cast<int>(k * items());
-      run_chunk(first, smaller(items(), elements - first), callbacks,
-                static_cast<Pack<Scalar>*>(worker.scratch));
+      const Index next = smaller<Index>(Index{first} + items(), elements);
+      const Index count = list_lines(data, next, lines,
+          callbacks.list_lines(next, smaller<Index>(next + items(), elements), {lines, most_lines}));
+      run_chunk(first, smaller(items(), elements - first), callbacks, scratch,
+                {lines, count * Cursor::whole_line / all_advances});
     }
   }
 
  private:
+  /// That a chunk fetches for the next: half of a second level of cache.
+  static constexpr int most_lines = 8192;
+
+  /// Turning this many points takes as long as a line of a product.
+  static constexpr int points_per_advance = 4;
+
+  /// After the `count` that are there. Returns how many there are then.
+  Index list_lines(const ElementData& data, Index first, std::uintptr_t* lines, Index count) const {
+    for (const auto& [start, step, bytes] : std::span(data.arrays, data.count)) {
+      const bool joined = step - bytes < cache_line_bytes;
+      for (int k = 0; k < (joined ? 1 : items()); ++k) {
+        const std::uintptr_t run = reinterpret_cast<std::uintptr_t>(start) + (first + k) * step;
+        const Index length = smaller(divide_up<Index>(joined ? items() * step : bytes, cache_line_bytes), most_lines - count);
+        for (Index line = 0; line < length; ++line) {
+          lines[count + line] = run + line * cache_line_bytes;
+        }
+        count += length;
+      }
+    }
+    return count;
+  }
+
+  /// At least as many as a chunk makes.
+  Index advances() const {
+    const auto of = [&](const Sweep<Scalar>& sweep, const Quantities& side) {
+      const int parts = (side.values ? 1 : 0) + (side.gradients ? shape_.dim : 0);
+      Index count = Index{packs_} * parts * divide_up(shape_.num_points(), points_per_advance);
+      for (const Product<Scalar>& product : sweep.products) {
+        count += product.advances(packs_);
+      }
+      return count * side.components;
+    };
+    return of(forward_, signature_.in) + of(transposed_, signature_.out);
+  }
+
   Index tile_packs(int packs) const { return Index{packs} * room_ * signature_.components(); }
   Index row_size() const { return Index{row_length} * signature_.components() * (1 + shape_.dim); }
 
@@ -168,7 +213,7 @@ class Runner {
   }
 
   void run_chunk(int first, int elements, const PackCallbacks<Scalar>& callbacks,
-                 Pack<Scalar>* scratch) const {
+                 Pack<Scalar>* scratch, Cursor cursor) const {
     const auto nodes = [&](int c, int tile) {
       return NodePacks<Scalar>{first,
                                elements,
@@ -177,7 +222,6 @@ class Runner {
                                lanes<Scalar>,
                                reinterpret_cast<Scalar*>(tiles_of(scratch, c, elements)[tile])};
     };
-    Cursor cursor;
     for (int c = 0; c < signature_.in.components; ++c) {
       const Tiles<Scalar> tiles = tiles_of(scratch, c, elements);
       if (elements % lanes<Scalar> != 0) {  // Idle lanes must raise no floating-point exception.
@@ -187,7 +231,7 @@ class Runner {
       forward_.run(tiles, cursor);
     }
     for (int done = 0; done < elements; done += lanes<Scalar>) {
-      apply_physics(first, elements, done, callbacks, scratch);
+      apply_physics(first, elements, done, callbacks, scratch, cursor);
     }
     for (int c = 0; c < signature_.out.components; ++c) {
       transposed_.run(tiles_of(scratch, c, elements), cursor);
@@ -197,7 +241,7 @@ class Runner {
 
   /// On the pack that follows `done` elements, turned into rows and back.
   void apply_physics(int first, int elements, int done, const PackCallbacks<Scalar>& callbacks,
-                     Pack<Scalar>* scratch) const {
+                     Pack<Scalar>* scratch, Cursor& cursor) const {
     const int points = shape_.num_points();
     PointRows<Scalar> rows{first + done, smaller(lanes<Scalar>, elements - done), 0, 0,
                            reinterpret_cast<Scalar*>(scratch + tile_packs(packs_))};
@@ -212,6 +256,7 @@ class Runner {
           transfer(Move{part, rows.points, part * slot_,
                         done / lanes<Scalar> * points + rows.first_point, points},
                    chunk, tiles_of(scratch, c, elements));
+          cursor.advance(rows.points / points_per_advance);
         }
       }
     };
@@ -268,9 +313,9 @@ std::string FusedSweeps<Scalar>::describe(const Signature& signature) const {
 }
 
 template <class Scalar>
-void FusedSweeps<Scalar>::run(const Signature& signature, int elements,
+void FusedSweeps<Scalar>::run(const Signature& signature, int elements, const ElementData& data,
                               const PackCallbacks<Scalar>& callbacks, const Worker& worker) const {
-  sweeps_->runner(signature).run(elements, callbacks, worker);
+  sweeps_->runner(signature).run(elements, data, callbacks, worker);
 }
 
 template class FusedSweeps<float>;

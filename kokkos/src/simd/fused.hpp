@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include <sumfact/detail/fused/element_data.hpp>
 #include <sumfact/detail/fused/packs.hpp>
 #include <sumfact/detail/fused/physics.hpp>
 
@@ -20,7 +21,7 @@ class FusedSweeps {
 
   std::string describe(const Signature& signature) const;
 
-  void run(const Signature& signature, int elements, const PackCallbacks<Scalar>& callbacks,
+  void run(const Signature& signature, int elements, const ElementData& data, const PackCallbacks<Scalar>& callbacks,
            const Worker& worker) const;
 
  private:

@@ -1,6 +1,9 @@
 // Where the library's SIMD sweeps meet the code that a user's source file compiles.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include <sumfact/detail/device.hpp>
 
 namespace sumfact::detail {
@@ -12,11 +15,11 @@ struct NodePacks {
   int elements;
   int component;
   int nodes;
-  int lanes;
+  int lanes;  ///< A power of two.
   Scalar* data;
 
   /// The first node of the `k`th element. Its others follow `lanes` apart.
-  Scalar* of(int k) const { return data + k / lanes * nodes * lanes + k % lanes; }
+  Scalar* of(int k) const { return data + (k & -lanes) * nodes + (k & (lanes - 1)); }
 };
 
 /// Some points of some elements, as (element, component, part, point). The points are adjacent, as
@@ -24,7 +27,7 @@ struct NodePacks {
 template <class Scalar>
 struct PointRows {
 #ifndef X_ROW
-#define X_ROW 128
+#define X_ROW 72
 #endif
   static constexpr int row_length = X_ROW;
 
@@ -41,6 +44,9 @@ class PackCallbacks {
   virtual void gather(const NodePacks<Scalar>& packs) const = 0;
   virtual void apply_physics(const PointRows<Scalar>& rows) const = 0;
   virtual void scatter(const NodePacks<Scalar>& packs) const = 0;
+
+  /// Addresses that gather and scatter will soon want for these elements. Returns how many.
+  virtual int list_lines(Index first, Index end, std::span<std::uintptr_t> room) const = 0;
 
  protected:
   ~PackCallbacks() = default;

@@ -2,11 +2,13 @@
 // `read` and to the `write` that `deliver` gives it, which spares a GPU a second trip to memory.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
 
-#include <sumfact/detail/device.hpp>
+#include <sumfact/detail/fused/element_data.hpp>
+#include <sumfact/detail/fused/physics.hpp>
 #include <sumfact/detail/spaces.hpp>
 #include <sumfact/enums.hpp>
 
@@ -19,9 +21,8 @@ struct Vector {
   int unknown;  ///< A GPU multiplies 32 bits in one instruction.
   Index component;
 
-  KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index u, int c) const {
-    return data[u * unknown + c * component];
-  }
+  KOKKOS_FORCEINLINE_FUNCTION Index offset(Index u, int c) const { return u * unknown + c * component; }
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index u, int c) const { return data[offset(u, c)]; }
 };
 
 /// How a result gets into y.
@@ -32,6 +33,15 @@ enum class Delivery {
   staged,  ///< Stored at its own element and node, to be summed later.
 };
 
+/// On a host, the groups of unknowns that element e uses and those shortly before it do not are
+/// groups[starts[e]] to groups[starts[e + 1] - 1].
+struct Fresh {
+  static constexpr int group = 8;  ///< A cache line of doubles.
+
+  const Index* starts;
+  const int* groups;
+};
+
 template <class Scalar>
 struct IndexedAccess {
   const int* indices;  ///< (element, node). Complemented where no other node has that unknown.
@@ -39,6 +49,7 @@ struct IndexedAccess {
   Vector<const Scalar> x;
   Vector<Scalar> y;
   Delivery delivery;
+  Fresh fresh;
 
   KOKKOS_FORCEINLINE_FUNCTION int locate(int element, int node) const {
     return indices[Index{element} * nodes + node];
@@ -46,6 +57,24 @@ struct IndexedAccess {
 
   KOKKOS_FORCEINLINE_FUNCTION Scalar read(int /*element*/, int c, int /*node*/, int place) const {
     return x(unknown_at(place), c);
+  }
+
+  // These two are for hosts.
+  void add_to(ElementData& data) const { data.add<int>({indices, {2, {1, nodes}, {nodes, 1}}}); }
+
+  /// Visits an address in each line of x and y that some elements are the first in a while to use.
+  template <class Visit>
+  void each_fresh_line(Index first, Index end, const Signature& signature, const Visit& visit) const {
+    for (Index k = fresh.starts[first]; k < fresh.starts[end]; ++k) {
+      const auto lines_of = [&](const auto& vector, int components) {
+        for (int c = 0; c < components; ++c) {  // Components may interleave, or lie apart.
+          const Index unknown = Index{fresh.groups[k]} * Fresh::group + c * Fresh::group / components;
+          visit(reinterpret_cast<std::uintptr_t>(vector.data) + sizeof(Scalar) * vector.offset(unknown, c));
+        }
+      };
+      lines_of(x, signature.in.components);
+      lines_of(y, delivery == Delivery::staged ? 0 : signature.out.components);
+    }
   }
 
   /// Calls `use(write)`, so that its loops hold no choice that is the same for all nodes.
@@ -95,6 +124,11 @@ struct FunctorAccess {
   KOKKOS_FORCEINLINE_FUNCTION Scalar read(int element, int c, int node, int /*place*/) const {
     return gather(element, c, node);
   }
+
+  static void add_to(ElementData& /*data*/) {}
+
+  template <class... Ignored>
+  static void each_fresh_line(const Ignored&... /*arguments*/) {}
 
   template <class Use>
   KOKKOS_FORCEINLINE_FUNCTION void deliver(const Use& use) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <sumfact/detail/fused/element_data.hpp>
 #include <sumfact/detail/fused/packs.hpp>
 #include <sumfact/detail/fused/physics.hpp>
 #include <sumfact/detail/shape.hpp>
@@ -45,7 +46,7 @@ class FusedBasis {
   const Scalar* folded_on_device() const { return folded_on_device_; }
 
   bool runs_in_packs(const Signature& signature) const;
-  void run_in_packs(const Exec& exec, const Signature& signature, int elements,
+  void run_in_packs(const Exec& exec, const Signature& signature, int elements, const ElementData& data,
                     const PackCallbacks<Scalar>& callbacks) const;
 
   TileLaunch tile_launch(const Signature& signature) const;

@@ -35,23 +35,49 @@ struct ColumnKernel {
   Tables tables;
   Physics physics;
   Access access;
+  ElementData data;
   int first;
   int elements;
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const int element = first + team.league_rank() * items;
+#ifndef X_NOFETCH
+    fetch_ahead(team.team_rank(), element);
+#endif
     ColumnSweep<Planned, Team, Tables, Physics, Access>(
         team, tables, physics, access, assume_shared(team_scratch<Scalar>(team, 0, scratch_size)))
         .run(element, elements - element);
+  }
+
+  /// Into the second level of cache, while the team gathers and interpolates.
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead([[maybe_unused]] int rank, [[maybe_unused]] int element) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    if (rank == 0) {
+      SUMFACT_UNROLL
+      for (int k = 0; k < ElementData::capacity - 1; ++k) {
+        const ElementData::Runs& runs = data.arrays[k];
+        if (k < data.count && runs.step == runs.bytes) {
+          // The instruction takes whole blocks of 16 bytes.
+          const Index begin = reinterpret_cast<Index>(runs.first) + element * runs.step;
+          const Index end = begin + smaller(items, elements - element) * runs.bytes;
+          const Index start = (begin + 15) & ~Index{15};
+          const int bytes = static_cast<int>((end & ~Index{15}) - start);
+          if (bytes > 0) {
+            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(bytes));
+          }
+        }
+      }
+    }
+#endif
   }
 };
 
 template <class Planned, class Scalar, class Exec, class Physics, class Access>
 void launch_columns(const Exec& exec, const FusedBasis<Scalar, Exec>& basis, int elements,
-                    const Physics& physics, const Access& access) {
+                    const Physics& physics, const Access& access, const ElementData& data) {
   using Kernel = ColumnKernel<Planned, Physics, Access>;
-  Kernel kernel{{}, physics, access, 0, elements};
+  Kernel kernel{{}, physics, access, data, 0, elements};
   kernel.tables.set(basis.folded().data(), basis.folded_on_device());
   for (Index first = 0; first < elements; first += max_grid_blocks * Kernel::items) {
     kernel.first = static_cast<int>(first);

@@ -24,6 +24,16 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
     access_.deliver([&](const auto& write) { each_node(packs, write); });
   }
 
+  int list_lines(Index first, Index end, std::span<std::uintptr_t> room) const override {
+    std::size_t count = 0;
+    access_.each_fresh_line(first, end, Physics::signature, [&](std::uintptr_t line) {
+      if (count < room.size()) {
+        room[count++] = line;
+      }
+    });
+    return static_cast<int>(count);
+  }
+
   void apply_physics(const PointRows<Scalar>& rows) const override {
     for (int k = 0; k < rows.elements; ++k) {
       apply_to_row(rows.first_element + k, rows.first_point, rows.points,
@@ -37,11 +47,15 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
 
   template <class Visit>
   void each_node(NodePacks<Scalar> packs, const Visit& visit) const {
-    for (int k = 0; k < packs.elements; ++k) {
-      const int e = packs.first_element + k;
-      Scalar* const first = packs.of(k);
-      for (int node = 0; node < packs.nodes; ++node) {
-        visit(e, packs.component, node, access_.locate(e, node), first[node * packs.lanes]);
+    constexpr int run = 64;  // Nodes whose packs stay in the first level of cache.
+    for (int begin = 0; begin < packs.nodes; begin += run) {
+      const int end = smaller(begin + run, packs.nodes);
+      for (int k = 0; k < packs.elements; ++k) {
+        const int e = packs.first_element + k;
+        Scalar* const first = packs.of(k);
+        for (int node = begin; node < end; ++node) {
+          visit(e, packs.component, node, access_.locate(e, node), first[node * packs.lanes]);
+        }
       }
     }
   }
@@ -57,6 +71,20 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
   const Physics& physics_;
   const Access& access_;
 };
+
+template <class Exec, class... Views>
+ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] Index elements, const Views&... views) {
+  static_assert(sizeof...(Views) < ElementData::capacity,
+                "sumfact: at most three Views can follow the physics");
+  for (const Index rows : {elements, static_cast<Index>(views.extent(0))...}) {
+    if (rows < elements) {
+      refuse(call, "expected each View after the physics to have all ", elements, " elements, got ", rows);
+    }
+  }
+  ElementData data;
+  (data.add(array_of<typename Views::const_value_type, Exec>(views)), ...);
+  return data;
+}
 
 /// Calls `use(planned)` if the column kernel of these sizes serves the basis.
 template <class Physics, class Size, class Scalar, class Exec, class Use>
@@ -79,19 +107,20 @@ bool with_columns([[maybe_unused]] const FusedBasis<Scalar, Exec>& basis,
 
 template <class... Listed, class Scalar, class Exec, class Physics, class Access>
 void launch_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, int elements,
-                     const Physics& physics, const Access& access) {
+                     const Physics& physics, const Access& access, ElementData data) {
   const auto& fused = fused_of(basis);
   if (elements == 0) {
     return;
   }
   if constexpr (is_host<Exec>) {
     if (fused.runs_in_packs(Physics::signature)) {
-      return fused.run_in_packs(exec, Physics::signature, elements,
+      access.add_to(data);
+      return fused.run_in_packs(exec, Physics::signature, elements, data,
                                 PackKernel<Physics, Access>(physics, access));
     }
   }
   [[maybe_unused]] const auto launch = [&](auto planned) {
-    launch_columns<decltype(planned)>(exec, fused, elements, physics, access);
+    launch_columns<decltype(planned)>(exec, fused, elements, physics, access, data);
   };
   if (!(with_columns<Physics, Listed>(fused, launch) || ...)) {
     launch_teams(exec, basis, elements, physics, access);

@@ -1,0 +1,34 @@
+// The arrays that an operator is about to read, so that it can ask memory for them early.
+#pragma once
+
+#include <sumfact/detail/array.hpp>
+
+namespace sumfact::detail {
+
+/// Arrays in which each element has one run of memory.
+struct ElementData {
+  static constexpr int capacity = 4;
+
+  struct Runs {
+    const char* first;
+    Index step;
+    int bytes;
+  };
+
+  Runs arrays[capacity] = {};
+  int count = 0;
+
+  /// Leaves out an array whose elements interleave, or have more than a cache could hold.
+  template <class T>
+  void add(const Array<const T>& array) {
+    Layout one = array.layout;
+    one.extents[0] = 1;
+    const auto bytes = static_cast<Index>(span_of(one) * sizeof(T));
+    const auto step = static_cast<Index>(array.layout.strides[0] * sizeof(T));
+    if (array.layout.rank > 0 && bytes <= step && bytes <= 1 << 20) {
+      arrays[count++] = {reinterpret_cast<const char*>(array.data), step, static_cast<int>(bytes)};
+    }
+  }
+};
+
+}  // namespace sumfact::detail
