@@ -55,14 +55,13 @@ class Backend : CeedBackend {
       if (size == 0) {
         return CEED_VECTOR_NONE;
       }
-      CeedVectorSetArray(vector.get(), on_gpu ? CEED_MEM_DEVICE : CEED_MEM_HOST, CEED_USE_POINTER, data + batch * size);
+      CeedVectorSetArray(vector.get(), on_gpu ? CEED_MEM_DEVICE : CEED_MEM_HOST, CEED_USE_POINTER,
+                         data + batch * size);
       return vector.get();
     }
   };
 
-  Window window(double* data, std::size_t size) const {
-    return {vector(size), data, size};
-  }
+  Window window(double* data, std::size_t size) const { return {vector(size), data, size}; }
 
   /// Kept, because libCEED compiles each one anew.
   CeedBasis basis_of(const Case& c) {

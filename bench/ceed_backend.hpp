@@ -59,15 +59,20 @@ class CeedBackend {
   // These two take the basis, the elements or each one's points, and then what libCEED's take.
 #if CEED_VERSION_GE(0, 12, 1)
   template <class... Arguments>
-  void apply_at_points(CeedBasis basis, const std::vector<CeedInt>& counts, Arguments... rest) const {
-    check(CeedBasisApplyAtPoints(basis, static_cast<CeedInt>(counts.size()), counts.data(), rest...));
+  void apply_at_points(CeedBasis basis, const std::vector<CeedInt>& counts,
+                       Arguments... rest) const {
+    check(
+        CeedBasisApplyAtPoints(basis, static_cast<CeedInt>(counts.size()), counts.data(), rest...));
   }
 
   template <class... Arguments>
-  void apply_add(Arguments... arguments) const { check(CeedBasisApplyAdd(arguments...)); }
+  void apply_add(Arguments... arguments) const {
+    check(CeedBasisApplyAdd(arguments...));
+  }
 #else
   template <class... Arguments>
-  void apply_at_points(CeedBasis basis, const std::vector<CeedInt>& counts, Arguments... rest) const {
+  void apply_at_points(CeedBasis basis, const std::vector<CeedInt>& counts,
+                       Arguments... rest) const {
     if (counts.size() != 1) {
       throw sumfact::Unavailable("libCEED 0.12.0 takes the points of one element at a time");
     }

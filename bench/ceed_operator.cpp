@@ -23,7 +23,8 @@ Call make_call(const CeedBackend& ceed, const bakeoff::Problem& problem, const b
       ceed.make(CeedElemRestrictionCreate, CeedElemRestrictionDestroy, mesh.elements(), p * p * p,
                 problem.components, mesh.unknowns(), static_cast<CeedSize>(x.size()), CEED_MEM_HOST,
                 CEED_COPY_VALUES, indices.data());
-  // It reads the factors in the order that it likes best, since their values do not affect the time.
+  // It reads the factors in the order that it likes best, since their values do not affect the
+  // time.
   const auto points =
       ceed.make(CeedElemRestrictionCreateStrided, CeedElemRestrictionDestroy, mesh.elements(),
                 q * q * q, problem.factors.extent_int(1),

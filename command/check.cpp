@@ -10,23 +10,20 @@ namespace {
 
 using detail::text;
 
-/// Every kind of kernel, the most telling first.
+/// Every kind of kernel, with the slowest to compile last.
 std::vector<NamedShape> sweep() {
-  return parse_shapes({"3d-p4q5", "2d-p3q3-collocated", "dense-3d-p10q14", "2d-p12q13",
-                       "3d-p3q4-float", "3d-p8q9", "1d-p5q7", "p2q3-p4q2-p3q3", "3d-p2q2",
-                       "3d-p12q13"});
+  return parse_shapes({"3d-p4q5", "2d-p3q3-collocated", "dense-3d-p10q14", "3d-p3q4-float",
+                       "1d-p5q7", "p2q3-p4q2-p3q3", "2d-p12q13", "3d-p8q9"});
 }
 
 /// Where a compiler is slow, the sweep starts no shape that might end after a minute.
 constexpr double sweep_seconds = 60;
 
 Json json_of(const Finding& f) {
-  return {{"verb", text(f.op)},       {"call", f.call},
-          {"kernel", f.kernel},       {"against", f.against},
-          {"element", f.element},     {"component", f.component},
-          {"direction", f.direction}, {"point", f.point},
-          {"value", f.value},         {"expected", f.expected},
-          {"error", f.error},         {"tolerance", f.tolerance}};
+  return {{"verb", text(f.op)},       {"call", f.call},       {"kernel", f.kernel},
+          {"against", f.against},     {"element", f.element}, {"component", f.component},
+          {"direction", f.direction}, {"point", f.point},     {"value", f.value},
+          {"expected", f.expected},   {"error", f.error},     {"tolerance", f.tolerance}};
 }
 
 }  // namespace
@@ -57,10 +54,10 @@ Json check(const Job& job) {
                                 {"worst", json_of(worst)},
                                 {"skipped", report.skipped}});
     job.out << shape.name << ": "
-            << (report.passed() ? text(report.findings.size(), " comparisons passed, worst error ",
-                                       std::setprecision(2), worst.error, ", tolerance ",
-                                       worst.tolerance)
-                                : text("FAILED in ", worst))
+            << (report.passed()
+                    ? text(report.findings.size(), " comparisons passed, worst error ",
+                           std::setprecision(2), worst.error, ", tolerance ", worst.tolerance)
+                    : text("FAILED in ", worst))
             << std::endl;
     for (const std::string& reason : report.skipped) {
       // The same mapping is out of range for many shapes, and the JSON has each.

@@ -151,7 +151,8 @@ Json tune(const Job& job) {
   const std::vector<NamedShape> shapes = job.shapes.empty() ? usual_shapes() : job.shapes;
   for (const NamedShape& shape : shapes) {
     if (shape.axes.empty()) {
-      throw std::invalid_argument(text("shape \"", shape.name, "\": a dense basis has no mappings"));
+      throw std::invalid_argument(
+          text("shape \"", shape.name, "\": a dense basis has no mappings"));
     }
   }
   if (std::filesystem::exists(job.file) && !std::filesystem::is_regular_file(job.file)) {
@@ -168,8 +169,8 @@ Json tune(const Job& job) {
   }
   tuner.finish();
   const std::filesystem::path file = std::filesystem::absolute(job.file);
-  job.out << gains.size() << " kernels beat the launch table. To use them, set SUMFACT_TUNING="
-          << file << '\n';
+  job.out << gains.size()
+          << " kernels beat the launch table. To use them, set SUMFACT_TUNING=" << file << '\n';
   return {{"file", file}, {"gains", gains}};
 }
 

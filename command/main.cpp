@@ -32,7 +32,8 @@ void declare(CLI::App& app, Arguments& given) {
   app.footer(footer);
   app.require_subcommand(0, 1);
   const auto add_json = [&](CLI::App* to) {
-    to->add_flag("--json", given.json, "Print one JSON object. Progress goes to stderr either way.");
+    to->add_flag("--json", given.json,
+                 "Print one JSON object. Progress goes to stderr either way.");
   };
   add_json(&app);
   const auto add = [&](const char* name, auto* command, const char* summary, const char* shapes) {

@@ -27,7 +27,8 @@ class WorkloadOf final : public Workload {
     const double bytes = sizeof(Scalar) * (basis_.num_nodes() + directions * basis_.num_points());
     const auto elements = static_cast<std::int64_t>(memory.bytes / bytes);
     if (elements == 0) {
-      throw std::invalid_argument(detail::text("--megabytes must hold an element, of ", bytes, " bytes"));
+      throw std::invalid_argument(
+          detail::text("--megabytes must hold an element, of ", bytes, " bytes"));
     }
     auto* const in = reinterpret_cast<Scalar*>(memory.in.data());
     auto* const out = reinterpret_cast<Scalar*>(memory.out.data());
@@ -37,10 +38,10 @@ class WorkloadOf final : public Workload {
     const Kokkos::View<Scalar**, Layout> u(forward ? in : out, elements, basis_.num_nodes());
     const Kokkos::View<Scalar**, Layout> uq(forward ? out : in, elements, basis_.num_points());
     const Kokkos::View<Scalar***, Layout> du(uq.data(), elements, directions, basis_.num_points());
-    const std::function<void()> verbs[] = {
-        [&] { basis_.interp(Exec(), u, uq); }, [&] { basis_.grad(Exec(), u, du); },
-        [&] { basis_.interp_transpose(Exec(), uq, u); },
-        [&] { basis_.grad_transpose(Exec(), du, u); }};
+    const std::function<void()> verbs[] = {[&] { basis_.interp(Exec(), u, uq); },
+                                           [&] { basis_.grad(Exec(), u, du); },
+                                           [&] { basis_.interp_transpose(Exec(), uq, u); },
+                                           [&] { basis_.grad_transpose(Exec(), du, u); }};
     return bytes * static_cast<double>(elements) / median_seconds(verbs[detail::index_of(op)]);
   }
 

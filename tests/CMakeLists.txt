@@ -127,7 +127,10 @@ if(TARGET mfem_diffusion)
   find_package(Python3 3.11 REQUIRED)
   add_test(NAME mfem_diffusion COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/examples/mfem_test.py"
                                        "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:mfem_diffusion>)
-  set_tests_properties(mfem_diffusion PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+  # Open MPI must be told that it may run as root, and more ranks than there are cores.
+  set_property(TEST mfem_diffusion PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
 endif()
 if(TARGET fused_divergence)
   add_test(NAME fused_divergence COMMAND fused_divergence)

@@ -48,7 +48,7 @@ expect(2 "" check --json "a\"b")
 expect_json("shape \"a\"b\"" error)
 
 if(NOT HAS_HIP)
-  expect(0 "3d-p12q13: [0-9]+ comparisons passed.*All that was checked is right" check)
+  expect(0 "3d-p8q9: [0-9]+ comparisons passed.*All that was checked is right" check)
   expect(3 "only the HIP path has launch shapes" tune)
   return()
 endif()

@@ -159,7 +159,8 @@ std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
 std::vector<double> column_tables(const std::vector<Basis1D>& axes) {
   const Shape shape = shape_of(axes);
   const bool suits = shape.uniform && shape.symmetric && shape.longest_line() <= max_axis_size;
-  const std::vector<Basis1D> derivative = suits ? collocated_axes({axes[0]}) : std::vector<Basis1D>();
+  const std::vector<Basis1D> derivative =
+      suits ? collocated_axes({axes[0]}) : std::vector<Basis1D>();
   std::vector<double> entries;
   const auto append = [&](const Basis1D& axis, Factor factor, Flow flow) {
     const int rows = flow == Flow::forward ? axis.num_points() : axis.num_nodes();

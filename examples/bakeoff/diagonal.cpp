@@ -28,7 +28,8 @@ Kokkos::View<double*> diagonal_of(const Problem& problem) {
                                                           indices.extent(1));
   const auto add_term = [&](int a, int b, int factor) {
     const auto basis = product_basis(problem.basis.axis(0), a, b);
-    basis.interp_transpose(Exec(), Kokkos::subview(problem.factors, Kokkos::ALL, factor, Kokkos::ALL),
+    basis.interp_transpose(Exec(),
+                           Kokkos::subview(problem.factors, Kokkos::ALL, factor, Kokkos::ALL),
                            local, sumfact::Update::add);
   };
   if (problem.mass) {

@@ -9,7 +9,8 @@ int main(int argc, char** argv) try {
   bakeoff::Settings settings;
   CLI::App app("Solves a CEED bake-off problem on a deformed cube.", "bakeoff");
   app.option_defaults()->always_capture_default();
-  app.add_option("--problem", settings.problem, "1, 2: mass; 3, 4: Poisson; 5, 6: collocated Poisson")
+  app.add_option("--problem", settings.problem,
+                 "1, 2: mass; 3, 4: Poisson; 5, 6: collocated Poisson")
       ->check(CLI::Range(1, 6));
   app.add_option("--degree", settings.degree, "Of the polynomials")->check(CLI::Range(1, 15));
   app.add_option("--cells", settings.cells, "Along each axis")->check(CLI::Range(1, 1000));

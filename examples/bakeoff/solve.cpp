@@ -43,7 +43,8 @@ Outcome conjugate_gradients(const Problem& problem, const Vector& u, const Setti
   const Vector p("p", u.extent(0), u.extent(1));
   const Vector ap("ap", u.extent(0), u.extent(1));
 
-  const double first = sum_over(u, KOKKOS_LAMBDA(int i, int c) { return r(i, c) * m(i) * r(i, c); });
+  const double first = sum_over(
+      u, KOKKOS_LAMBDA(int i, int c) { return r(i, c) * m(i) * r(i, c); });
   const double goal = settings.tolerance * settings.tolerance * first;
   double residual = first;
   double beta = 0;
@@ -58,12 +59,14 @@ Outcome conjugate_gradients(const Problem& problem, const Vector& u, const Setti
         });
     a.apply(Exec(), p, ap);
     const double alpha =
-        residual / sum_over(u, KOKKOS_LAMBDA(int i, int c) { return p(i, c) * ap(i, c); });
-    const double next = sum_over(u, KOKKOS_LAMBDA(int i, int c) {
-      u(i, c) += alpha * p(i, c);
-      r(i, c) -= alpha * ap(i, c);
-      return r(i, c) * m(i) * r(i, c);
-    });
+        residual / sum_over(
+                       u, KOKKOS_LAMBDA(int i, int c) { return p(i, c) * ap(i, c); });
+    const double next = sum_over(
+        u, KOKKOS_LAMBDA(int i, int c) {
+          u(i, c) += alpha * p(i, c);
+          r(i, c) -= alpha * ap(i, c);
+          return r(i, c) * m(i) * r(i, c);
+        });
     beta = next / residual;
     residual = next;
     if (++outcome.iterations % 25 == 0) {

@@ -27,8 +27,8 @@ mfem::ParMesh distribute(const Settings& settings) {
         "expected a --degree from 1 to 12, a --refine from 0, and --idle to leave a rank at work");
   }
   mfem::Mesh mesh = read_mesh(settings.mesh);
-  const double nodes = std::pow(std::ldexp(settings.degree + 2, settings.refinements),
-                                mesh.Dimension());
+  const double nodes =
+      std::pow(std::ldexp(settings.degree + 2, settings.refinements), mesh.Dimension());
   if (nodes * mesh.GetNE() > 3e8) {
     throw std::runtime_error("expected at most 3e8 points in all: lower --refine or --degree");
   }
@@ -95,12 +95,14 @@ void solve(Diffusion& ours, const mfem::ParBilinearForm& theirs, mfem::ParGridFu
   }
   ours.RecoverFEMSolution(x, load, u);
   mfem::out << std::setprecision(15) << "iterations: " << cg.GetNumIterations()
-            << "\nintegral of u: " << load(u) << "\nnorm of u: " << std::sqrt(mfem::InnerProduct(MPI_COMM_WORLD, x, x))
+            << "\nintegral of u: " << load(u)
+            << "\nnorm of u: " << std::sqrt(mfem::InnerProduct(MPI_COMM_WORLD, x, x))
             << "\nlargest u: " << largest(u.Normlinf()) << '\n';
 }
 
 void save(const Settings& settings, mfem::ParGridFunction& u) {
-  const auto folder = (std::filesystem::absolute(settings.output) / "").lexically_normal().parent_path();
+  const auto folder =
+      (std::filesystem::absolute(settings.output) / "").lexically_normal().parent_path();
   mfem::ParaViewDataCollection files(folder.filename(), u.ParFESpace()->GetParMesh());
   files.SetPrefixPath(folder.parent_path());
   files.SetLevelsOfDetail(settings.degree);
@@ -126,7 +128,8 @@ void run(const Settings& settings) {
   theirs.Assemble();
 
   const auto unknowns = space.GlobalTrueVSize();
-  mfem::out << "unknowns: " << unknowns << "\nfewest elements on a rank: " << -largest(-mesh.GetNE())
+  mfem::out << "unknowns: " << unknowns
+            << "\nfewest elements on a rank: " << -largest(-mesh.GetNE())
             << "\noperator: " << ours.describe() << std::endl;
   compare(ours, theirs, unknowns);
   mfem::ParGridFunction u(&space);

@@ -153,7 +153,8 @@ class LaunchTable {
     do {
       fill(items, divide_up(items * spec_.width(), most_threads));
       items /= 2;
-    } while (over_budget() || (items > 0 && spec_.items * spec_.width() > most_rounds * most_threads));
+    } while (over_budget() ||
+             (items > 0 && spec_.items * spec_.width() > most_rounds * most_threads));
   }
 
   constexpr void plan_elementwise(bool has_collocated_grad) {

@@ -120,7 +120,10 @@ template <class Scalar>
 std::string TensorKernels<Scalar>::describe(Op op, Order order) const {
   const Kernel& kernel = kernels_[index_of(order)][index_of(op)];
   const Spec& spec = kernel.spec;
-  return text(spec.mapping, " ", name_of(spec.shape), kernel.tuned ? " tuned" : kernel.handle.loaded ? " compiled at run time" : "",
+  return text(spec.mapping, " ", name_of(spec.shape),
+              kernel.tuned           ? " tuned"
+              : kernel.handle.loaded ? " compiled at run time"
+                                     : "",
               spec.through_points && differentiates(op) ? " through the points" : "", ", ",
               spec.items, " items on ", spec.threads, " threads, ", name_of(spec.order));
 }

@@ -65,8 +65,8 @@ std::optional<Spec> Tuning::find(Request request) const {
 
 std::vector<Tuned> candidates(Request request) {
   const auto tuned = [&](Mapping mapping, Block block) {
-    return Tuned{name_of(request.shape), request.scalar_bytes, request.op, request.order, mapping,
-                 block};
+    return Tuned{
+        name_of(request.shape), request.scalar_bytes, request.op, request.order, mapping, block};
   };
   const Spec usual = LaunchTable::choose(request);
   std::vector<Tuned> found{tuned(usual.mapping, {usual.items, usual.threads, usual.streaming})};

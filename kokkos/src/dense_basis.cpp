@@ -17,12 +17,14 @@ class DenseParts final : public Parts<Scalar, Exec> {
   DenseParts(const Exec& exec, std::shared_ptr<const DenseData> given, Options options)
       : Base("DenseBasis"),
         given_(std::move(given)),
-        tables_(given_->dim, given_->interp, given_->grad, given_->weights, DeviceStore<Scalar, Exec>(exec)),
+        tables_(given_->dim, given_->interp, given_->grad, given_->weights,
+                DeviceStore<Scalar, Exec>(exec)),
         dispatcher_(exec, {"DenseBasis", tables_.sizes(), false, tables_.point_weights()}, options,
-                   [&](Path path) {
-                     return path == Path::hip ? make_hip_engine(exec, tables_, options.mapping)
-                                              : make_portable_engine<Exec>(tables_, options.mapping);
-                   }) {}
+                    [&](Path path) {
+                      return path == Path::hip
+                                 ? make_hip_engine(exec, tables_, options.mapping)
+                                 : make_portable_engine<Exec>(tables_, options.mapping);
+                    }) {}
 
   const Dispatcher<Scalar, Exec>& dispatcher() const override { return dispatcher_; }
   const PointDispatcher<Scalar, Exec>* at_points() const override { return nullptr; }
@@ -46,7 +48,9 @@ DenseBasis<Scalar, Exec>::DenseBasis(const Exec& exec, int dim, const std::vecto
                                      const std::vector<double>& grad,
                                      const std::vector<double>& weights, Options options)
     : detail::Verbs<Scalar, Exec>(std::make_shared<const detail::DenseParts<Scalar, Exec>>(
-          exec, std::make_shared<const detail::DenseData>(detail::DenseData{dim, interp, grad, weights}), options)) {}
+          exec,
+          std::make_shared<const detail::DenseData>(detail::DenseData{dim, interp, grad, weights}),
+          options)) {}
 
 #define SUMFACT_INSTANTIATE(Exec)         \
   template class DenseBasis<float, Exec>; \

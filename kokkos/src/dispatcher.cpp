@@ -128,7 +128,7 @@ bool Dispatcher<Scalar, Exec>::copies(Op op) const {
   return Shape{.collocated = outline_.collocated}.copies(op);
 }
 
-#define SUMFACT_INSTANTIATE(Exec) \
+#define SUMFACT_INSTANTIATE(Exec)         \
   template class Dispatcher<float, Exec>; \
   template class Dispatcher<double, Exec>;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 
-#include <sumfact/detail/tensor_tables.hpp>
 #include <sumfact/detail/spaces.hpp>
+#include <sumfact/detail/tensor_tables.hpp>
 
 #include "engine.hpp"
 

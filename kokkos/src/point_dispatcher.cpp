@@ -26,8 +26,10 @@ void PointDispatcher<Scalar, Exec>::apply(const Exec& exec, Op op, const PointSe
 }
 
 template <class Scalar, class Exec>
-PointWork<Scalar> PointDispatcher<Scalar, Exec>::check(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
-    const PointArrays<Scalar>& arrays, Update update) const {
+PointWork<Scalar> PointDispatcher<Scalar, Exec>::check(const Exec& exec, Op op,
+                                                       const PointSet<Scalar, Exec>& at,
+                                                       const PointArrays<Scalar>& arrays,
+                                                       Update update) const {
   const PointWork<Scalar> work =
       make_point_work(basis_.call(op), op, basis_.sizes(), at.cloud, at.x, arrays, update);
   basis_.check_device(op, "exec", device_of(exec));
@@ -64,7 +66,7 @@ const PointEngine<Scalar, Exec>& PointDispatcher<Scalar, Exec>::engine_for(
   return *portable_;
 }
 
-#define SUMFACT_INSTANTIATE(Exec) \
+#define SUMFACT_INSTANTIATE(Exec)              \
   template class PointDispatcher<float, Exec>; \
   template class PointDispatcher<double, Exec>;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)

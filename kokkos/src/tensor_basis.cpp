@@ -22,10 +22,11 @@ class TensorParts final : public Parts<Scalar, Exec> {
       : Base("TensorBasis"),
         tables_(std::move(axes), DeviceStore<Scalar, Exec>(exec)),
         dispatcher_(exec, outline(), options,
-                   [&](Path path) {
-                     return path == Path::hip ? make_hip_engine(exec, tables_, options.mapping)
-                                              : make_portable_engine<Exec>(tables_, options.mapping);
-                   }),
+                    [&](Path path) {
+                      return path == Path::hip
+                                 ? make_hip_engine(exec, tables_, options.mapping)
+                                 : make_portable_engine<Exec>(tables_, options.mapping);
+                    }),
         at_points_(exec, tables_, dispatcher_, options.mapping),
         fused_(exec, tables_, options.mapping) {}
 
@@ -75,10 +76,12 @@ TensorBasis<Scalar, Exec>::TensorBasis(const Exec& exec, int dim, const Basis1D&
 
 template <class Scalar, class Exec>
 TensorBasis<Scalar, Exec>::TensorBasis(const Exec& exec, std::vector<Basis1D> axes, Options options)
-    : TensorBasis(std::make_shared<const detail::TensorParts<Scalar, Exec>>(exec, std::move(axes), options)) {}
+    : TensorBasis(std::make_shared<const detail::TensorParts<Scalar, Exec>>(exec, std::move(axes),
+                                                                            options)) {}
 
 template <class Scalar, class Exec>
-TensorBasis<Scalar, Exec>::TensorBasis(const std::shared_ptr<const detail::Parts<Scalar, Exec>>& parts)
+TensorBasis<Scalar, Exec>::TensorBasis(
+    const std::shared_ptr<const detail::Parts<Scalar, Exec>>& parts)
     : AtQuadrature(parts), AtPoints(parts) {}
 
 template <class Scalar, class Exec>
@@ -99,11 +102,13 @@ bool available(const Exec& /*exec*/, Path path) {
   return path != Path::hip || detail::has_hip_path<Exec>;
 }
 
-#define SUMFACT_INSTANTIATE(Exec)           \
-  template class TensorBasis<float, Exec>;  \
-  template class TensorBasis<double, Exec>; \
-  template const detail::FusedBasis<float, Exec>& detail::fused_of(const TensorBasis<float, Exec>&); \
-  template const detail::FusedBasis<double, Exec>& detail::fused_of(const TensorBasis<double, Exec>&); \
+#define SUMFACT_INSTANTIATE(Exec)                                    \
+  template class TensorBasis<float, Exec>;                           \
+  template class TensorBasis<double, Exec>;                          \
+  template const detail::FusedBasis<float, Exec>& detail::fused_of(  \
+      const TensorBasis<float, Exec>&);                              \
+  template const detail::FusedBasis<double, Exec>& detail::fused_of( \
+      const TensorBasis<double, Exec>&);                             \
   template bool available(const Exec&, Path);
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 

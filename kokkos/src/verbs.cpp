@@ -24,7 +24,8 @@ Description Verbs<Scalar, Exec>::describe(Op op) const {
 template <class Scalar, class Exec>
 Description Verbs<Scalar, Exec>::describe_apply(Op op, const Array<const Scalar>& in,
                                                 const Array<Scalar>& out) const {
-  return parts_->dispatcher().describe(op, parts_->dispatcher().check(op, in, out, Update::overwrite).order());
+  return parts_->dispatcher().describe(
+      op, parts_->dispatcher().check(op, in, out, Update::overwrite).order());
 }
 
 template <class Scalar, class Exec>
@@ -57,9 +58,9 @@ Description PointVerbs<Scalar, Exec>::describe_at_points(Op op) const {
   return parts_->at_points()->describe(op);
 }
 
-#define SUMFACT_INSTANTIATE(Exec) \
-  template class Verbs<float, Exec>; \
-  template class Verbs<double, Exec>; \
+#define SUMFACT_INSTANTIATE(Exec)         \
+  template class Verbs<float, Exec>;      \
+  template class Verbs<double, Exec>;     \
   template class PointVerbs<float, Exec>; \
   template class PointVerbs<double, Exec>;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)

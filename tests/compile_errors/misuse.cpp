@@ -28,5 +28,6 @@ void fuse(const sumfact::TensorBasis<double>& basis, const sumfact::Restriction<
 #else
   const auto physics = KOKKOS_LAMBDA(int, int, const Point& u, Point& v) { v = u; };
 #endif
-  sumfact::make_operator<Point, Point>(Kokkos::DefaultExecutionSpace(), basis, restriction, physics);
+  sumfact::make_operator<Point, Point>(Kokkos::DefaultExecutionSpace(), basis, restriction,
+                                       physics);
 }

@@ -39,7 +39,8 @@ void expect_right() {
   constexpr ColumnPlan plan = Plan::plan;
   static_assert(plan.fits());
 
-  const Basis1D line = Collocated ? tests::collocated_basis(P) : lagrange({.nodes = P, .points = Q});
+  const Basis1D line =
+      Collocated ? tests::collocated_basis(P) : lagrange({.nodes = P, .points = Q});
   const tests::OperatorCase c{{Coupled::dim, line}, plan.signature, plan.items() + 1};
   const std::vector<double> folded = column_tables(c.axes);
   ASSERT_EQ(folded.size(), plan.table_size());

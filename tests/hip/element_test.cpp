@@ -6,8 +6,8 @@
 #include "runtime.hpp"
 #include "support/paths.hpp"
 
-#include <sumfact/hip/element.hpp>
 #include <sumfact/detail/spaces.hpp>
+#include <sumfact/hip/element.hpp>
 
 namespace sumfact::tests {
 namespace {

@@ -58,7 +58,8 @@ class TuningFile : public AnyCase {
 TEST_F(TuningFile, OfVersion1ChangesTheKernelsThatItNames) {
   make_with(version_1);
   EXPECT_THAT(kernel(Op::grad, layout_right), HasSubstr("tuned, 37 items on 64 threads"));
-  EXPECT_THAT(kernel(Op::interp_transpose, layout_left), HasSubstr("slab 2d-p2q5-symmetric tuned, 5"));
+  EXPECT_THAT(kernel(Op::interp_transpose, layout_left),
+              HasSubstr("slab 2d-p2q5-symmetric tuned, 5"));
   EXPECT_THAT(kernel(Op::interp_transpose, layout_right), HasSubstr("tuned, 2 items"));
   EXPECT_THAT(kernel(Op::grad, layout_left), testing::Not(HasSubstr("tuned")));
   EXPECT_THAT(kernel(Op::interp, layout_right), testing::Not(HasSubstr("tuned")));

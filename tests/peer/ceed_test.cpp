@@ -65,8 +65,8 @@ class LibCeed : public testing::TestWithParam<const char*> {
   }
 
   Owned<CeedBasis> lagrange_basis(const Lagrange& s) const {
-    return ceed_.make(CeedBasisCreateTensorH1Lagrange, CeedBasisDestroy, s.dim, components, s.p, s.q,
-                      s.rule == Rule::gauss ? CEED_GAUSS : CEED_GAUSS_LOBATTO);
+    return ceed_.make(CeedBasisCreateTensorH1Lagrange, CeedBasisDestroy, s.dim, components, s.p,
+                      s.q, s.rule == Rule::gauss ? CEED_GAUSS : CEED_GAUSS_LOBATTO);
   }
 
   Owned<CeedVector> vector_of(std::vector<double> values) const {
@@ -79,8 +79,11 @@ class LibCeed : public testing::TestWithParam<const char*> {
   void compare(CeedBasis basis, Op op, const Storage& in, const Storage& out,
                const Storage* x = nullptr) const {
     SCOPED_TRACE(op);
-    const auto flow = detail::flow_of(op) == detail::Flow::forward ? CEED_NOTRANSPOSE : CEED_TRANSPOSE;
-    const auto verb = op == Op::weights ? CEED_EVAL_WEIGHT : detail::differentiates(op) ? CEED_EVAL_GRAD : CEED_EVAL_INTERP;
+    const auto flow =
+        detail::flow_of(op) == detail::Flow::forward ? CEED_NOTRANSPOSE : CEED_TRANSPOSE;
+    const auto verb = op == Op::weights            ? CEED_EVAL_WEIGHT
+                      : detail::differentiates(op) ? CEED_EVAL_GRAD
+                                                   : CEED_EVAL_INTERP;
     for (int e = 0; e < elements; ++e) {
       const std::vector<double> ours = element_of(out, e);
       const auto u = vector_of(element_of(in, e));
@@ -103,7 +106,8 @@ class LibCeed : public testing::TestWithParam<const char*> {
     for (const Route& route : all_routes(Mappings::automatic)) {
       SCOPED_TRACE(route.name + " " + c.name);
       const auto subject = c.dense ? Subject::make(route, *c.dense) : Subject::make(route, c.axes);
-      for (const Op op : {Op::interp, Op::grad, Op::interp_transpose, Op::grad_transpose, Op::weights}) {
+      for (const Op op :
+           {Op::interp, Op::grad, Op::interp_transpose, Op::grad_transpose, Op::weights}) {
         const Storage in =
             random_storage(subject->input_of(op, elements, op == Op::weights ? 1 : components), 1);
         compare(basis, op, in, subject->apply(op, in));
@@ -115,6 +119,9 @@ class LibCeed : public testing::TestWithParam<const char*> {
 };
 
 TEST_P(LibCeed, HasTheSameTables) {
+  if (ceed_.memory() == CEED_MEM_DEVICE) {
+    GTEST_SKIP() << "libCEED makes the tables of every backend on the host";
+  }
   for (int p = 2; p <= 12; ++p) {
     for (const Lagrange& sizes : {Lagrange{1, p, p - 1}, {1, p, p + 2}, {1, p, p, Rule::lobatto}}) {
       SCOPED_TRACE(detail::text("P = ", sizes.p, ", Q = ", sizes.q));
@@ -140,10 +147,16 @@ TEST_P(LibCeed, HasTheSameTables) {
 }
 
 TEST_P(LibCeed, GivesTheSameVerbs) {
-  for (const Lagrange& s : {Lagrange{1, 2, 2}, {2, 2, 5}, {2, 3, 3, Rule::lobatto}, {3, 2, 3},
-                         {3, 3, 3, Rule::lobatto}, {3, 4, 2}, {3, 4, 5}, {3, 5, 6}}) {
-    compare_verbs(lagrange_basis(s).get(), {detail::text(s.dim, "d-p", s.p, "q", s.q),
-                                            std::vector(s.dim, s.line())});
+  for (const Lagrange& s : {Lagrange{1, 2, 2},
+                            {2, 2, 5},
+                            {2, 3, 3, Rule::lobatto},
+                            {3, 2, 3},
+                            {3, 3, 3, Rule::lobatto},
+                            {3, 4, 2},
+                            {3, 4, 5},
+                            {3, 5, 6}}) {
+    compare_verbs(lagrange_basis(s).get(),
+                  {detail::text(s.dim, "d-p", s.p, "q", s.q), std::vector(s.dim, s.line())});
   }
 }
 
@@ -167,12 +180,13 @@ TEST_P(LibCeed, GivesTheSameVerbsAtPoints) {
         if (s.dim == 1 && !forward && ceed_.memory() == CEED_MEM_DEVICE) {
           continue;
         }
-        PointCall call{std::vector(elements, points_in_element),
-                       true,
-                       random_storage({elements, 1, s.dim, points_in_element}, 1),
-                       random_storage({elements, components, 1, static_cast<int>(std::pow(s.p, s.dim))}, 2),
-                       random_storage({elements, components, 1, points_in_element}, 3),
-                       random_storage({elements, components, s.dim, points_in_element}, 4)};
+        PointCall call{
+            std::vector(elements, points_in_element),
+            true,
+            random_storage({elements, 1, s.dim, points_in_element}, 1),
+            random_storage({elements, components, 1, static_cast<int>(std::pow(s.p, s.dim))}, 2),
+            random_storage({elements, components, 1, points_in_element}, 3),
+            random_storage({elements, components, s.dim, points_in_element}, 4)};
         subject->apply(op, call, Update::overwrite);
         const Storage& side = detail::differentiates(op) ? call.gradients : call.values;
         compare(basis.get(), op, forward ? call.u : side, forward ? side : call.u, &call.x);

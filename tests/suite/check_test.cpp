@@ -65,10 +65,10 @@ Finding first_failure(const Report& report) {
 
 auto is_at(Op op, int element, int component, int direction, int point) {
   using testing::Field;
-  return testing::AllOf(
-      Field("op", &Finding::op, op), Field("element", &Finding::element, element),
-      Field("component", &Finding::component, component),
-      Field("direction", &Finding::direction, direction), Field("point", &Finding::point, point));
+  return testing::AllOf(Field("op", &Finding::op, op), Field("element", &Finding::element, element),
+                        Field("component", &Finding::component, component),
+                        Field("direction", &Finding::direction, direction),
+                        Field("point", &Finding::point, point));
 }
 
 class Checks : public OnEachPath {
@@ -112,7 +112,8 @@ TEST_P(Checks, CrossCheckFindsAWrongEntryAndANan) {
     const Report report = cross_check(exec_, make(2, 2, 5));
     const Finding found = first_failure(report);
     EXPECT_THAT(found, is_at(Op::grad, 200, 1, 1, 7));
-    EXPECT_THAT(found.error, std::isnan(shift) ? testing::DoubleEq(INFINITY) : testing::DoubleNear(shift, 1e-13));
+    EXPECT_THAT(found.error, std::isnan(shift) ? testing::DoubleEq(INFINITY)
+                                               : testing::DoubleNear(shift, 1e-13));
     EXPECT_EQ(report.worst().op, Op::grad);
     EXPECT_THAT(detail::text(report), testing::StartsWith("FAILED"));
   }
@@ -125,7 +126,8 @@ TEST_P(Checks, CrossCheckFindsThemAtPointsAndInDenseBases) {
       EXPECT_THAT(first_failure(cross_check(exec_, make(2, 2, 5))), is_at(Op::interp, 3, 1, -1, 5));
     }
     const Fault fault(label("interp_transpose"), (8 * 2 + 0) * 2 + 1, shift);
-    EXPECT_THAT(first_failure(cross_check(exec_, dense())), is_at(Op::interp_transpose, 8, 0, -1, 1));
+    EXPECT_THAT(first_failure(cross_check(exec_, dense())),
+                is_at(Op::interp_transpose, 8, 0, -1, 1));
   }
 }
 
@@ -140,7 +142,8 @@ TEST_P(Checks, CrossCheckSaysWhyItSkipsPoints) {
   const Report report =
       cross_check(exec_, TensorBasis<double>(exec_, 1, random_basis(2, 2), {.path = GetParam()}));
   EXPECT_TRUE(report.passed()) << report;
-  EXPECT_THAT(report.skipped, testing::Contains(HasSubstr("arbitrary points: axis 0 has no nodes")));
+  EXPECT_THAT(report.skipped,
+              testing::Contains(HasSubstr("arbitrary points: axis 0 has no nodes")));
 }
 
 class Verify : public Checks {
@@ -202,7 +205,8 @@ TEST_P(Verify, AcceptsAnyDataAndStillRefusesBadArguments) {
   const auto du = filled<double***>(nan, 3, 2, 25);
   for (const double value : {0.0, 1e-320, 1e300, 1.7e308, nan, static_cast<double>(INFINITY)}) {
     EXPECT_NO_THROW(basis.grad(exec_, filled<double**>(value, 3, 4), du)) << value;
-    const PaddedPoints<double> at(exec_, filled<double***>(value, 3, 2, 25), view_of<int>({2, 0, 1}));
+    const PaddedPoints<double> at(exec_, filled<double***>(value, 3, 2, 25),
+                                  view_of<int>({2, 0, 1}));
     EXPECT_NO_THROW(basis.grad(exec_, at, filled<double**>(1, 3, 4), du)) << value;
     EXPECT_NO_THROW(basis.grad(exec_, at, filled<double**>(0, 3, 4), du)) << value;
   }

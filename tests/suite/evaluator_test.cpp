@@ -34,10 +34,12 @@ struct OneVerb {
     const bool forward = detail::flow_of(op) == detail::Flow::forward;
     Dual* const from = forward ? tiles.u : at_points;
     Dual* const to = forward ? at_points : tiles.u;
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, in.extent_int(1)),
-                         [&](int k) { from[k] = {in(e, k), -2 * in(e, k)}; });
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, out.extent_int(1)),
-                         [&](int k) { to[k] = {1, -2}; });
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, in.extent_int(1)), [&](int k) {
+      from[k] = {in(e, k), -2 * in(e, k)};
+    });
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, out.extent_int(1)), [&](int k) {
+      to[k] = {1, -2};
+    });
     if (op == Op::interp) {
       basis.interp(team, from, to, tiles.work, update);
     } else if (op == Op::grad) {
@@ -122,7 +124,8 @@ void expect_every_verb(const std::vector<Basis1D>& axes) {
 TEST(Evaluators, WithFixedSizes) {
   expect_every_verb<1, Sizes<3, 5>>({random_basis(3, 5)});
   expect_every_verb<2, Sizes<4, 2>>({random_basis(4, 2), random_basis(4, 2, 1)});
-  expect_every_verb<3, Sizes<3, 4>>({random_basis(3, 4), random_basis(3, 4, 1), random_basis(3, 4)});
+  expect_every_verb<3, Sizes<3, 4>>(
+      {random_basis(3, 4), random_basis(3, 4, 1), random_basis(3, 4)});
 }
 
 TEST(Evaluators, WithRunTimeSizes) {

@@ -45,8 +45,8 @@ void expect_right(const std::vector<Basis1D>& axes, const char* gpu_kernel, int 
   const OperatorCase c{axes, signature_of<In, Out>, elements};
   SCOPED_TRACE(detail::name_of(c.shape));
   for (const bool team : {false, true}) {
-    const TensorBasis<Scalar> basis(
-        Exec(), axes, {Path::portable, team ? Mapping::team : Mapping::automatic});
+    const TensorBasis<Scalar> basis(Exec(), axes,
+                                    {Path::portable, team ? Mapping::team : Mapping::automatic});
     const auto a = make_operator<In, Out, Listed...>(
         Exec(), basis, restriction_of(c, team ? Scatter::repeatable : Scatter::atomic),
         Coupled<In, Out>{});
@@ -184,6 +184,17 @@ TEST_F(SmallOperator, WithFunctors) {
   EXPECT_REFUSED(apply(-1), "apply_operator: expected from 0 to 2^31 - 1 elements, got -1");
   apply(c_.elements);
   c_.expect(words_of(y), 2e-16);
+}
+
+TEST_F(SmallOperator, GivesTheSameWhateverItIsToldToFetch) {
+  const auto make_reading = [&](const auto&... reads) {
+    return make_operator<Point, Point, Sizes<3, 4>>(Exec(), basis_, restriction_of(c_),
+                                                    Coupled<Point, Point>{}, reads...);
+  };
+  const View<float***> large("large", c_.elements, 3, 4001);
+  expect_both_updates(c_, make_reading(large, Kokkos::subview(large, Kokkos::ALL, 1, Kokkos::ALL),
+                                       View<int**, Kokkos::LayoutLeft>("left", c_.elements, 7)));
+  EXPECT_REFUSED(make_reading(View<double*>("short", 499)), "all 500 elements, got 499");
 }
 
 TEST_F(SmallOperator, WithNoElementsClearsItsOutput) {

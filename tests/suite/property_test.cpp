@@ -41,7 +41,8 @@ class Property : public AnyCase, public testing::WithParamInterface<int> {
 
   /// Half of them have adjacent entries, which have kernels of their own.
   Arrangement draw_arrangement(bool adjacent) {
-    Arrangement drawn{"a drawn layout", {3, 2, 1, 0}, adjacent ? 1 : draw(1, 2), draw(0, 1) * draw(1, 5)};
+    Arrangement drawn{
+        "a drawn layout", {3, 2, 1, 0}, adjacent ? 1 : draw(1, 2), draw(0, 1) * draw(1, 5)};
     for (int k = adjacent ? 1 : 0; k < 3; ++k) {
       std::swap(drawn.fastest_first[k], drawn.fastest_first[draw(k, 3)]);
     }
@@ -68,7 +69,8 @@ TEST_P(Property, EveryRouteMatchesTheReference) {
   std::vector<Route> routes = all_routes();
   std::erase_if(routes, [&](const Route& route) {
     // Each further GPU that is emulated would cost a compilation.
-    const bool further = !route.gpu.empty() && route.gpu != gpu_names()[GetParam() % gpu_names().size()];
+    const bool further =
+        !route.gpu.empty() && route.gpu != gpu_names()[GetParam() % gpu_names().size()];
     return further || !drawn.runs_on(route) || !has_hardware(route);
   });
   constexpr int cases = 200;

@@ -25,7 +25,8 @@ struct Case {
   }
 };
 
-inline Case dense_case(const std::string& name, int dim, int nodes, int points, bool single = false) {
+inline Case dense_case(const std::string& name, int dim, int nodes, int points,
+                       bool single = false) {
   const auto size = static_cast<std::size_t>(nodes) * points;
   return {name,
           {},
@@ -33,9 +34,7 @@ inline Case dense_case(const std::string& name, int dim, int nodes, int points, 
           {{dim, random_values(size, 1), random_values(dim * size, 2), random_values(points, 3)}}};
 }
 
-inline std::ostream& operator<<(std::ostream& out, const Case& c) {
-  return out << c.name;
-}
+inline std::ostream& operator<<(std::ostream& out, const Case& c) { return out << c.name; }
 
 inline Basis1D standard(int p, int q) { return lagrange({.nodes = p, .points = q}); }
 

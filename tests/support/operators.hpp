@@ -120,8 +120,8 @@ struct OperatorCase {
     const bool gradient = op == Op::grad_transpose;
     const int points = shape.num_points();
     Reals out(static_cast<std::size_t>(shape.directions(op)) * points);
-    for (int k = 0; k < std::ssize(out) && (gradient ? signature.out.gradients : signature.out.values);
-         ++k) {
+    for (int k = 0;
+         k < std::ssize(out) && (gradient ? signature.out.gradients : signature.out.values); ++k) {
       for (int c_in = 0; c_in < signature.in.components; ++c_in) {
         for (int part = 0; part <= shape.dim; ++part) {
           out[k] += in[c_in][part * points + k % points] *

@@ -57,13 +57,17 @@ Index all_points(const Call& call) {
 
 Index extent_of(const Call& call, Role role, char index) {
   if (index != 'p') {
-    return index == 'e' ? std::ssize(call.elements) : index == 'c' ? call.components : call.sizes.dim;
+    return index == 'e'   ? std::ssize(call.elements)
+           : index == 'c' ? call.components
+                          : call.sizes.dim;
   }
   Index most = 0;
   for (const Call::Element& element : call.elements) {
     most = std::max(most, element.count);
   }
-  return role == Role::nodes ? call.sizes.nodes : call.sites == Sites::ragged ? all_points(call) : most;
+  return role == Role::nodes           ? call.sizes.nodes
+         : call.sites == Sites::ragged ? all_points(call)
+                                       : most;
 }
 
 }  // namespace

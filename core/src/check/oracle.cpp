@@ -61,7 +61,8 @@ Result Oracle::reference(const Call& call, double terms, Index seed) const {
   // A row also allocates, which costs as much as some 30 terms.
   const double share = terms / (static_cast<double>(rows + 1) * (call.sizes.nodes + 30));
   Result result{"the reference"};
-  result.items = sample(items, larger<Index>(1, static_cast<Index>(std::min(share, 1.0) * items)), seed);
+  result.items =
+      sample(items, larger<Index>(1, static_cast<Index>(std::min(share, 1.0) * items)), seed);
   for (const Role role : roles) {
     if (call.writes(role)) {
       result.entries[role] = call.entries[role];
@@ -137,7 +138,8 @@ Finding Oracle::compare(const Call& call, const Result& result, const Result& ex
     }
   };
   const bool all = expected.items.empty();
-  const Index items = all ? std::ssize(call.elements) * call.components : std::ssize(expected.items);
+  const Index items =
+      all ? std::ssize(call.elements) * call.components : std::ssize(expected.items);
   for (const Role role : roles) {
     for (Index n = 0; n < items && call.writes(role); ++n) {
       const Index item = all ? n : expected.items[n];

@@ -148,8 +148,9 @@ double Tolerance::of(const Call& call, Role role, Index k, Index component) cons
   }
   const bool forward = flow_of(call.op) == Flow::forward;
   const Gain gain = (at_points ? at_points_ : at_quadrature_)[index_of(flow_of(call.op))];
-  double result = forward ? (role == Role::values ? gain.values : gain.gradients) * size_of(Role::nodes)
-                          : gain.values * size_of(Role::values) + gain.gradients * size_of(Role::gradients);
+  double result =
+      forward ? (role == Role::values ? gain.values : gain.gradients) * size_of(Role::nodes)
+              : gain.values * size_of(Role::values) + gain.gradients * size_of(Role::gradients);
   double roundings = roundings_;
   if (at_points) {
     // Outside [-1, 1], no polynomial grows faster than Chebyshev's.

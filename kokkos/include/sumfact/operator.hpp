@@ -76,18 +76,20 @@ class Operator {
 
 /// An operator on the unknowns of a restriction. Allocates for Scatter::repeatable. Throws
 /// std::invalid_argument unless the basis has the dimension of `In` and the restriction's nodes.
-template <class In, class Out, class... Listed, class Scalar, class Exec, class Function, class... Views>
+template <class In, class Out, class... Listed, class Scalar, class Exec, class Function,
+          class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
-                                     const Restriction<Exec>& restriction,
-                                     const Function& physics, const Views&... reads) {
+                                     const Restriction<Exec>& restriction, const Function& physics,
+                                     const Views&... reads) {
   detail::FusedKernel<Scalar, Exec> kernel;
   if constexpr (detail::check_physics<Scalar, In, Out, Function>()) {
     using Physics = detail::Physics<In, Out, Function>;
     kernel = {
-        Physics::signature,
-        detail::describe_operator<Physics, Listed...>(detail::fused_of(basis)),
-        [basis, elements = restriction.num_elements(), wrapped = Physics{physics}, data = detail::element_data_of<Exec>("make_operator", restriction.num_elements(), reads...), kept = std::tuple(reads...)](
-            const Exec& on, const detail::IndexedAccess<Scalar>& access) {
+        Physics::signature, detail::describe_operator<Physics, Listed...>(detail::fused_of(basis)),
+        [basis, elements = restriction.num_elements(), wrapped = Physics{physics},
+         data =
+             detail::element_data_of<Exec>("make_operator", restriction.num_elements(), reads...),
+         kept = std::tuple(reads...)](const Exec& on, const detail::IndexedAccess<Scalar>& access) {
           detail::launch_operator<Listed...>(on, basis, elements, wrapped, access, data);
         }};
   }
@@ -101,15 +103,16 @@ template <class In, class Out, class... Listed, class Scalar, class Exec, class 
           class Function, class ScatterFunction, class... Views>
 void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                     std::int64_t num_elements, const GatherFunction& gather,
-                    const Function& physics, const ScatterFunction& scatter, const Views&... reads) {
+                    const Function& physics, const ScatterFunction& scatter,
+                    const Views&... reads) {
   if constexpr (detail::check_physics<Scalar, In, Out, Function>() &&
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Physics = detail::Physics<In, Out, Function>;
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;
-    detail::fused_of(basis).check("apply_operator", exec, Physics::signature,
-                                                      num_elements);
-    detail::launch_operator<Listed...>(exec, basis, static_cast<int>(num_elements),
-                                       Physics{physics}, Access{gather, scatter}, detail::element_data_of<Exec>("apply_operator", num_elements, reads...));
+    detail::fused_of(basis).check("apply_operator", exec, Physics::signature, num_elements);
+    detail::launch_operator<Listed...>(
+        exec, basis, static_cast<int>(num_elements), Physics{physics}, Access{gather, scatter},
+        detail::element_data_of<Exec>("apply_operator", num_elements, reads...));
   }
 }
 

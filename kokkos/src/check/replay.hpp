@@ -26,7 +26,9 @@ Result replay(const Exec& exec, const Parts<Scalar, Exec>& basis, const Call& gi
   for (const Role role : roles) {
     if (call.has(role)) {
       const Arranged<Scalar> arranged(call, role, order);
-      views[role] = to_device(exec, call.writes(role) ? "sumfact::check::output" : "sumfact::check::input", arranged.words);
+      views[role] =
+          to_device(exec, call.writes(role) ? "sumfact::check::output" : "sumfact::check::input",
+                    arranged.words);
       arrays[role] = {views[role].data(), arranged.layout};
     }
   }

@@ -51,7 +51,8 @@ void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Sc
   if (batch.groups * batch.items == 0) {
     return;
   }
-  Call call{op, update, Sites::quadrature, dispatcher.sizes(), batch.groups * batch.items / elements};
+  Call call{op, update, Sites::quadrature, dispatcher.sizes(),
+            batch.groups * batch.items / elements};
   for (const Index e : elements_to_check(exec, elements)) {
     call.add_element(e, 0, call.sizes.points);
   }

@@ -62,11 +62,13 @@ bool FusedBasis<Scalar, Exec>::runs_in_packs(const Signature& signature) const {
 template <class Scalar, class Exec>
 void FusedBasis<Scalar, Exec>::run_in_packs(
     [[maybe_unused]] const Exec& exec, [[maybe_unused]] const Signature& signature,
-    [[maybe_unused]] int elements, [[maybe_unused]] const ElementData& data, [[maybe_unused]] const PackCallbacks<Scalar>& callbacks) const {
+    [[maybe_unused]] int elements, [[maybe_unused]] const ElementData& data,
+    [[maybe_unused]] const PackCallbacks<Scalar>& callbacks) const {
   if constexpr (is_host<Exec>) {
-    run_workers(
-        exec, label_, elements, sweeps_->scratch_bytes(signature),
-        [&](const simd::Worker& worker) { sweeps_->run(signature, elements, data, callbacks, worker); });
+    run_workers(exec, label_, elements, sweeps_->scratch_bytes(signature),
+                [&](const simd::Worker& worker) {
+                  sweeps_->run(signature, elements, data, callbacks, worker);
+                });
   }
 }
 
@@ -93,11 +95,11 @@ Description FusedBasis<Scalar, Exec>::describe(const Signature& signature, int c
     return described("simd", sweeps_->describe(signature), "it runs on a host");
   }
   const TileLaunch launch = tile_launch(signature);
-  return described("team", text(launch.threads, " threads, level-", launch.scratch_level, " scratch"),
-                   is_host<Exec> ? "Mapping::team was named, or a pack outgrows scratch memory"
-                   : folded_.empty()
-                       ? "columns need one symmetric basis on all axes, with Q >= P"
-                       : "its sizes are not listed, or are too large for columns");
+  return described("team",
+                   text(launch.threads, " threads, level-", launch.scratch_level, " scratch"),
+                   is_host<Exec>     ? "Mapping::team was named, or a pack outgrows scratch memory"
+                   : folded_.empty() ? "columns need one symmetric basis on all axes, with Q >= P"
+                                     : "its sizes are not listed, or are too large for columns");
 }
 
 #define SUMFACT_INSTANTIATE(Exec)         \

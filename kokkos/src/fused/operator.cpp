@@ -42,8 +42,7 @@ class Assembly {
   Assembly(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
            const Restriction<Exec>& restriction, FusedKernel<Scalar, Exec> kernel)
       : mesh_(*restriction.connectivity_), kernel_(std::move(kernel)) {
-    fused_of(basis).check("make_operator", exec, kernel_.signature,
-                                              mesh_.elements);
+    fused_of(basis).check("make_operator", exec, kernel_.signature, mesh_.elements);
     check_device("make_operator", exec);
     if (mesh_.elements > 0 && mesh_.nodes != basis.num_nodes()) {
       refuse("make_operator", "expected the restriction to have the ", basis.num_nodes(),
@@ -68,7 +67,12 @@ class Assembly {
     check_update(call, update);
     check_device(call, exec);
 
-    IndexedAccess<Scalar> access{mesh_.indices.data(), mesh_.nodes, from, to, Delivery::atomic, {mesh_.fresh_starts.data(), mesh_.fresh_groups.data()}};
+    IndexedAccess<Scalar> access{mesh_.indices.data(),
+                                 mesh_.nodes,
+                                 from,
+                                 to,
+                                 Delivery::atomic,
+                                 {mesh_.fresh_starts.data(), mesh_.fresh_groups.data()}};
     if (staged_.size() > 0) {
       access.y = {staged_.data(), 1, static_cast<Index>(mesh_.places.size())};
       access.delivery = Delivery::staged;

@@ -25,7 +25,8 @@ std::vector<int> checked_copy(const Exec& exec, const Array<const Integer>& give
   const Index nodes = given.layout.extents[1];
   const Argument argument("Restriction", "indices", given);
   const auto strides = argument.match({{"elem", elements}, {"node", nodes}});
-  const std::vector<Integer> fetched = to_host(exec, given.data, on_host ? 0 : span_of(given.layout));
+  const std::vector<Integer> fetched =
+      to_host(exec, given.data, on_host ? 0 : span_of(given.layout));
   const Integer* const data = on_host ? given.data : fetched.data();
 
   std::vector<int> indices;
@@ -116,7 +117,7 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
     detail::find_fresh(exec, copy, made);
   }
   for (int& unknown : copy) {
-    unknown = counts[unknown] == 1 ? ~unknown : unknown;
+    unknown |= counts[unknown] == 1 ? detail::lone : 0;
   }
   made.indices = detail::to_device(exec, "sumfact::indices", copy);
   connectivity_ = std::make_shared<const detail::Connectivity<Exec>>(made);

@@ -28,7 +28,8 @@ void run_workers(const Exec& exec, const std::string& label, Index most, std::si
                      team.team_scratch(1).get_shmem_aligned(bytes, simd::cache_line_bytes)});
   });
 #if defined(KOKKOS_ENABLE_HPX)
-  fence(exec, label);  // HPX returns before the kernel has run, and the kernel refers to this frame.
+  fence(exec,
+        label);  // HPX returns before the kernel has run, and the kernel refers to this frame.
 #endif
 }
 

@@ -156,14 +156,17 @@ class Runner {
   void run(int elements, const ElementData& data, const PackCallbacks<Scalar>& callbacks,
            const Worker& worker) const {
     auto* const scratch = static_cast<Pack<Scalar>*>(worker.scratch);
-    auto* const lines = reinterpret_cast<std::uintptr_t*>(scratch + tile_packs(packs_) + row_size());
+    auto* const lines =
+        reinterpret_cast<std::uintptr_t*>(scratch + tile_packs(packs_) + row_size());
     const Index chunks = divide_up<Index>(elements, items());
     const Index all_advances = advances();
     for (Index k = worker.first(chunks); k < worker.end(chunks); ++k) {
       const auto first = static_cast<int>(k * items());
       const Index next = smaller<Index>(Index{first} + items(), elements);
-      const Index count = list_lines(data, next, lines,
-          callbacks.list_lines(next, smaller<Index>(next + items(), elements), {lines, most_lines}));
+      const Index count =
+          list_lines(data, next, lines,
+                     callbacks.list_lines(next, smaller<Index>(next + items(), elements),
+                                          {lines, most_lines}));
       run_chunk(first, smaller(items(), elements - first), callbacks, scratch,
                 {lines, count * Cursor::whole_line / all_advances});
     }
@@ -173,16 +176,15 @@ class Runner {
   /// That a chunk fetches for the next: half of a second level of cache.
   static constexpr int most_lines = 8192;
 
-  /// Turning this many points takes as long as a line of a product.
-  static constexpr int points_per_advance = 4;
-
   /// After the `count` that are there. Returns how many there are then.
   Index list_lines(const ElementData& data, Index first, std::uintptr_t* lines, Index count) const {
     for (const auto& [start, step, bytes] : std::span(data.arrays, data.count)) {
       const bool joined = step - bytes < cache_line_bytes;
       for (int k = 0; k < (joined ? 1 : items()); ++k) {
         const std::uintptr_t run = reinterpret_cast<std::uintptr_t>(start) + (first + k) * step;
-        const Index length = smaller(divide_up<Index>(joined ? items() * step : bytes, cache_line_bytes), most_lines - count);
+        const Index length =
+            smaller(divide_up<Index>(joined ? items() * step : bytes, cache_line_bytes),
+                    most_lines - count);
         for (Index line = 0; line < length; ++line) {
           lines[count + line] = run + line * cache_line_bytes;
         }
@@ -192,17 +194,16 @@ class Runner {
     return count;
   }
 
-  /// At least as many as a chunk makes.
+  /// Those of a chunk. Only products advance: a core drops fetches that come in bursts.
   Index advances() const {
-    const auto of = [&](const Sweep<Scalar>& sweep, const Quantities& side) {
-      const int parts = (side.values ? 1 : 0) + (side.gradients ? shape_.dim : 0);
-      Index count = Index{packs_} * parts * divide_up(shape_.num_points(), points_per_advance);
-      for (const Product<Scalar>& product : sweep.products) {
-        count += product.advances(packs_);
-      }
-      return count * side.components;
-    };
-    return of(forward_, signature_.in) + of(transposed_, signature_.out);
+    Index count = 1;
+    for (const Product<Scalar>& product : forward_.products) {
+      count += product.advances(packs_) * signature_.in.components;
+    }
+    for (const Product<Scalar>& product : transposed_.products) {
+      count += product.advances(packs_) * signature_.out.components;
+    }
+    return count;
   }
 
   Index tile_packs(int packs) const { return Index{packs} * room_ * signature_.components(); }
@@ -231,7 +232,7 @@ class Runner {
       forward_.run(tiles, cursor);
     }
     for (int done = 0; done < elements; done += lanes<Scalar>) {
-      apply_physics(first, elements, done, callbacks, scratch, cursor);
+      apply_physics(first, elements, done, callbacks, scratch);
     }
     for (int c = 0; c < signature_.out.components; ++c) {
       transposed_.run(tiles_of(scratch, c, elements), cursor);
@@ -241,7 +242,7 @@ class Runner {
 
   /// On the pack that follows `done` elements, turned into rows and back.
   void apply_physics(int first, int elements, int done, const PackCallbacks<Scalar>& callbacks,
-                     Pack<Scalar>* scratch, Cursor& cursor) const {
+                     Pack<Scalar>* scratch) const {
     const int points = shape_.num_points();
     PointRows<Scalar> rows{first + done, smaller(lanes<Scalar>, elements - done), 0, 0,
                            reinterpret_cast<Scalar*>(scratch + tile_packs(packs_))};
@@ -256,7 +257,6 @@ class Runner {
           transfer(Move{part, rows.points, part * slot_,
                         done / lanes<Scalar> * points + rows.first_point, points},
                    chunk, tiles_of(scratch, c, elements));
-          cursor.advance(rows.points / points_per_advance);
         }
       }
     };

@@ -21,8 +21,8 @@ class FusedSweeps {
 
   std::string describe(const Signature& signature) const;
 
-  void run(const Signature& signature, int elements, const ElementData& data, const PackCallbacks<Scalar>& callbacks,
-           const Worker& worker) const;
+  void run(const Signature& signature, int elements, const ElementData& data,
+           const PackCallbacks<Scalar>& callbacks, const Worker& worker) const;
 
  private:
   struct Sweeps;  // Its layout depends on the target that the kernels are compiled for.

@@ -20,8 +20,8 @@ struct Cursor {
 
   /// Is called after each small piece of work. Asks for the second level of cache, which can have
   /// several times as many lines under way as the first.
-  SUMFACT_INLINE void advance(int times = 1) {
-    for (owed += times * pace; owed > 0; owed -= whole_line) {
+  SUMFACT_INLINE void advance() {
+    for (owed += pace; owed > 0; owed -= whole_line) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a line may lie outside the array.
       __builtin_prefetch(reinterpret_cast<const void*>(*next++), 0, 2);
     }

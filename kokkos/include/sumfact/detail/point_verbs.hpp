@@ -86,7 +86,8 @@ class PointVerbs {
   }
 
  protected:
-  explicit PointVerbs(std::shared_ptr<const Parts<Scalar, Exec>> parts) : parts_(std::move(parts)) {}
+  explicit PointVerbs(std::shared_ptr<const Parts<Scalar, Exec>> parts)
+      : parts_(std::move(parts)) {}
 
  private:
   /// `T` is const for an input.

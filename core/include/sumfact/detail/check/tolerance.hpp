@@ -38,7 +38,7 @@ class Tolerance {
   Precision precision_;
   double roundings_ = 8;
   double largest_weight_ = 1;
-  int degree_ = 0;  // Summed over the axes.
+  int degree_ = 0;         // Summed over the axes.
   Gain at_quadrature_[2];  // By Flow.
   Gain at_points_[2];
 };

@@ -66,7 +66,8 @@ struct ColumnPlan {
     int least = cycles(best, count);
     for (int row = q; row <= (q | 1); ++row) {
       for (int k = 0; k < 32; ++k) {
-        const ColumnTile tile{signature.dim, q, row, count * columns() / q * row + k / 2, k % 2 == 0};
+        const ColumnTile tile{signature.dim, q, row, count * columns() / q * row + k / 2,
+                              k % 2 == 0};
         if (const int taken = cycles(tile, count); taken < least) {
           least = taken;
           best = tile;
@@ -104,7 +105,8 @@ struct ColumnPlan {
 
   /// CUDA has 48 KB for a team, of which Kokkos keeps 8 bytes a thread, and a few more.
   SUMFACT_INLINE constexpr bool has_room(int count, bool with_padding) const {
-    const int plane = count * columns() / q * (with_padding ? q | 1 : q) + (with_padding ? banks() : 0);
+    const int plane =
+        count * columns() / q * (with_padding ? q | 1 : q) + (with_padding ? banks() : 0);
     const int words = signature.components() * tiles() * q * plane;
     return words * scalar_bytes + 8 * count * columns() + 64 <= 48 * 1024;
   }

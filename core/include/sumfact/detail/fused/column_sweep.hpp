@@ -215,9 +215,8 @@ class ColumnSweep {
 
   SUMFACT_INLINE void differentiate() {
     change_layout();
-    repeat<In::components>([&](int c) {
-      repeat<last>([&](int d) { copy_line<q>(values_[c], column_for(d, c)); });
-    });
+    repeat<In::components>(
+        [&](int c) { repeat<last>([&](int d) { copy_line<q>(values_[c], column_for(d, c)); }); });
     differentiate_tiles<Flow::forward>();
     repeat<In::components>(
         [&](int c) { multiply<Flow::forward, Factor::grad>(values_[c], &slopes_[c][0]); });
@@ -229,19 +228,15 @@ class ColumnSweep {
                                                Out::values ? Update::add : Update::overwrite);
     });
     differentiate_tiles<Flow::transposed>();
-    repeat<Out::components>([&](int c) {
-      repeat<last>([&](int d) { add_line<q>(column_for(d, c), values_[c]); });
-    });
+    repeat<Out::components>(
+        [&](int c) { repeat<last>([&](int d) { add_line<q>(column_for(d, c), values_[c]); }); });
   }
 
   SUMFACT_INLINE void apply_physics(int element, const Line& points) {
     repeat<q>([&](int k) {
-      physics_(element, points.entry + k * power(q, last),
-               [&](int c, int part) -> Scalar& {
-                 return part == 0     ? values_[c][k]
-                        : part == dim ? slopes_[c][k]
-                                      : column_for(part - 1, c)[k];
-               });
+      physics_(element, points.entry + k * power(q, last), [&](int c, int part) -> Scalar& {
+        return part == 0 ? values_[c][k] : part == dim ? slopes_[c][k] : column_for(part - 1, c)[k];
+      });
     });
   }
 

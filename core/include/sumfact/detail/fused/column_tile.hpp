@@ -18,8 +18,8 @@ SUMFACT_INLINE constexpr int power(int base, int exponent) {
 struct ColumnTile {
   int dim;
   int q;
-  int row;    ///< The stride of what follows axis 0.
-  int plane;  ///< The stride of the last axis.
+  int row;                    ///< The stride of what follows axis 0.
+  int plane;                  ///< The stride of the last axis.
   bool across_planes = true;  ///< Whether neighbouring lines along axis 0 differ in the last axis.
 
   struct Line {

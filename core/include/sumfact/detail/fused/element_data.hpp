@@ -31,4 +31,16 @@ struct ElementData {
   }
 };
 
+/// Into the second level of a GPU's cache. Only NVIDIA's have an instruction for it, since Hopper.
+SUMFACT_INLINE void fetch_range([[maybe_unused]] const char* first, [[maybe_unused]] int bytes) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  // It takes whole blocks of 16 bytes.
+  const int skipped = static_cast<int>(-reinterpret_cast<Index>(first) & 15);
+  const int whole = (bytes - skipped) & ~15;
+  if (whole > 0) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first + skipped), "r"(whole));
+  }
+#endif
+}
+
 }  // namespace sumfact::detail

@@ -26,10 +26,8 @@ struct NodePacks {
 /// they are in the data that physics reads, so that a compiler can vectorize over them.
 template <class Scalar>
 struct PointRows {
-#ifndef X_ROW
-#define X_ROW 72
-#endif
-  static constexpr int row_length = X_ROW;
+  /// Whole packs, and no power of two, at which the rows would compete for the sets of a cache.
+  static constexpr int row_length = 80;
 
   int first_element;
   int elements;

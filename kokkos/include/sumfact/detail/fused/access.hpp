@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
@@ -21,7 +22,9 @@ struct Vector {
   int unknown;  ///< A GPU multiplies 32 bits in one instruction.
   Index component;
 
-  KOKKOS_FORCEINLINE_FUNCTION Index offset(Index u, int c) const { return u * unknown + c * component; }
+  KOKKOS_FORCEINLINE_FUNCTION Index offset(Index u, int c) const {
+    return u * unknown + c * component;
+  }
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index u, int c) const { return data[offset(u, c)]; }
 };
 
@@ -32,6 +35,8 @@ enum class Delivery {
   stored,  ///< Stored, where every unknown has exactly one node.
   staged,  ///< Stored at its own element and node, to be summed later.
 };
+
+inline constexpr int lone = std::numeric_limits<int>::min();  ///< The sign bit.
 
 /// On a host, the groups of unknowns that element e uses and those shortly before it do not are
 /// groups[starts[e]] to groups[starts[e + 1] - 1].
@@ -44,7 +49,7 @@ struct Fresh {
 
 template <class Scalar>
 struct IndexedAccess {
-  const int* indices;  ///< (element, node). Complemented where no other node has that unknown.
+  const int* indices;  ///< (element, node). With `lone` set where no other node has that unknown.
   int nodes;
   Vector<const Scalar> x;
   Vector<Scalar> y;
@@ -64,12 +69,15 @@ struct IndexedAccess {
 
   /// Visits an address in each line of x and y that some elements are the first in a while to use.
   template <class Visit>
-  void each_fresh_line(Index first, Index end, const Signature& signature, const Visit& visit) const {
+  void each_fresh_line(Index first, Index end, const Signature& signature,
+                       const Visit& visit) const {
     for (Index k = fresh.starts[first]; k < fresh.starts[end]; ++k) {
       const auto lines_of = [&](const auto& vector, int components) {
         for (int c = 0; c < components; ++c) {  // Components may interleave, or lie apart.
-          const Index unknown = Index{fresh.groups[k]} * Fresh::group + c * Fresh::group / components;
-          visit(reinterpret_cast<std::uintptr_t>(vector.data) + sizeof(Scalar) * vector.offset(unknown, c));
+          const Index unknown =
+              Index{fresh.groups[k]} * Fresh::group + c * Fresh::group / components;
+          visit(reinterpret_cast<std::uintptr_t>(vector.data) +
+                sizeof(Scalar) * vector.offset(unknown, c));
         }
       };
       lines_of(x, signature.in.components);
@@ -86,7 +94,8 @@ struct IndexedAccess {
       use([&](int, int c, int, int place, Scalar value) { y(unknown_at(place), c) += value; });
     } else {
       use([&](int element, int c, int node, int place, Scalar value) {
-        y(delivery == Delivery::staged ? Index{element} * nodes + node : ~place, c) = value;
+        y(delivery == Delivery::staged ? Index{element} * nodes + node : unknown_at(place), c) =
+            value;
       });
     }
   }
@@ -94,14 +103,14 @@ struct IndexedAccess {
   KOKKOS_FORCEINLINE_FUNCTION void add_shared(int place, int c, Scalar value) const {
 #if !defined(__CUDA_ARCH__)  // There an atomic addition costs less than a branch.
     if (place < 0) {
-      y(~place, c) += value;
+      y(unknown_at(place), c) += value;
       return;
     }
 #endif
     Kokkos::atomic_add(&y(unknown_at(place), c), value);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static int unknown_at(int place) { return place < 0 ? ~place : place; }
+  KOKKOS_FORCEINLINE_FUNCTION static int unknown_at(int place) { return place & ~lone; }
 };
 
 template <class Scalar, class Gather, class Scatter>

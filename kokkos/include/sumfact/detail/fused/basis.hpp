@@ -46,8 +46,8 @@ class FusedBasis {
   const Scalar* folded_on_device() const { return folded_on_device_; }
 
   bool runs_in_packs(const Signature& signature) const;
-  void run_in_packs(const Exec& exec, const Signature& signature, int elements, const ElementData& data,
-                    const PackCallbacks<Scalar>& callbacks) const;
+  void run_in_packs(const Exec& exec, const Signature& signature, int elements,
+                    const ElementData& data, const PackCallbacks<Scalar>& callbacks) const;
 
   TileLaunch tile_launch(const Signature& signature) const;
 

@@ -5,10 +5,6 @@
 #include <sumfact/detail/fused/column_sweep.hpp>
 #include <sumfact/detail/spaces.hpp>
 
-#ifndef X_REGS
-#define X_REGS 0
-#endif
-
 namespace sumfact::detail {
 
 template <class Exec, class Physics, class Size, bool Collocated>
@@ -32,6 +28,13 @@ struct ColumnKernel {
   static constexpr int threads = Planned::plan.threads();
   static constexpr int scratch_size = larger(1, Planned::plan.scratch_size());
 
+  /// Left to itself, nvcc saves registers by loading the physics' data one point at a time. Told
+  /// that only this many teams need be resident, it loads ahead, and 96 registers measure best.
+  /// Kokkos refuses a launch unless they can be resident, so they fit the smallest GPUs' 64 KB.
+  static constexpr int residents =
+      larger(1, smaller<int>(65536 / 96 / round_up(threads, 64),
+                             65536 / (scratch_size * sizeof(Scalar) + 8 * threads + 1100)));
+
   Tables tables;
   Physics physics;
   Access access;
@@ -42,34 +45,25 @@ struct ColumnKernel {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const int element = first + team.league_rank() * items;
-#ifndef X_NOFETCH
-    fetch_ahead(team.team_rank(), element);
-#endif
+    // More threads hide the latency of memory by themselves.
+    if (residents * threads < 350 && team.team_rank() == 0) {
+      fetch_ahead(element);
+    }
     ColumnSweep<Planned, Team, Tables, Physics, Access>(
         team, tables, physics, access, assume_shared(team_scratch<Scalar>(team, 0, scratch_size)))
         .run(element, elements - element);
   }
 
   /// Into the second level of cache, while the team gathers and interpolates.
-  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead([[maybe_unused]] int rank, [[maybe_unused]] int element) const {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    if (rank == 0) {
-      SUMFACT_UNROLL
-      for (int k = 0; k < ElementData::capacity - 1; ++k) {
-        const ElementData::Runs& runs = data.arrays[k];
-        if (k < data.count && runs.step == runs.bytes) {
-          // The instruction takes whole blocks of 16 bytes.
-          const Index begin = reinterpret_cast<Index>(runs.first) + element * runs.step;
-          const Index end = begin + smaller(items, elements - element) * runs.bytes;
-          const Index start = (begin + 15) & ~Index{15};
-          const int bytes = static_cast<int>((end & ~Index{15}) - start);
-          if (bytes > 0) {
-            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(bytes));
-          }
-        }
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead(int element) const {
+    SUMFACT_UNROLL
+    for (int k = 0; k < ElementData::capacity; ++k) {
+      const ElementData::Runs& runs = data.arrays[k];
+      if (k < data.count && runs.step == runs.bytes) {
+        fetch_range(runs.first + element * runs.step,
+                    smaller(items, elements - element) * runs.bytes);
       }
     }
-#endif
   }
 };
 
@@ -82,11 +76,13 @@ void launch_columns(const Exec& exec, const FusedBasis<Scalar, Exec>& basis, int
   for (Index first = 0; first < elements; first += max_grid_blocks * Kernel::items) {
     kernel.first = static_cast<int>(first);
     const Index teams = smaller(divide_up<Index>(elements - first, Kernel::items), max_grid_blocks);
-    Kokkos::parallel_for(basis.label(),
-                         light_policy<Exec, Kokkos::LaunchBounds<Kernel::threads, X_REGS ? 65536 / (X_REGS ? X_REGS : 1) / round_up(Kernel::threads, 32) : 0>>(
-                             exec, static_cast<int>(teams), Kernel::threads, 0,
-                             Kernel::scratch_size * sizeof(Scalar)),
-                         kernel);
+    Kokkos::parallel_for(
+        basis.label(),
+        light_policy<
+            Exec, Kokkos::LaunchBounds<Kernel::threads, is_nvidia<Exec> ? Kernel::residents : 0>>(
+            exec, static_cast<int>(teams), Kernel::threads, 0,
+            Kernel::scratch_size * sizeof(Scalar)),
+        kernel);
   }
 }
 

@@ -53,6 +53,9 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
       for (int k = 0; k < packs.elements; ++k) {
         const int e = packs.first_element + k;
         Scalar* const first = packs.of(k);
+#if !defined(__CUDACC__)  // nvcc does not know it.
+#pragma GCC unroll 4
+#endif
         for (int node = begin; node < end; ++node) {
           visit(e, packs.component, node, access_.locate(e, node), first[node * packs.lanes]);
         }
@@ -73,12 +76,14 @@ class PackKernel final : public PackCallbacks<typename Physics::Scalar> {
 };
 
 template <class Exec, class... Views>
-ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] Index elements, const Views&... views) {
+ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] Index elements,
+                            const Views&... views) {
   static_assert(sizeof...(Views) < ElementData::capacity,
                 "sumfact: at most three Views can follow the physics");
   for (const Index rows : {elements, static_cast<Index>(views.extent(0))...}) {
     if (rows < elements) {
-      refuse(call, "expected each View after the physics to have all ", elements, " elements, got ", rows);
+      refuse(call, "expected each View after the physics to have all ", elements, " elements, got ",
+             rows);
     }
   }
   ElementData data;
@@ -130,7 +135,9 @@ void launch_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, i
 template <class Physics, class... Listed, class Scalar, class Exec>
 Description describe_operator(const FusedBasis<Scalar, Exec>& basis) {
   int items = 0;
-  [[maybe_unused]] const auto count = [&](auto planned) { items = decltype(planned)::plan.items(); };
+  [[maybe_unused]] const auto count = [&](auto planned) {
+    items = decltype(planned)::plan.items();
+  };
   static_cast<void>((with_columns<Physics, Listed>(basis, count) || ...));
   return basis.describe(Physics::signature, items);
 }

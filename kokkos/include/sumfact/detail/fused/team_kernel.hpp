@@ -68,13 +68,12 @@ void launch_teams(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, int 
                   const Physics& physics, const Access& access) {
   const auto& fused = fused_of(basis);
   const TileLaunch launch = fused.tile_launch(Physics::signature);
-  Kokkos::parallel_for(
-      fused.label(),
-      light_policy<Exec, Kokkos::LaunchBounds<TileLaunch::most_threads>>(
-          exec, smaller(elements, launch.most_teams), launch.threads, launch.scratch_level,
-          launch.scratch_size * sizeof(Scalar)),
-      TeamKernel<Physics, Access>{Evaluator<Scalar, Physics::dim>(basis), physics, access, launch,
-                                  elements});
+  Kokkos::parallel_for(fused.label(),
+                       light_policy<Exec, Kokkos::LaunchBounds<TileLaunch::most_threads>>(
+                           exec, smaller(elements, launch.most_teams), launch.threads,
+                           launch.scratch_level, launch.scratch_size * sizeof(Scalar)),
+                       TeamKernel<Physics, Access>{Evaluator<Scalar, Physics::dim>(basis), physics,
+                                                   access, launch, elements});
 }
 
 }  // namespace sumfact::detail
