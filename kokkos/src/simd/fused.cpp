@@ -160,15 +160,20 @@ class Runner {
         reinterpret_cast<std::uintptr_t*>(scratch + tile_packs(packs_) + row_size());
     const Index chunks = divide_up<Index>(elements, items());
     const Index all_advances = advances();
+    Cursor cursor;
     for (Index k = worker.first(chunks); k < worker.end(chunks); ++k) {
       const auto first = static_cast<int>(k * items());
-      const Index next = smaller<Index>(Index{first} + items(), elements);
-      const Index count =
-          list_lines(data, next, lines,
-                     callbacks.list_lines(next, smaller<Index>(next + items(), elements),
-                                          {lines, most_lines}));
-      run_chunk(first, smaller(items(), elements - first), callbacks, scratch,
-                {lines, count * Cursor::whole_line / all_advances});
+      const int count = smaller(items(), elements - first);
+      to_points(first, count, callbacks, scratch, cursor);
+      for (int done = 0; done < count; done += lanes<Scalar>) {
+        apply_physics(first, count, done, callbacks, scratch);
+      }
+      // What the next physics needs arrives between the two, so a cache holds one chunk's data.
+      const Index next = Index{first} + count;
+      const Index end = smaller<Index>(next + items(), elements);
+      const Index unknowns = callbacks.list_lines(next, end, {lines, most_lines});
+      cursor = {lines, list_lines(data, next, lines, unknowns) * Cursor::whole_line / all_advances};
+      to_nodes(first, count, callbacks, scratch, cursor);
     }
   }
 
@@ -213,30 +218,28 @@ class Runner {
     return {scratch + Index{component} * room_ * packs_, divide_up(elements, lanes<Scalar>)};
   }
 
-  void run_chunk(int first, int elements, const PackCallbacks<Scalar>& callbacks,
-                 Pack<Scalar>* scratch, Cursor cursor) const {
-    const auto nodes = [&](int c, int tile) {
-      return NodePacks<Scalar>{first,
-                               elements,
-                               c,
-                               shape_.num_nodes(),
-                               lanes<Scalar>,
-                               reinterpret_cast<Scalar*>(tiles_of(scratch, c, elements)[tile])};
-    };
+  NodePacks<Scalar> nodes_of(int first, int elements, int c, Pack<Scalar>* tile) const {
+    return {first, elements, c, shape_.num_nodes(), lanes<Scalar>, reinterpret_cast<Scalar*>(tile)};
+  }
+
+  void to_points(int first, int elements, const PackCallbacks<Scalar>& callbacks,
+                 Pack<Scalar>* scratch, Cursor& cursor) const {
     for (int c = 0; c < signature_.in.components; ++c) {
       const Tiles<Scalar> tiles = tiles_of(scratch, c, elements);
       if (elements % lanes<Scalar> != 0) {  // Idle lanes must raise no floating-point exception.
         std::fill_n(tiles[forward_.nodes], tiles.packs * shape_.num_nodes(), Pack<Scalar>{});
       }
-      callbacks.gather(nodes(c, forward_.nodes));
+      callbacks.gather(nodes_of(first, elements, c, tiles[forward_.nodes]));
       forward_.run(tiles, cursor);
     }
-    for (int done = 0; done < elements; done += lanes<Scalar>) {
-      apply_physics(first, elements, done, callbacks, scratch);
-    }
+  }
+
+  void to_nodes(int first, int elements, const PackCallbacks<Scalar>& callbacks,
+                Pack<Scalar>* scratch, Cursor& cursor) const {
     for (int c = 0; c < signature_.out.components; ++c) {
-      transposed_.run(tiles_of(scratch, c, elements), cursor);
-      callbacks.scatter(nodes(c, transposed_.nodes));
+      const Tiles<Scalar> tiles = tiles_of(scratch, c, elements);
+      transposed_.run(tiles, cursor);
+      callbacks.scatter(nodes_of(first, elements, c, tiles[transposed_.nodes]));
     }
   }
 

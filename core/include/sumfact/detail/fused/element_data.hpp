@@ -1,6 +1,8 @@
 // The arrays that an operator is about to read, so that it can ask memory for them early.
 #pragma once
 
+#include <algorithm>
+
 #include <sumfact/detail/array.hpp>
 
 namespace sumfact::detail {
@@ -18,7 +20,8 @@ struct ElementData {
   Runs arrays[capacity] = {};
   int count = 0;
 
-  /// Leaves out an array whose elements interleave, or have more than a cache could hold.
+  /// Puts it first, to be fetched first. Leaves out an array whose elements interleave, or have
+  /// more than a cache could hold.
   template <class T>
   void add(const Array<const T>& array) {
     Layout one = array.layout;
@@ -26,7 +29,9 @@ struct ElementData {
     const auto bytes = static_cast<Index>(span_of(one) * sizeof(T));
     const auto step = static_cast<Index>(array.layout.strides[0] * sizeof(T));
     if (array.layout.rank > 0 && bytes <= step && bytes <= 1 << 20) {
-      arrays[count++] = {reinterpret_cast<const char*>(array.data), step, static_cast<int>(bytes)};
+      std::copy_backward(arrays, arrays + count, arrays + count + 1);
+      ++count;
+      arrays[0] = {reinterpret_cast<const char*>(array.data), step, static_cast<int>(bytes)};
     }
   }
 };
