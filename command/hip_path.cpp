@@ -66,6 +66,7 @@ class Tuner {
     }
 
     // The best of many is partly luck, so each winner is timed again beside the usual kernel.
+    std::erase_if(contests, [](const Contest& contest) { return contest.best == 0; });
     std::vector<Tuned> winners(contests.size());
     std::transform(contests.begin(), contests.end(), winners.begin(),
                    [](const Contest& contest) { return contest.winner; });
@@ -109,7 +110,13 @@ class Tuner {
       return false;
     }
     job_.progress << "  round " << round + 1 << std::endl;
-    const auto workload = with(entrants, shape);
+    std::unique_ptr<Workload> workload;
+    try {
+      workload = with(entrants, shape);
+    } catch (const Unavailable& obstacle) {
+      job_.progress << "  left out: " << obstacle.what() << std::endl;
+      return true;
+    }
     for (Contest& contest : contests) {
       if (round < contest.candidates.size()) {
         const Tuned& entrant = contest.candidates[round];
@@ -131,7 +138,7 @@ class Tuner {
   }
 
   Json report_gain(const NamedShape& shape, const Tuned& winner, double gain) const {
-    const char* const layout = winner.order == detail::Order::entries ? "right" : "strided";
+    const std::string layout = hip::detail::word_of(winner.order);
     job_.out << text(shape.name, " ", winner.op, ", ", layout, ": ", std::fixed,
                      std::setprecision(2), gain, " times as fast with ", winner.mapping, ", ",
                      winner.block.items, " items on ", winner.block.threads, " threads",

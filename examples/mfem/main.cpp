@@ -160,8 +160,9 @@ int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos;
   run(settings);
 } catch (const std::exception& error) {
-  if (mfem::Mpi::Root()) {
-    std::cerr << "mfem_diffusion: " << error.what() << '\n';
+  std::cerr << "mfem_diffusion: " + std::string(error.what()) + '\n';
+  if (mfem::Mpi::WorldSize() > 1) {
+    MPI_Abort(MPI_COMM_WORLD, 1);  // The other ranks may be waiting for this one.
   }
   return 1;
 }

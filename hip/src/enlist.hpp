@@ -15,7 +15,7 @@ namespace sumfact::hip::detail {
 inline constexpr const char* built_architectures[] = {SUMFACT_ARCHITECTURES};
 
 template <class Listed, int Target, Op op, Order order>
-struct Tuned {
+struct Chosen {
   using Scalar = typename Listed::Scalar;
   static constexpr Spec spec = LaunchTable::choose(
       {architecture_of(built_architectures[Target]), Listed::shape, sizeof(Scalar), op, order});
@@ -28,9 +28,9 @@ SUMFACT_KERNEL(contract, Kernel)
 template <class Listed, int Target, Op op>
 void enlist_verb(BuiltKernels& built) {
   if constexpr (!Listed::shape.copies(op)) {
-    using Items = Tuned<Listed, Target, op, Order::items>;
+    using Items = Chosen<Listed, Target, op, Order::items>;
     using Entries =
-        Tuned<Listed, Target, op, Items::spec.moves_lines() ? Order::entries : Order::items>;
+        Chosen<Listed, Target, op, Items::spec.moves_lines() ? Order::entries : Order::items>;
     built.kernels[index_of(Order::entries)][index_of(op)] = {address_of(contract<Entries>)};
     built.kernels[index_of(Order::items)][index_of(op)] = {address_of(contract<Items>)};
   }

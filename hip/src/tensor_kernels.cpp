@@ -66,6 +66,12 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
 
 template <class Scalar>
 void TensorKernels<Scalar>::compile(int device, const std::string& architecture) {
+  // Slab and flat have one kernel for both orders, unless tuning has changed it.
+  for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
+    if (kernels_[index_of(Order::items)][index_of(kernel.spec.op)].tuned) {
+      kernel.spec.order = Order::entries;
+    }
+  }
   std::vector<Kernel*> wanted;
   std::vector<Program> programs;
   for (const Order order : orders) {
@@ -83,7 +89,6 @@ void TensorKernels<Scalar>::compile(int device, const std::string& architecture)
       wanted[k]->handle = handles[k];
     }
   }
-  // Slab and flat have one kernel for both orders.
   for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
     if (kernel.handle.address == nullptr && kernel.spec.order == Order::items) {
       kernel = kernels_[index_of(Order::items)][index_of(kernel.spec.op)];

@@ -44,6 +44,9 @@ struct Tuning {
   std::optional<Spec> find(Request request) const;
 };
 
+/// As the file names a layout.
+std::string word_of(Order order);
+
 /// What is worth timing in place of the launch table's choice.
 std::vector<Tuned> candidates(Request request);
 

@@ -9,6 +9,9 @@
 #include "tuning.hpp"
 
 namespace sumfact::hip::detail {
+
+std::string word_of(Order order) { return order == Order::entries ? "right" : "strided"; }
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -16,7 +19,7 @@ using Json = nlohmann::ordered_json;
 constexpr const char* format = "sumfact tuning";
 constexpr int version = 1;
 
-std::string word_of(Order order) { return order == Order::entries ? "right" : "strided"; }
+using detail::word_of;
 std::string word_of(int scalar_bytes) { return scalar_bytes == 8 ? "double" : "float"; }
 std::string word_of(Op op) { return text(op); }
 std::string word_of(Mapping mapping) { return text(mapping); }

@@ -210,6 +210,9 @@ TEST_P(Verify, AcceptsAnyDataAndStillRefusesBadArguments) {
     EXPECT_NO_THROW(basis.grad(exec_, at, filled<double**>(1, 3, 4), du)) << value;
     EXPECT_NO_THROW(basis.grad(exec_, at, filled<double**>(0, 3, 4), du)) << value;
   }
+  const Points<float> far(exec_, filled<float**>(1e30, 1, 1), view_of<int>({0, 1}));
+  EXPECT_NO_THROW(
+      make<float>(1, 3, 3).interp(exec_, far, filled<float**>(0, 1, 3), filled<float*>(0, 1)));
   EXPECT_NO_THROW(basis.interp(exec_, View<double**>(), View<double**>()));
   EXPECT_REFUSED(basis.grad(exec_, filled<double**>(1, 2, 4), du), "du to have extents");
 }

@@ -213,6 +213,13 @@ TEST_F(SmallOperator, RefusesAnIndexOutOfRange) {
   EXPECT_REFUSED(Restriction<>(Exec(), View<int**>(), std::int64_t{1} << 31), "2^31 - 1");
 }
 
+TEST_F(SmallOperator, HasARestrictionThatKnowsItsSizes) {
+  const Restriction<> restriction = restriction_of(c_);
+  EXPECT_EQ(restriction.num_elements(), 500);
+  EXPECT_EQ(restriction.num_nodes(), 9);
+  EXPECT_EQ(restriction.num_unknowns(), 2253);
+}
+
 TEST_F(SmallOperator, RefusesWhatDoesNotMatch) {
   EXPECT_REFUSED(make({Exec(), View<int**>("indices", 2, 8), 1}), "the 9 nodes of the basis");
   const Operator<double> a = make(restriction_of(c_));

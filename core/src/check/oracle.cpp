@@ -56,13 +56,22 @@ Oracle::Oracle(std::shared_ptr<const DenseData> tables, Precision precision)
     : dense_(std::move(tables)), tolerance_(*dense_, precision) {}
 
 Result Oracle::reference(const Call& call, double terms, Index seed) const {
-  const Index items = std::ssize(call.elements) * call.components;
   const Index rows = call.size(Role::values) + call.size(Role::gradients);
   // A row also allocates, which costs as much as some 30 terms.
   const double share = terms / (static_cast<double>(rows + 1) * (call.sizes.nodes + 30));
   Result result{"the reference"};
-  result.items =
-      sample(items, larger<Index>(1, static_cast<Index>(std::min(share, 1.0) * items)), seed);
+  std::vector<Index> eligible;  // A sample is not spent on elements with no points.
+  for (Index k = 0; k < std::ssize(call.elements); ++k) {
+    if (share >= 1 || call.elements[k].count > 0) {
+      eligible.push_back(k);
+    }
+  }
+  const Index items = std::ssize(eligible) * call.components;
+  const auto wanted = static_cast<Index>(std::min(share, 1.0) * static_cast<double>(items));
+  for (const Index item : sample(items, larger<Index>(1, wanted), seed)) {
+    result.items.push_back(eligible[item / call.components] * call.components +
+                           item % call.components);
+  }
   for (const Role role : roles) {
     if (call.writes(role)) {
       result.entries[role] = call.entries[role];

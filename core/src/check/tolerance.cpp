@@ -152,18 +152,19 @@ double Tolerance::of(const Call& call, Role role, Index k, Index component) cons
       forward ? (role == Role::values ? gain.values : gain.gradients) * size_of(Role::nodes)
               : gain.values * size_of(Role::values) + gain.gradients * size_of(Role::gradients);
   double roundings = roundings_;
+  // Outside [-1, 1], no polynomial grows faster than Chebyshev's.
+  const double growth =
+      at_points ? std::cosh(degree_ * std::acosh(std::max(1.0, size_of(Role::x)))) : 1;
   if (at_points) {
-    // Outside [-1, 1], no polynomial grows faster than Chebyshev's.
-    result *= std::cosh(degree_ * std::acosh(std::max(1.0, size_of(Role::x))));
     const auto summed = static_cast<double>(forward ? 1 : call.elements[k].count);
-    result *= summed;
+    result *= growth * summed;
     roundings += summed;
   }
   result += size_of(role);
-  const double underflow = precision_.least * (1 + gain.values + gain.gradients);
+  const double functions = growth * (1 + gain.values + gain.gradients);
   const double inputs = size_of(Role::nodes) + size_of(Role::values) + size_of(Role::gradients);
-  return 4 * (result + inputs) < precision_.most
-             ? roundings * (precision_.epsilon * result + underflow)
+  return 4 * (result + inputs + functions) < precision_.most
+             ? roundings * (precision_.epsilon * result + precision_.least * functions)
              : infinity;
 }
 

@@ -7,44 +7,29 @@
 // `Listed` are Sizes to compile a GPU's fastest kernel for. Any other basis runs too, more slowly.
 // A host needs none.
 //
-// `reads` are up to three Views that the physics reads, with the element as their first index. They
-// change no result, but are fetched ahead of their use if they are in LayoutRight.
+// `reads` are up to three Views, of rank 4 or less, that the physics reads, with the element as
+// their first index. They change no result, but are fetched ahead of their use if they are in
+// LayoutRight.
+//
+// Operators have one path, which neither cross_check nor SUMFACT_VERIFY covers.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <tuple>
+#include <utility>
 
-#include <sumfact/detail/fused/access.hpp>
-#include <sumfact/detail/fused/launch.hpp>
+#include <sumfact/detail/fused/kernel.hpp>
 #include <sumfact/fusion.hpp>
 #include <sumfact/restriction.hpp>
 #include <sumfact/tensor_basis.hpp>
 
 namespace sumfact {
 
-namespace detail {
-
-/// What `make_operator` has compiled.
-template <class Scalar, class Exec>
-struct FusedKernel {
-  Signature signature{};
-  Description description{};
-  std::function<void(const Exec&, const IndexedAccess<Scalar>&)> launch{};
-};
-
-}  // namespace detail
-
 /// What `make_operator` returns. It is cheap to copy, and keeps its basis, its restriction and its
 /// physics alive.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 class Operator {
  public:
-  /// For `make_operator` alone.
-  Operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
-           const Restriction<Exec>& restriction, detail::FusedKernel<Scalar, Exec> kernel);
-
   // With no move, no operator is ever left empty.
   Operator(const Operator&) = default;
   Operator& operator=(const Operator&) = default;
@@ -65,6 +50,11 @@ class Operator {
   Description describe() const;
 
  private:
+  friend class detail::FusedKernel<Scalar, Exec>;
+
+  explicit Operator(std::shared_ptr<const detail::Assembly<Scalar, Exec>> assembly)
+      : assembly_(std::move(assembly)) {}
+
   template <class View>
   static constexpr bool is_vector = detail::rank_of<View>() == 1 || detail::rank_of<View>() == 2;
 
@@ -82,18 +72,11 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar,
                                      const Restriction<Exec>& restriction, const Function& physics,
                                      const Views&... reads) {
   detail::FusedKernel<Scalar, Exec> kernel;
-  if constexpr (detail::check_physics<Scalar, In, Out, Function>()) {
-    using Physics = detail::Physics<In, Out, Function>;
-    kernel = {
-        Physics::signature, detail::describe_operator<Physics, Listed...>(detail::fused_of(basis)),
-        [basis, elements = restriction.num_elements(), wrapped = Physics{physics},
-         data =
-             detail::element_data_of<Exec>("make_operator", restriction.num_elements(), reads...),
-         kept = std::tuple(reads...)](const Exec& on, const detail::IndexedAccess<Scalar>& access) {
-          detail::launch_operator<Listed...>(on, basis, elements, wrapped, access, data);
-        }};
+  if constexpr (detail::check_physics<Scalar, In, Out, Function, Listed...>()) {
+    kernel.template compile<Listed...>(basis, restriction.num_elements(),
+                                       detail::Physics<In, Out, Function>{physics}, reads...);
   }
-  return {exec, basis, restriction, kernel};
+  return kernel.finish(exec, basis, restriction);
 }
 
 /// One apply with your own access to the unknowns: `gather(int element, int comp, int node)`
@@ -105,7 +88,7 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                     std::int64_t num_elements, const GatherFunction& gather,
                     const Function& physics, const ScatterFunction& scatter,
                     const Views&... reads) {
-  if constexpr (detail::check_physics<Scalar, In, Out, Function>() &&
+  if constexpr (detail::check_physics<Scalar, In, Out, Function, Listed...>() &&
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Physics = detail::Physics<In, Out, Function>;
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;

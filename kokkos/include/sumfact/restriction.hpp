@@ -29,7 +29,7 @@ class Restriction {
  public:
   /// indices(elem, node) is of int or std::int64_t, on the host or where `exec` reaches it, and is
   /// copied. Allocates and fences `exec`. Throws std::invalid_argument, naming the first index that
-  /// is not from 0 to num_unknowns - 1, or if there are 2^31 elements or unknowns.
+  /// is not from 0 to num_unknowns - 1, or if there are 2^31 or more elements or unknowns.
   template <class Indices>
   Restriction(const Exec& exec, const Indices& indices, std::int64_t num_unknowns,
               Scatter scatter = Scatter::atomic) {
@@ -46,6 +46,7 @@ class Restriction {
   ~Restriction() = default;
 
   int num_elements() const;
+  int num_nodes() const;  ///< In an element.
   int num_unknowns() const;
 
  private:

@@ -11,7 +11,7 @@
 namespace sumfact::detail {
 namespace {
 
-/// As TeamKernel lays them out.
+/// As EvaluatorKernel lays them out.
 Index tile_entries(const Shape& shape, const Signature& signature) {
   const Index parts = signature.gradients() ? 1 + shape.dim : 1;
   return shape.num_nodes() + level_offset(shape, shape.dim) +

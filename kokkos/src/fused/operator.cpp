@@ -139,14 +139,15 @@ class Assembly {
   std::string sum_label_ = "sumfact::operator::sum";
 };
 
-}  // namespace detail
-
 template <class Scalar, class Exec>
-Operator<Scalar, Exec>::Operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
-                                 const Restriction<Exec>& restriction,
-                                 detail::FusedKernel<Scalar, Exec> kernel)
-    : assembly_(std::make_shared<const detail::Assembly<Scalar, Exec>>(exec, basis, restriction,
-                                                                       std::move(kernel))) {}
+Operator<Scalar, Exec> FusedKernel<Scalar, Exec>::finish(
+    const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+    const Restriction<Exec>& restriction) const {
+  return Operator<Scalar, Exec>(
+      std::make_shared<const Assembly<Scalar, Exec>>(exec, basis, restriction, *this));
+}
+
+}  // namespace detail
 
 template <class Scalar, class Exec>
 Description Operator<Scalar, Exec>::describe() const {
@@ -159,8 +160,10 @@ void Operator<Scalar, Exec>::run(const Exec& exec, const detail::Array<const Sca
   assembly_->apply(exec, x, y, update);
 }
 
-#define SUMFACT_INSTANTIATE(Exec)       \
-  template class Operator<float, Exec>; \
+#define SUMFACT_INSTANTIATE(Exec)                   \
+  template class detail::FusedKernel<float, Exec>;  \
+  template class detail::FusedKernel<double, Exec>; \
+  template class Operator<float, Exec>;             \
   template class Operator<double, Exec>;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
 

@@ -129,6 +129,11 @@ int Restriction<Exec>::num_elements() const {
 }
 
 template <class Exec>
+int Restriction<Exec>::num_nodes() const {
+  return connectivity_->nodes;
+}
+
+template <class Exec>
 int Restriction<Exec>::num_unknowns() const {
   return connectivity_->unknowns;
 }

@@ -14,7 +14,8 @@ template <class Scalar, class Exec>
 class Parts;
 
 /// Arrays are indexed as the comments say whatever their layout, and a scalar field may drop `comp`
-/// from all arguments. Every verb is asynchronous on `exec`, and neither allocates nor fences. A
+/// from all arguments. Every verb is asynchronous on `exec`, and neither allocates nor fences
+/// unless SUMFACT_VERIFY is on. A
 /// bad argument throws std::invalid_argument before anything is written.
 template <class Scalar, class Exec>
 class Verbs {

@@ -20,7 +20,8 @@ struct Result {
 /// Whether `a` has more of its tolerance to spare.
 bool is_better(const Finding& a, const Finding& b);
 
-/// `most` of the numbers below `count`, or all: the first, the last, and others that follow `seed`.
+/// `most` of the numbers below `count`, or all. They follow `seed`, but of three or more, two are
+/// the first and the last.
 std::vector<Index> sample(Index count, Index most, Index seed);
 
 class Oracle {

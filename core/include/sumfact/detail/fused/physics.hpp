@@ -47,10 +47,17 @@ template <class Scalar, int Dim, int C>
 struct PointTraits<ValuesAndGradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, true> {
 };
 
+template <class Size>
+inline constexpr bool is_size = std::is_same_v<Size, AnySizes>;
+
+template <int P, int Q>
+inline constexpr bool is_size<Sizes<P, Q>> = true;
+
 /// Says what is wrong with the types of an operator. Nothing else is compiled unless this holds, so
 /// that its message is the only one.
-template <class Scalar, class In, class Out, class Function>
+template <class Scalar, class In, class Out, class Function, class... Listed>
 constexpr bool check_physics() {
+  constexpr bool sized = (is_size<Listed> && ...);
   using From = PointTraits<In>;
   using To = PointTraits<Out>;
   constexpr bool points = From::dim >= 1 && From::dim <= 3 && From::dim == To::dim &&
@@ -66,7 +73,8 @@ constexpr bool check_physics() {
                 "(int element, int point, const In& in, Out& out)");
   static_assert(!callable || !loses_out,
                 "sumfact: the physics must take its last argument as Out&, or its result is lost");
-  return points && callable && !loses_out;
+  static_assert(sized, "sumfact: only Sizes<P, Q> can follow In and Out");
+  return sized && points && callable && !loses_out;
 }
 
 template <class InType, class OutType, class Function>

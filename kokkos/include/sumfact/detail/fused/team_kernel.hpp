@@ -8,7 +8,7 @@
 namespace sumfact::detail {
 
 template <class Physics, class Access>
-struct TeamKernel {
+struct EvaluatorKernel {
   using Scalar = typename Physics::Scalar;
   using In = typename Physics::In;
   using Out = typename Physics::Out;
@@ -72,8 +72,8 @@ void launch_teams(const Exec& exec, const TensorBasis<Scalar, Exec>& basis, int 
                        light_policy<Exec, Kokkos::LaunchBounds<TileLaunch::most_threads>>(
                            exec, smaller(elements, launch.most_teams), launch.threads,
                            launch.scratch_level, launch.scratch_size * sizeof(Scalar)),
-                       TeamKernel<Physics, Access>{Evaluator<Scalar, Physics::dim>(basis), physics,
-                                                   access, launch, elements});
+                       EvaluatorKernel<Physics, Access>{Evaluator<Scalar, Physics::dim>(basis),
+                                                        physics, access, launch, elements});
 }
 
 }  // namespace sumfact::detail
