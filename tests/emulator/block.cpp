@@ -108,7 +108,8 @@ class Block {
   bool multiply_waiting_waves(const hip::detail::Architecture& gpu) {
     bool any = false;
     for (std::size_t first = 0; first < fibers_.size(); first += gpu.wave) {
-      const auto wave = fibers_.subspan(first, gpu.wave);
+      const auto wave =
+          fibers_.subspan(first, std::min<std::size_t>(gpu.wave, fibers_.size() - first));
       const auto waiting = std::count_if(wave.begin(), wave.end(),
                                          [](const Fiber& f) { return f.state == State::at_mfma; });
       if (waiting > 0 && (waiting != 64 || !gpu.has_mfma)) {
@@ -180,7 +181,8 @@ void mfma(double a, double b, double* d) {
 
 void run_grid(hip::detail::Grid grid, const std::function<void()>& thread) {
   const hip::detail::Architecture gpu = hip::detail::architecture_of(settings().architecture);
-  if (grid.threads < 1 || grid.threads > 1024 || grid.threads % gpu.wave != 0) {
+  if (grid.threads < 1 || grid.threads > 1024 ||
+      (settings().whole_waves && grid.threads % gpu.wave != 0)) {
     throw Fault(text("a block of ", grid.threads, " threads is not whole waves, up to 1024"));
   }
   if (grid.columns < 1 || grid.rows < 1 || grid.rows > UINT16_MAX ||

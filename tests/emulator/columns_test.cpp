@@ -2,7 +2,6 @@
 #include <sumfact/detail/fused/column_sweep.hpp>
 
 #include "emulator/team.hpp"
-#include "support/gpus.hpp"
 #include "support/operators.hpp"
 
 namespace sumfact::detail {
@@ -45,7 +44,7 @@ void expect_right() {
   const std::vector<double> folded = column_tables(c.axes);
   ASSERT_EQ(folded.size(), plan.table_size());
 
-  tests::use_gpu("gfx1100");
+  emulator::settings() = {.whole_waves = false};
   std::vector<double> y(c.unknowns * plan.signature.out.components);
   const emulator::Team team{plan.threads()};
   for (int first = 0; first < c.elements; first += plan.items()) {
@@ -56,6 +55,7 @@ void expect_right() {
           .run(first, c.elements - first);
     });
   }
+  emulator::settings() = {};
   c.expect(y, 2e-16);
 }
 

@@ -18,7 +18,8 @@ class Fault : public std::runtime_error {
 
 struct Settings {
   std::string architecture = "gfx942";
-  std::string source_suffix;  ///< Added to what is compiled at run time, so as to break it.
+  bool whole_waves = true;      ///< The HIP path promises them. A Kokkos team need not.
+  std::string source_suffix{};  ///< Added to what is compiled at run time, so as to break it.
 };
 
 Settings& settings();

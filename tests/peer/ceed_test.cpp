@@ -27,12 +27,15 @@ struct Lagrange {
 };
 
 /// One element of a Storage in libCEED's order.
-std::vector<double> element_of(const Storage& storage, int e) {
+std::vector<double> element_of(const Storage& storage, int e, bool at_points = false) {
+  // Its release 0.12.0 orders arrays at points as (point, dir, comp).
+  const bool points_first = at_points && !CEED_VERSION_GE(0, 12, 1);
   const auto [rows, comps, directions, entries] = storage.extents;
-  std::vector<double> values;
-  for (int d = 0; d < directions; ++d) {
-    for (int k = 0; k < comps * entries; ++k) {
-      values.push_back(storage(e * comps + k / entries, d * entries + k % entries));
+  std::vector<double> values(static_cast<std::size_t>(directions) * comps * entries);
+  for (int part = 0; part < directions * comps; ++part) {
+    for (int k = 0; k < entries; ++k) {
+      values[points_first ? k * directions * comps + part : part * entries + k] =
+          storage(e * comps + part % comps, part / comps * entries + k);
     }
   }
   return values;
@@ -64,9 +67,9 @@ class LibCeed : public testing::TestWithParam<const char*> {
     }
   }
 
-  Owned<CeedBasis> lagrange_basis(const Lagrange& s) const {
-    return ceed_.make(CeedBasisCreateTensorH1Lagrange, CeedBasisDestroy, s.dim, components, s.p,
-                      s.q, s.rule == Rule::gauss ? CEED_GAUSS : CEED_GAUSS_LOBATTO);
+  Owned<CeedBasis> lagrange_basis(const Lagrange& s, int comps = components) const {
+    return ceed_.make(CeedBasisCreateTensorH1Lagrange, CeedBasisDestroy, s.dim, comps, s.p, s.q,
+                      s.rule == Rule::gauss ? CEED_GAUSS : CEED_GAUSS_LOBATTO);
   }
 
   Owned<CeedVector> vector_of(std::vector<double> values) const {
@@ -85,15 +88,15 @@ class LibCeed : public testing::TestWithParam<const char*> {
                       : detail::differentiates(op) ? CEED_EVAL_GRAD
                                                    : CEED_EVAL_INTERP;
     for (int e = 0; e < elements; ++e) {
-      const std::vector<double> ours = element_of(out, e);
-      const auto u = vector_of(element_of(in, e));
+      const std::vector<double> ours = element_of(out, e, x != nullptr && flow == CEED_NOTRANSPOSE);
+      const auto u = vector_of(element_of(in, e, x != nullptr && flow == CEED_TRANSPOSE));
       const auto v = vector_of(std::vector<double>(ours.size()));
       CeedVector input = op == Op::weights ? CEED_VECTOR_NONE : u.get();
       if (x == nullptr) {
         ceed_.check(CeedBasisApply(basis, 1, flow, verb, input, v.get()));
       } else {
         ceed_.apply_at_points(basis, {points_in_element}, flow, verb,
-                              vector_of(element_of(*x, e)).get(), input, v.get());
+                              vector_of(element_of(*x, e, true)).get(), input, v.get());
       }
       const double* theirs = nullptr;
       ceed_.check(CeedVectorGetArrayRead(v.get(), CEED_MEM_HOST, &theirs));
@@ -170,8 +173,10 @@ TEST_P(LibCeed, GivesTheSameDenseVerbs) {
 }
 
 TEST_P(LibCeed, GivesTheSameVerbsAtPoints) {
+  // In libCEED 0.12.0, the derivatives of several components overwrite each other.
+  constexpr int comps = CEED_VERSION_GE(0, 12, 1) ? components : 1;
   for (const Lagrange& s : {Lagrange{1, 2, 2}, {2, 2, 5}, {3, 4, 5}}) {
-    const Owned<CeedBasis> basis = lagrange_basis(s);
+    const Owned<CeedBasis> basis = lagrange_basis(s, comps);
     for (const Route& route : all_routes(Mappings::automatic)) {
       SCOPED_TRACE(detail::text(route.name, " ", s.dim, "D"));
       const auto subject = PointSubject::make(route, std::vector(s.dim, s.line()));
@@ -184,9 +189,9 @@ TEST_P(LibCeed, GivesTheSameVerbsAtPoints) {
             std::vector(elements, points_in_element),
             true,
             random_storage({elements, 1, s.dim, points_in_element}, 1),
-            random_storage({elements, components, 1, static_cast<int>(std::pow(s.p, s.dim))}, 2),
-            random_storage({elements, components, 1, points_in_element}, 3),
-            random_storage({elements, components, s.dim, points_in_element}, 4)};
+            random_storage({elements, comps, 1, static_cast<int>(std::pow(s.p, s.dim))}, 2),
+            random_storage({elements, comps, 1, points_in_element}, 3),
+            random_storage({elements, comps, s.dim, points_in_element}, 4)};
         subject->apply(op, call, Update::overwrite);
         const Storage& side = detail::differentiates(op) ? call.gradients : call.values;
         compare(basis.get(), op, forward ? call.u : side, forward ? side : call.u, &call.x);
