@@ -31,8 +31,7 @@ Json bench(const Job& job) {
 
   Json rows = Json::array();
   for (std::size_t k = 0; k < shapes.size(); ++k) {
-    job.progress << "[" << k + 1 << "/" << shapes.size() << "] timing " << shapes[k].name
-                 << std::endl;
+    job.progress << "[" << k + 1 << "/" << shapes.size() << "] timing " << shapes[k].name << '\n';
     std::vector<std::unique_ptr<Workload>> workloads(paths.size());
     std::transform(paths.begin(), paths.end(), workloads.begin(),
                    [&](Path path) { return Workload::make(shapes[k], {.path = path}); });

@@ -42,7 +42,7 @@ Json check(const Job& job) {
       continue;
     }
     job.progress << "[" << result["shapes"].size() + 1 << "/" << shapes.size() << "] checking "
-                 << shape.name << std::endl;
+                 << shape.name << '\n';
     const Report report = Workload::make(shape)->cross_check();
     slowest = std::max(slowest, timer.seconds() - start);
 
@@ -58,7 +58,8 @@ Json check(const Job& job) {
                     ? text(report.findings.size(), " comparisons passed, worst error ",
                            std::setprecision(2), worst.error, ", tolerance ", worst.tolerance)
                     : text("FAILED in ", worst))
-            << std::endl;
+            << '\n'
+            << std::flush;
     for (const std::string& reason : report.skipped) {
       // The same mapping is out of range for many shapes, and the JSON has each.
       const std::string kind = reason.substr(0, reason.find(", but this is"));

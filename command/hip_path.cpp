@@ -109,12 +109,12 @@ class Tuner {
     if (entrants.empty()) {
       return false;
     }
-    job_.progress << "  round " << round + 1 << std::endl;
+    job_.progress << "  round " << round + 1 << '\n';
     std::unique_ptr<Workload> workload;
     try {
       workload = with(entrants, shape);
     } catch (const Unavailable& obstacle) {
-      job_.progress << "  left out: " << obstacle.what() << std::endl;
+      job_.progress << "  left out: " << obstacle.what() << '\n';
       return true;
     }
     for (Contest& contest : contests) {
@@ -143,7 +143,8 @@ class Tuner {
                      std::setprecision(2), gain, " times as fast with ", winner.mapping, ", ",
                      winner.block.items, " items on ", winner.block.threads, " threads",
                      winner.block.streaming ? ", streaming" : "")
-             << std::endl;
+             << '\n'
+             << std::flush;
     return {{"shape", shape.name}, {"verb", text(winner.op)}, {"layout", layout}, {"gain", gain}};
   }
 
@@ -169,8 +170,7 @@ Json tune(const Job& job) {
   const Memory memory(job.bytes);
   Json gains = Json::array();
   for (std::size_t k = 0; k < shapes.size(); ++k) {
-    job.progress << "[" << k + 1 << "/" << shapes.size() << "] tuning " << shapes[k].name
-                 << std::endl;
+    job.progress << "[" << k + 1 << "/" << shapes.size() << "] tuning " << shapes[k].name << '\n';
     const Json kept = tuner.tune(shapes[k], memory);
     gains.insert(gains.end(), kept.begin(), kept.end());
   }

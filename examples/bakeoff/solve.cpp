@@ -37,7 +37,7 @@ Kokkos::View<double*> jacobi(const Problem& problem) {
 Outcome conjugate_gradients(const Problem& problem, const Vector& u, const Settings& settings,
                             std::ostream& progress) {
   const sumfact::Operator<double> a = make_operator(problem);
-  progress << "operator: " << a.describe() << std::endl;
+  progress << "operator: " << a.describe() << '\n';
   const Kokkos::View<double*> m = jacobi(problem);
   const Vector r = problem.load;
   const Vector p("p", u.extent(0), u.extent(1));
@@ -71,7 +71,7 @@ Outcome conjugate_gradients(const Problem& problem, const Vector& u, const Setti
     residual = next;
     if (++outcome.iterations % 25 == 0) {
       progress << "iteration " << outcome.iterations << ": residual " << std::sqrt(residual / first)
-               << std::endl;
+               << '\n';
     }
   }
   outcome.seconds = timer.seconds();
@@ -81,7 +81,7 @@ Outcome conjugate_gradients(const Problem& problem, const Vector& u, const Setti
 
 Outcome solve(const Settings& settings, std::ostream& progress) {
   progress << "BP" << settings.problem << ", degree " << settings.degree << ", " << settings.cells
-           << "^3 cells, on " << Exec::name() << std::endl;
+           << "^3 cells, on " << Exec::name() << '\n';
   const Problem problem(settings.problem, settings.degree, settings.cells);
   const Vector u("u", problem.mesh.unknowns(), problem.components);
   Outcome outcome = conjugate_gradients(problem, u, settings, progress);

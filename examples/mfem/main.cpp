@@ -65,7 +65,8 @@ void compare(const Diffusion& ours, const mfem::Operator& theirs, double unknown
             << "\nMFEM GDoF/s: " << 1e-9 * unknowns / seconds_of(theirs, x, expected) << '\n';
   y -= expected;
   mfem::out << "difference from MFEM: " << largest(y.Normlinf()) / largest(expected.Normlinf())
-            << std::endl;
+            << '\n'
+            << std::flush;
 }
 
 /// `theirs` gives the diagonal for Jacobi's preconditioner.
@@ -130,7 +131,8 @@ void run(const Settings& settings) {
   const auto unknowns = space.GlobalTrueVSize();
   mfem::out << "unknowns: " << unknowns
             << "\nfewest elements on a rank: " << -largest(-mesh.GetNE())
-            << "\noperator: " << ours.describe() << std::endl;
+            << "\noperator: " << ours.describe() << '\n'
+            << std::flush;
   compare(ours, theirs, unknowns);
   mfem::ParGridFunction u(&space);
   solve(ours, theirs, u);

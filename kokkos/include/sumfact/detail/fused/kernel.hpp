@@ -26,6 +26,7 @@ class FusedKernel {
     const ElementData data = element_data_of<Exec>("make_operator", elements, reads...);
     launch = [=, kept_alive = std::tuple(reads...)](const Exec& exec,
                                                     const IndexedAccess<Scalar>& access) {
+      static_cast<void>(kept_alive);  // `data` points into these Views.
       launch_operator<Listed...>(exec, basis, elements, physics, access, data);
     };
   }
