@@ -13,6 +13,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# CMake would pass over a Kokkos_ROOT that holds no Kokkos, and take the system's.
+set(kokkos_root ${Kokkos_ROOT} $ENV{Kokkos_ROOT})
+if(PROJECT_IS_TOP_LEVEL AND kokkos_root)
+  find_package(Kokkos NO_DEFAULT_PATH PATHS ${kokkos_root})
+  if(NOT Kokkos_FOUND)
+    message(FATAL_ERROR "Kokkos_ROOT holds no installed Kokkos: ${kokkos_root}")
+  endif()
+endif()
+
 include(SumfactKokkos)
 include(SumfactShapes)
 include(SumfactTargets)

@@ -54,10 +54,10 @@ Json check(const Job& job) {
                                 {"worst", json_of(worst)},
                                 {"skipped", report.skipped}});
     job.out << shape.name << ": "
-            << (report.passed()
-                    ? text(report.findings.size(), " comparisons passed, worst error ",
-                           std::setprecision(2), worst.error, ", tolerance ", worst.tolerance)
-                    : text("FAILED in ", worst))
+            << (report.passed() ? text(report.findings.size(), " comparisons passed, worst error ",
+                                       std::setprecision(2), worst.error, " in ", worst.op,
+                                       ", tolerance ", worst.tolerance)
+                                : text("FAILED in ", worst))
             << '\n'
             << std::flush;
     for (const std::string& reason : report.skipped) {

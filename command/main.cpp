@@ -74,8 +74,11 @@ int fail(const Arguments& given, const std::string& message, Exit code) {
 }
 
 int run(const Arguments& given) try {
-  if (!(given.megabytes > 0) || given.output.empty()) {
-    throw std::invalid_argument("expected a number for --megabytes, and a name for --output");
+  if (!(given.megabytes > 0)) {
+    throw std::invalid_argument("expected a number for --megabytes");
+  }
+  if (given.output.empty()) {
+    throw std::invalid_argument("expected a name for --output");
   }
   std::ostream silence(nullptr);
   const Job job{parse_shapes(given.shapes), 1e6 * given.megabytes, given.output,

@@ -2,6 +2,7 @@
 #include <iomanip>
 #include <iostream>
 #include <optional>
+#include <string_view>
 
 #include <sumfact/sumfact.hpp>
 
@@ -91,6 +92,10 @@ void measure(const NodeTable& table, int p, std::optional<double> exact) {
 }
 
 int main(int argc, char** argv) try {
+  if (argc == 2 && std::string_view(argv[1]) == "--help") {
+    std::cout << usage;
+    return 0;
+  }
   const Kokkos::ScopeGuard kokkos(argc, argv);
   if (argc == 1) {
     measure(Torus::mesh(sumfact::lobatto(5).points), 5, Torus::volume);

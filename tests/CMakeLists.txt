@@ -111,6 +111,13 @@ foreach(way install archive subdirectory git)
 endforeach()
 set_tests_properties(consumer_install consumer_archive PROPERTIES RESOURCE_LOCK build_tree)
 
+add_test(NAME wrong_kokkos_root
+         COMMAND "${CMAKE_COMMAND}" -E env --unset=Kokkos_ROOT
+                 "${CMAKE_COMMAND}" --fresh -S "${PROJECT_SOURCE_DIR}" -B wrong_kokkos_root -G "${CMAKE_GENERATOR}"
+                 "-DKokkos_ROOT=${PROJECT_SOURCE_DIR}/docs")
+set_tests_properties(wrong_kokkos_root PROPERTIES LABELS packaging
+                     PASS_REGULAR_EXPRESSION "Kokkos_ROOT holds no installed Kokkos")
+
 add_test(NAME mesh_volume
          COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:mesh_volume>"
                  "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/mesh_volume"
@@ -122,6 +129,8 @@ if(SUMFACT_COMMAND)
   sumfact_command_test(sumfact_command ${SUMFACT_HIP})
   add_test(NAME bakeoff COMMAND bakeoff --problem 3 --degree 3 --cells 4)
   set_tests_properties(bakeoff PROPERTIES PASS_REGULAR_EXPRESSION "GDoF/s: .*\nL2 error: 1[.][0-9]+e-04")
+  add_test(NAME bakeoff_refuses_nan COMMAND bakeoff --tolerance nan)
+  set_tests_properties(bakeoff_refuses_nan PROPERTIES PASS_REGULAR_EXPRESSION "--tolerance must be from")
 endif()
 if(TARGET mfem_diffusion)
   find_package(Python3 3.11 REQUIRED)

@@ -8,21 +8,28 @@
 int main(int argc, char** argv) try {
   bakeoff::Settings settings;
   CLI::App app("Solves a CEED bake-off problem on a deformed cube.", "bakeoff");
+  app.footer("Exit codes: 0 success, 1 no convergence, 2 bad input, 3 cannot run here.");
   app.option_defaults()->always_capture_default();
   app.add_option("--problem", settings.problem,
                  "1, 2: mass; 3, 4: Poisson; 5, 6: collocated Poisson")
       ->check(CLI::Range(1, 6));
   app.add_option("--degree", settings.degree, "Of the polynomials")->check(CLI::Range(1, 15));
   app.add_option("--cells", settings.cells, "Along each axis")->check(CLI::Range(1, 1000));
-  app.add_option("--tolerance", settings.tolerance, "Of the residual, relative to the first")
-      ->check(CLI::Range(1e-16, 1.0));
+  app.add_option("--tolerance", settings.tolerance, "Of the residual, relative to the first");
   app.add_option("--max-iterations", settings.max_iterations)->check(CLI::Range(1, 1'000'000'000));
   app.callback([&] {
     if (settings.cells * settings.degree > 1000) {
       throw CLI::ValidationError("--cells times --degree must be at most 1000");
     }
+    if (!(settings.tolerance >= 1e-16 && settings.tolerance <= 1)) {
+      throw CLI::ValidationError("--tolerance must be from 1e-16 to 1");
+    }
   });
-  CLI11_PARSE(app, argc, argv);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
 
   const Kokkos::ScopeGuard kokkos;
   const bakeoff::Outcome outcome = bakeoff::solve(settings, std::cerr);
@@ -35,5 +42,5 @@ int main(int argc, char** argv) try {
   return outcome.converged ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "bakeoff: " << error.what() << '\n';
-  return 1;
+  return 3;
 }

@@ -78,7 +78,7 @@ class Evaluator {
     auto* const u = static_cast<Value*>(
         team.team_scratch(level).get_shmem_aligned(tile_bytes<Value>(), alignment<Value>));
     if (u == nullptr) {
-      Kokkos::abort("sumfact::Evaluator::tiles: the team has less than scratch_bytes() left");
+      Kokkos::abort("sumfact::Evaluator::tiles: give scratch_bytes() to set_scratch_size\n");
     }
     Value* const uq = u + num_nodes();
     return {u, uq, uq + num_points(), uq + (1 + Dim) * num_points()};
