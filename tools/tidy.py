@@ -18,7 +18,7 @@ def tidy(job: tuple[str, dict]) -> bool:
     (folder / "compile_commands.json").write_text(json.dumps([entry]))
     hip = ["--extra-arg-before=-xhip", "--extra-arg=--cuda-host-only"] if "hipcc" in entry["command"] else []
     result = subprocess.run(
-        ["clang-tidy-21", "--quiet", f"--config-file={PROJECT}/.clang-tidy", "-p", folder, *hip, source],
+        ["clang-tidy-22", "--quiet", f"--config-file={PROJECT}/.clang-tidy", "-p", folder, *hip, source],
         capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
