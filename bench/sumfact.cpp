@@ -10,7 +10,7 @@ namespace {
 
 using sumfact::Op;
 
-const auto all = Kokkos::ALL();
+constexpr auto all = Kokkos::ALL;
 
 template <class Scalar>
 auto field(Scalar* data, const Case& c, std::size_t directions, std::size_t entries) {

@@ -9,6 +9,8 @@ import subprocess
 import sys
 
 PROJECT = pathlib.Path(__file__).resolve().parent.parent
+# HIP 6's headers use a macro that clang 22 does not define.
+HIP_FLAGS = ["--extra-arg-before=-xhip", "--extra-arg=--cuda-host-only", "--extra-arg=-D__AMDGCN_WAVEFRONT_SIZE=64"]
 
 
 def tidy(job: tuple[str, dict]) -> bool:
@@ -16,7 +18,7 @@ def tidy(job: tuple[str, dict]) -> bool:
     folder = pathlib.Path(entry["directory"]) / "tidy" / source.replace("/", "_")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "compile_commands.json").write_text(json.dumps([entry]))
-    hip = ["--extra-arg-before=-xhip", "--extra-arg=--cuda-host-only"] if "hipcc" in entry["command"] else []
+    hip = HIP_FLAGS if "hipcc" in entry["command"] else []
     result = subprocess.run(
         ["clang-tidy-22", "--quiet", f"--config-file={PROJECT}/.clang-tidy", "-p", folder, *hip, source],
         capture_output=True, text=True, check=False)

@@ -116,6 +116,7 @@ std::string compile(const Program& program) {
       text("cd ", emulator::shell_word(workshop.path(".")), " && ",
            emulator::shell_word(SUMFACT_HOST_COMPILER), " ", SUMFACT_HOST_FLAGS,
            " -std=c++20 -shared -fPIC -fvisibility=hidden -I. kernel.cpp -o kernel.so 2>log");
+  // NOLINTNEXTLINE(bugprone-command-processor): every path in it is quoted
   if (std::system(command.c_str()) != 0) {
     throw Unavailable("run-time compilation failed:\n" + workshop.read("log"));
   }

@@ -111,17 +111,18 @@ void expect_every_function(const std::vector<Basis1D>& axes) {
   }
 }
 
-const std::vector<Basis1D> mixed{random_basis(2, 4, 1), random_basis(5, 3, 2),
-                                 random_basis(3, 4, 3)};
+std::vector<Basis1D> mixed() {
+  return {random_basis(2, 4, 1), random_basis(5, 3, 2), random_basis(3, 4, 3)};
+}
 
 TEST(DeviceFunctions, Slab) {
-  expect_every_function<hip::Slab<double, Axis<2, 4>, Axis<5, 3>, Axis<3, 4>>>(mixed);
-  expect_every_function<hip::Slab<double, Axis<2, 4>, Axis<5, 3>>>({mixed[0], mixed[1]});
+  expect_every_function<hip::Slab<double, Axis<2, 4>, Axis<5, 3>, Axis<3, 4>>>(mixed());
+  expect_every_function<hip::Slab<double, Axis<2, 4>, Axis<5, 3>>>({mixed()[0], mixed()[1]});
 }
 
 TEST(DeviceFunctions, Flat) {
-  expect_every_function<hip::Flat<double, Axis<2, 4>, Axis<5, 3>, Axis<3, 4>>>(mixed);
-  expect_every_function<hip::Flat<double, Axis<5, 3>>>({mixed[1]});
+  expect_every_function<hip::Flat<double, Axis<2, 4>, Axis<5, 3>, Axis<3, 4>>>(mixed());
+  expect_every_function<hip::Flat<double, Axis<5, 3>>>({mixed()[1]});
 }
 
 TEST(DeviceFunctions, Collocated) {

@@ -8,7 +8,7 @@ namespace {
 
 using Views = OnEachPath;
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-const auto all = Kokkos::ALL();
+constexpr auto all = Kokkos::ALL;
 
 TEST_P(Views, OfEveryKindAreTakenAsTheyAre) {
   const auto basis = make(3, 4, 5);
