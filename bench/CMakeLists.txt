@@ -5,6 +5,8 @@ add_executable(sumfact_bench
 target_include_directories(sumfact_bench PRIVATE ../command)
 target_link_libraries(sumfact_bench PRIVATE bakeoff_problems benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
+sumfact_compile_together(sumfact_bench)
+sumfact_optimize_less(sumfact_bench -O1)
 
 if(ceed_FOUND)
   target_sources(sumfact_bench PRIVATE ceed.cpp ceed_operator.cpp)

@@ -33,8 +33,8 @@ void run(benchmark::State& state, int number, int degree, const Entrant& entrant
   const bakeoff::Vector x(arrays.in, problem.mesh.unknowns(), problem.components);
   const bakeoff::Vector y(arrays.out, problem.mesh.unknowns(), problem.components);
   report(state, bytes_of(problem), static_cast<double>(y.size()), entrant.contender(problem, x, y));
-} catch (const sumfact::Unavailable& obstacle) {
-  state.SkipWithError(obstacle.what());
+} catch (const sumfact::Unavailable& error) {
+  state.SkipWithError(error.what());
 }
 
 Call fused(const bakeoff::Problem& problem, const bakeoff::Vector& x, const bakeoff::Vector& y) {

@@ -19,8 +19,8 @@ void run(benchmark::State& state, const Case& c, const Contender& contender) try
   const std::size_t scalars = c.inputs() + c.coordinates() + writes * c.outputs();
   report(state, static_cast<double>(c.elements() * scalars * c.scalar_bytes()),
          static_cast<double>(c.elements() * c.components * c.nodes()), contender(c));
-} catch (const sumfact::Unavailable& obstacle) {
-  state.SkipWithError(obstacle.what());
+} catch (const sumfact::Unavailable& error) {
+  state.SkipWithError(error.what());
 }
 
 enum class Points { as_many, one_more, two_more, all_three };

@@ -101,40 +101,45 @@ function(sumfact_shape_members result shape)
       .dim = ${dim}, .nodes = {${nodes}}, .points = {${points}}${flags}};" PARENT_SCOPE)
 endfunction()
 
-# Writes the shards and the registry of one path into `folder`, and lists them in `result`. `header`
-# defines `enlist` in `namespace`.
-function(sumfact_generate_listings result folder header namespace)
-  sumfact_expand_shapes(shapes ${ARGN})
+# Writes the sources that fill one registry (see sumfact/detail/registry.hpp) with SHAPES, and lists
+# them in `result`. HEADER declares, in NAMESPACE, the registry's TYPE, the FUNCTION that returns it,
+# and `register_shape`. The sources go to FOLDER in the current binary folder.
+function(sumfact_generate_registry result)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;HEADER;NAMESPACE;TYPE;FUNCTION" "SHAPES")
+  sumfact_expand_shapes(shapes ${arg_SHAPES})
   list(LENGTH shapes count)
 
-  # A source file costs seconds before its first kernel, so each takes eight shapes. They are dealt
-  # out in turn, to spread the large ones.
-  math(EXPR shard_count "(${count} + 7) / 8")
-  set(shards "")
+  # A source file costs seconds before its first kernel, so each shard takes many shapes. They are
+  # dealt out in turn, to spread the large ones.
+  set(shapes_per_shard 16)
+  math(EXPR last_shard "(${count} - 1) / ${shapes_per_shard}")
   set(index 0)
   foreach(shape IN LISTS shapes)
-    math(EXPR shard "${index} % ${shard_count}")
+    math(EXPR shard "${index} % (${last_shard} + 1)")
     math(EXPR index "${index} + 1")
     sumfact_shape_members(members "${shape}")
     string(MAKE_C_IDENTIFIER "shape_${shape}" name)
     string(APPEND structs_${shard} "struct ${name} {\n${members}\n};\n")
-    string(APPEND calls_${shard} "  enlist<listed::${name}>(listings);\n")
-    list(APPEND shards ${shard})
+    string(APPEND calls_${shard} "  register_shape<listed::${arg_FUNCTION}_${shard}::${name}>(registry);\n")
   endforeach()
-  list(REMOVE_DUPLICATES shards)
 
-  set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  set(sources "${folder}/registry.cpp")
+  set(sources "")
   set(declarations "")
-  set(shard_calls "")
-  foreach(shard IN LISTS shards)
+  set(fills "")
+  set(definition "")
+  foreach(shard RANGE ${last_shard})
+    string(APPEND fills "    fill_${arg_FUNCTION}_${shard}(filled);\n")
+    if(shard EQUAL last_shard)  # It also defines the function, which calls every shard.
+      set(definition "\n${declarations}const ${arg_TYPE}& ${arg_FUNCTION}() {
+  static const ${arg_TYPE} registry = [] {\n    ${arg_TYPE} filled;\n${fills}    return filled;\n  }();
+  return registry;\n}\n")
+    endif()
+    string(APPEND declarations "void fill_${arg_FUNCTION}_${shard}(${arg_TYPE}& registry);\n")
     set(structs "${structs_${shard}}")
     set(calls "${calls_${shard}}")
-    configure_file("${templates}/shard.cpp.in" "${folder}/shard_${shard}.cpp" @ONLY)
-    list(APPEND sources "${folder}/shard_${shard}.cpp")
-    string(APPEND declarations "void enlist_shard_${shard}(Listings& listings);\n")
-    string(APPEND shard_calls "    enlist_shard_${shard}(all);\n")
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${arg_FOLDER}/${arg_FUNCTION}_${shard}.cpp")
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/shard.cpp.in" "${source}" @ONLY)
+    list(APPEND sources "${source}")
   endforeach()
-  configure_file("${templates}/registry.cpp.in" "${folder}/registry.cpp" @ONLY)
   set(${result} "${sources}" PARENT_SCOPE)
 endfunction()

@@ -1,7 +1,7 @@
 #include <iomanip>
 
+#include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/message.hpp>
-#include <sumfact/detail/shape.hpp>
 #include <sumfact/tensor_basis.hpp>
 
 #include "commands.hpp"

@@ -2,13 +2,13 @@
 #include <cstdlib>
 #include <iomanip>
 
+#include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/detail/spaces.hpp>
-#include <sumfact/detail/tensor_tables.hpp>
 
 #include "commands.hpp"
-#include "kernel_cache.hpp"
-#include "tuning.hpp"
+#include "runtime/kernel_cache.hpp"
+#include "tuning/tuning.hpp"
 #include "workload.hpp"
 
 namespace sumfact::command {
@@ -113,8 +113,8 @@ class Tuner {
     std::unique_ptr<Workload> workload;
     try {
       workload = with(entrants, shape);
-    } catch (const Unavailable& obstacle) {
-      job_.progress << "  left out: " << obstacle.what() << '\n';
+    } catch (const Unavailable& error) {
+      job_.progress << "  left out: " << error.what() << '\n';
       return true;
     }
     for (Contest& contest : contests) {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <regex>
 
-#include <sumfact/detail/tensor_tables.hpp>
+#include <sumfact/detail/basis/tensor_tables.hpp>
 
 namespace sumfact::command {
 namespace {

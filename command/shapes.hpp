@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <sumfact/basis_1d.hpp>
-#include <sumfact/detail/reference.hpp>
+#include <sumfact/detail/check/reference.hpp>
 
 namespace sumfact::command {
 

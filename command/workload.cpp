@@ -1,8 +1,8 @@
 #include "workload.hpp"
 
 #include <sumfact/cross_check.hpp>
+#include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/message.hpp>
-#include <sumfact/detail/shape.hpp>
 
 namespace sumfact::command {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include <sumfact/detail/batch.hpp>
+#include <sumfact/detail/kernels/batch.hpp>
 #include <sumfact/path.hpp>
 #include <sumfact/report.hpp>
 

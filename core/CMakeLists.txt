@@ -1,20 +1,28 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 
-add_library(sumfact_core STATIC
-  src/arguments.cpp
+add_subdirectory(src/simd)
+
+add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/array.cpp
-  src/basis_1d.cpp
+  src/basis/arguments.cpp
+  src/basis/basis_1d.cpp
+  src/basis/dense_tables.cpp
+  src/basis/quadrature.cpp
+  src/basis/tensor_tables.cpp
   src/check/call.cpp
   src/check/oracle.cpp
+  src/check/reference.cpp
   src/check/report.cpp
   src/check/tolerance.cpp
-  src/dense_tables.cpp
+  src/dispatcher.cpp
+  src/operator/basis.cpp
   src/path.cpp
-  src/point_arguments.cpp
-  src/quadrature.cpp
-  src/reference.cpp
-  src/solves.cpp
-  src/tensor_tables.cpp)
+  src/points/arguments.cpp
+  src/points/tables.cpp
+  src/solves.cpp)
+sumfact_host_only(sumfact_core)
+sumfact_compile_together(sumfact_core)
+set_source_files_properties(src/solves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sumfact_public_headers(sumfact_core "${CMAKE_CURRENT_SOURCE_DIR}/include")
 sumfact_warnings(sumfact_core)
 target_compile_features(sumfact_core PUBLIC cxx_std_20)

@@ -1,51 +1,48 @@
-# The run-time compiler gets these headers under the names that they are included by.
+# The run-time compiler gets every header of device code, under the name that it is included by.
 set(entries "")
 macro(sumfact_embed root)
-  foreach(name ${ARGN})
-    file(READ "${root}/${name}" text)
-    string(APPEND entries "      {\"${name}\", R\"header(${text})header\"},\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/${name}")
+  foreach(pattern ${ARGN})
+    file(GLOB names RELATIVE "${root}" CONFIGURE_DEPENDS "${root}/${pattern}")
+    foreach(name IN LISTS names)
+      file(READ "${root}/${name}" text)
+      string(APPEND entries "      {\"${name}\", R\"header(${text})header\"},\n")
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/${name}")
+    endforeach()
   endforeach()
 endmacro()
-sumfact_embed("${PROJECT_SOURCE_DIR}/core/include"
-  sumfact/device_tables.hpp sumfact/enums.hpp sumfact/detail/batch.hpp sumfact/detail/device.hpp
-  sumfact/detail/line.hpp sumfact/detail/packed_tables.hpp sumfact/detail/shape.hpp
-  sumfact/detail/staging.hpp sumfact/detail/sweep.hpp sumfact/detail/tiling.hpp
-  sumfact/detail/dense.hpp sumfact/detail/team.hpp sumfact/detail/points/cloud.hpp
-  sumfact/detail/points/deposit.hpp sumfact/detail/points/evaluate.hpp
-  sumfact/detail/points/functions.hpp sumfact/detail/points/kernel.hpp sumfact/detail/points/plan.hpp
-  sumfact/detail/points/probe.hpp)
-sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/include"
-  sumfact/hip/element.hpp sumfact/hip/detail/spread.hpp sumfact/hip/detail/vendor.hpp)
-sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/src"
-  kernels/elementwise.hpp kernels/kernel.hpp kernels/lanes.hpp kernels/lines.hpp kernels/spec.hpp
-  kernels/block_team.hpp kernels/dense.hpp kernels/points.hpp)
+sumfact_embed("${PROJECT_SOURCE_DIR}/core/include" sumfact/device_tables.hpp sumfact/enums.hpp
+  sumfact/detail/kernels/*.hpp sumfact/detail/kernels/basis/*.hpp sumfact/detail/kernels/points/*.hpp)
+sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/include" sumfact/hip/detail/block_team.hpp
+  sumfact/hip/detail/spread.hpp sumfact/hip/detail/vendor.hpp)
+sumfact_embed("${CMAKE_CURRENT_SOURCE_DIR}/src" */kernels/*.hpp)
 configure_file(../cmake/embedded_headers.cpp.in embedded_headers.cpp @ONLY)
 
 # The HIP path but for its runtime, which the caller adds. <target>_kernels is the device code.
 function(sumfact_add_hip_path target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARCHITECTURES;SHAPES")
   set(src "${sumfact_SOURCE_DIR}/hip/src")
-  sumfact_generate_listings(listings "${CMAKE_CURRENT_BINARY_DIR}/${target}_listed" enlist.hpp
-                            sumfact::hip::detail ${arg_SHAPES})
-  list(POP_FRONT listings registry)
+  sumfact_generate_registry(listed FOLDER ${target}_listed HEADER basis/listed_kernels.hpp
+    NAMESPACE sumfact::hip::detail TYPE BuiltRegistry FUNCTION listed_kernels SHAPES ${arg_SHAPES})
 
-  add_library(${target}_kernels OBJECT ${listings} "${src}/plain_kernels.cpp")
+  add_library(${target}_kernels OBJECT ${listed} "${src}/plain_kernels.cpp")
   list(JOIN arg_ARCHITECTURES "\", \"" architectures)
   file(CONFIGURE OUTPUT "${target}_listed/architectures.hpp"
        CONTENT "#define SUMFACT_ARCHITECTURES \"@architectures@\"\n")
   target_include_directories(${target}_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}_listed")
 
-  add_library(${target} STATIC $<TARGET_OBJECTS:${target}_kernels> "${registry}"
-    "${src}/dense_kernels.cpp"
-    "${src}/jit.cpp"
-    "${src}/kernel_cache.cpp"
-    "${src}/point_kernels.cpp"
-    "${src}/programs.cpp"
-    "${src}/tensor_kernels.cpp"
-    "${src}/tuning.cpp"
-    "${src}/tuning_file.cpp"
+  add_library(${target} STATIC $<TARGET_OBJECTS:${target}_kernels>
+    "${src}/basis/dense_kernels.cpp"
+    "${src}/basis/tensor_kernels.cpp"
+    "${src}/bridge.cpp"
+    "${src}/points/point_kernels.cpp"
+    "${src}/runtime/jit.cpp"
+    "${src}/runtime/kernel_cache.cpp"
+    "${src}/runtime/programs.cpp"
+    "${src}/tuning/tuning.cpp"
+    "${src}/tuning/tuning_file.cpp"
     "${sumfact_BINARY_DIR}/hip/embedded_headers.cpp")
+  sumfact_host_only(${target})
+  sumfact_compile_together(${target})
   foreach(part ${target} ${target}_kernels)
     target_include_directories(${part} PUBLIC "$<BUILD_INTERFACE:${src}>"
                                               "$<BUILD_INTERFACE:${sumfact_SOURCE_DIR}/hip/include>")
@@ -76,7 +73,7 @@ target_compile_options(sumfact_hip_kernels PRIVATE
 target_compile_definitions(sumfact_hip_kernels PRIVATE
                            "$<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_COMPILE_DEFINITIONS>")
 
-target_sources(sumfact_hip PRIVATE src/runtime.cpp)
+target_sources(sumfact_hip PRIVATE src/runtime/runtime.cpp)
 if(Kokkos_ENABLE_HIP)
   # Where Kokkos looks too.
   find_package(hip REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)

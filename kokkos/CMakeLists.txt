@@ -1,49 +1,55 @@
-add_subdirectory(src/simd)
+# These are compiled once, whichever paths and shapes a library is then made with.
+set(team_kernels src/basis/dense_teams.cpp src/basis/tensor_teams.cpp src/points/teams.cpp)
+set(front
+  src/basis/dense_basis.cpp
+  src/basis/impl.cpp
+  src/basis/tensor_basis.cpp
+  src/basis/verbs.cpp
+  src/check/cross_check.cpp
+  src/check/verifier.cpp
+  src/operator/operator.cpp
+  src/points/point_set.cpp
+  src/points/verbs.cpp
+  src/restriction/restriction.cpp)
 
-# The library, with team kernels for a shape list and the HIP path of the target HIP, if one is named.
-function(sumfact_add_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HIP" "SHAPES")
-  set(src "${sumfact_SOURCE_DIR}/kokkos/src")
-  sumfact_generate_listings(listings "${CMAKE_CURRENT_BINARY_DIR}/${target}_listed"
-                            portable/enlist.hpp sumfact::detail ${arg_SHAPES})
-  sumfact_nodal_shapes(nodal ${arg_SHAPES})
-  sumfact_generate_listings(point_listings "${CMAKE_CURRENT_BINARY_DIR}/${target}_points"
-                            portable/enlist_points.hpp sumfact::detail::points ${nodal})
-
-  add_library(${target} STATIC ${listings} ${point_listings} $<TARGET_OBJECTS:sumfact_simd>
-    "${src}/check/cross_check.cpp"
-    "${src}/check/verifier.cpp"
-    "${src}/dense_basis.cpp"
-    "${src}/dispatcher.cpp"
-    "${src}/fused/basis.cpp"
-    "${src}/fused/operator.cpp"
-    "${src}/fused/restriction.cpp"
-    "${src}/point_dispatcher.cpp"
-    "${src}/points.cpp"
-    "${src}/portable/dense_engine.cpp"
-    "${src}/portable/point_engine.cpp"
-    "${src}/portable/tensor_engine.cpp"
-    "${src}/tensor_basis.cpp"
-    "${src}/verbs.cpp")
+function(sumfact_use_kokkos target)
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/kokkos/include")
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/hip/include")
   sumfact_warnings(${target})
-  target_include_directories(${target} PRIVATE "${src}")
+  target_include_directories(${target} PRIVATE "${sumfact_SOURCE_DIR}/kokkos/src")
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
-  if(arg_HIP)
-    target_link_libraries(${target} PRIVATE ${arg_HIP})
-    target_compile_definitions(${target} PRIVATE SUMFACT_WITH_HIP)
-  endif()
 endfunction()
 
-set(hip_path "")
+foreach(part team_kernels front)
+  add_library(sumfact_${part} OBJECT ${${part}})
+  sumfact_use_kokkos(sumfact_${part})
+  sumfact_compile_together(sumfact_${part})
+endforeach()
+
+# A library of those objects, with team kernels specialized for SHAPES. The caller completes it with
+# a definition of `style_of_hosts` and one of `backend_for`.
+function(sumfact_add_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SHAPES")
+  sumfact_generate_registry(listed FOLDER ${target}_listed HEADER basis/listed_teams.hpp
+    NAMESPACE sumfact::detail TYPE TeamRegistry FUNCTION listed_teams SHAPES ${arg_SHAPES})
+  sumfact_nodal_shapes(nodal ${arg_SHAPES})
+  sumfact_generate_registry(listed_points FOLDER ${target}_listed HEADER points/listed_teams.hpp
+    NAMESPACE sumfact::detail TYPE PointTeamRegistry FUNCTION listed_point_teams SHAPES ${nodal})
+  add_library(${target} STATIC ${listed} ${listed_points} $<TARGET_OBJECTS:sumfact_front>
+                               $<TARGET_OBJECTS:sumfact_team_kernels>)
+  sumfact_use_kokkos(${target})
+endfunction()
+
+if(SUMFACT_KOKKOS_HAS_DEVICE)
+  sumfact_add_library(sumfact SHAPES ${SUMFACT_SHAPES})
+else()
+  sumfact_add_library(sumfact)  # On hosts, the shape list goes to the SIMD kernels instead.
+  sumfact_compile_together(sumfact)
+endif()
+target_sources(sumfact PRIVATE src/host_style.cpp)
 if(SUMFACT_HIP)
-  set(hip_path HIP sumfact_hip)
+  target_link_libraries(sumfact PRIVATE sumfact_hip)
+else()
+  target_sources(sumfact PRIVATE ../hip/src/absent.cpp)
 endif()
-# On hosts, the shape list goes to the SIMD kernels instead.
-set(team_shapes "")
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
-  set(team_shapes ${SUMFACT_SHAPES})
-endif()
-sumfact_add_library(sumfact ${hip_path} SHAPES ${team_shapes})
 add_library(sumfact::sumfact ALIAS sumfact)

@@ -1,146 +1,112 @@
 find_package(GTest REQUIRED)
 
 add_library(test_basics INTERFACE)
-target_include_directories(test_basics INTERFACE . ../kokkos/src)
-target_link_libraries(test_basics INTERFACE sumfact_core GTest::gmock)
+target_include_directories(test_basics INTERFACE . ../kokkos/include ../kokkos/src ../hip/include)
+target_link_libraries(test_basics INTERFACE sumfact_core Kokkos::kokkos GTest::gmock)
 
 add_custom_target(suites)  # The GoogleTest programs alone.
+set(kernel_cache "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache")
 
-function(sumfact_add_suite test program)  # Further arguments join the test's environment.
-  add_test(NAME ${test} COMMAND ${program} --gtest_brief=1)
-  set_property(TEST ${test} PROPERTY LABELS suite)
-  set_property(TEST ${test} PROPERTY ENVIRONMENT
-               "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache" ${ARGN})
+# Tests that are compiled once, as one source file, and linked to any build of the library. So that
+# they can be, each file keeps its names in a namespace of its own.
+function(sumfact_test_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE test_basics)
+  sumfact_warnings(${name})
+  sumfact_compile_together(${name})
+  sumfact_optimize_less(${name} -O0)
 endfunction()
 
-# A LONG program runs as two halves, which start first and take a core each.
+# A GoogleTest program, which runs as several PARTS so that they can share the cores.
 function(sumfact_test_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PARTS" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE test_basics ${arg_LIBRARIES})
+  target_link_libraries(${name} PRIVATE test_basics test_support basis_tests other_tests
+                                        release_tests ${arg_LIBRARIES})
   sumfact_warnings(${name})
   add_dependencies(suites ${name})
-  if(arg_LONG)
-    foreach(half 0 1)
-      sumfact_add_suite(${name}_${half} ${name} GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${half})
-      set_property(TEST ${name}_${half} PROPERTY COST 1000)
-    endforeach()
-  else()
-    sumfact_add_suite(${name} ${name})
-  endif()
+  foreach(part RANGE 1 ${arg_PARTS})
+    math(EXPR index "${part} - 1")
+    add_test(NAME ${name}_${part} COMMAND ${name} --gtest_brief=1)
+    set_tests_properties(${name}_${part} PROPERTIES LABELS suite COST 100 ENVIRONMENT
+                         "${kernel_cache};GTEST_TOTAL_SHARDS=${arg_PARTS};GTEST_SHARD_INDEX=${index}")
+  endforeach()
 endfunction()
 
-function(sumfact_command_test program has_hip)
-  add_test(NAME ${program}
-           COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" -DHAS_HIP=${has_hip}
-                   "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${program}_files"
-                   -P "${PROJECT_SOURCE_DIR}/tests/command_test.cmake")
-  set_property(TEST ${program} PROPERTY ENVIRONMENT
-               "SUMFACT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel_cache")
+# Runs a CMake script as a test, with a folder WORK of its own. Further arguments define variables.
+function(sumfact_script_test name script)
+  list(TRANSFORM ARGN PREPEND -D)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}_files"
+                                "-DSOURCE=${PROJECT_SOURCE_DIR}" ${ARGN}
+                                -P "${PROJECT_SOURCE_DIR}/tests/${script}")
+  set_property(TEST ${name} PROPERTY ENVIRONMENT "${kernel_cache}")
 endfunction()
 
-# What needs no Kokkos.
-sumfact_test_program(core_tests LIBRARIES GTest::gtest_main SOURCES
-  core/basis_1d_test.cpp core/batch_test.cpp core/quadrature_test.cpp
-  hip/kernel_cache_test.cpp hip/launch_table_test.cpp ../hip/src/kernel_cache.cpp)
-target_include_directories(core_tests PRIVATE ../hip/src)
+function(sumfact_command_tests program has_hip)
+  set(given "PROGRAM=$<TARGET_FILE:${program}>" HAS_HIP=${has_hip})
+  sumfact_script_test(${program} command/command_test.cmake ${given})
+  sumfact_script_test(released_${program} release/command_test.cmake ${given} ${ARGN})
+endfunction()
 
-# The one suite. It is compiled once, and linked to each build of the library.
-add_library(suite OBJECT support/main.cpp support/point_subject.cpp support/subject.cpp
-  suite/property_test.cpp
-  suite/check_test.cpp suite/conformance_test.cpp suite/dense_test.cpp suite/exactness_test.cpp suite/host_test.cpp
-  suite/point_conformance_test.cpp suite/points_test.cpp suite/stress_test.cpp suite/switching_test.cpp
-  suite/tools_test.cpp suite/views_test.cpp)
-target_include_directories(suite PRIVATE ../kokkos/include)
-target_link_libraries(suite PRIVATE test_basics Kokkos::kokkos)
-sumfact_warnings(suite)
+# Stands for tests that need what this machine lacks, so that CTest lists them as skipped.
+function(sumfact_skipped_test name reason)
+  message(STATUS "The test ${name} will be skipped: ${reason}")
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: ${reason}")
+  set_property(TEST ${name} PROPERTY SKIP_REGULAR_EXPRESSION "Skipped")
+endfunction()
+
+# The one suite. Each test runs on every route that its program has: see support/route.hpp.
+sumfact_test_objects(test_support support/main.cpp support/point_subject.cpp support/subject.cpp)
+sumfact_test_objects(basis_tests
+  basis/basis_1d_test.cpp
+  basis/batch_test.cpp
+  basis/conformance_test.cpp
+  basis/dense_test.cpp
+  basis/evaluator_test.cpp
+  basis/exactness_test.cpp
+  basis/host_test.cpp
+  basis/property_test.cpp
+  basis/quadrature_test.cpp
+  basis/stress_test.cpp
+  basis/switching_test.cpp
+  basis/tools_test.cpp
+  basis/views_test.cpp)
+sumfact_test_objects(other_tests
+  check/check_test.cpp
+  operator/operator_test.cpp
+  points/conformance_test.cpp
+  points/sets_test.cpp)
+sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp)
 if(ceed_FOUND)
-  target_sources(suite PRIVATE peer/ceed_test.cpp)
-  target_include_directories(suite PRIVATE ../bench)
-  target_link_libraries(suite PUBLIC PkgConfig::ceed)
+  target_sources(basis_tests PRIVATE basis/ceed_test.cpp)
+  target_include_directories(basis_tests PRIVATE ../bench)
+  target_link_libraries(basis_tests PUBLIC PkgConfig::ceed)
 else()
-  message(STATUS "pkg-config found no libCEED, so no test compares with it")
+  sumfact_skipped_test(libceed_comparison "pkg-config found no libCEED")
 endif()
 
-sumfact_test_program(suite_tests SOURCES support/real_gpus.cpp LIBRARIES suite sumfact)
+sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems
+                     SOURCES examples/bakeoff_test.cpp support/real_gpus.cpp)
+sumfact_optimize_less(suite_tests -O0)
 
-# Fused kernels have one path, so they need no second build.
-sumfact_test_program(fusion_tests LIBRARIES bakeoff_problems SOURCES support/main.cpp
-  examples/bakeoff_test.cpp suite/evaluator_test.cpp suite/operator_test.cpp)
-
+# These need the HIP path's own headers, and a GPU or the emulator.
+set(hip_path_tests
+  basis/device_functions_test.cpp
+  basis/launch_table_test.cpp
+  release/device_functions_test.cpp
+  runtime/kernel_cache_test.cpp
+  tuning/tuning_test.cpp)
+list(TRANSFORM hip_path_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 if(SUMFACT_HIP)
-  target_sources(suite_tests PRIVATE hip/element_test.cpp hip/gpu_test.cpp hip/tuning_test.cpp)
-  target_link_libraries(suite_tests PRIVATE sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
-elseif(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  sumfact_test_objects(gpu_tests ${hip_path_tests} runtime/gpu_test.cpp)
+  target_link_libraries(gpu_tests PUBLIC sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
+  target_link_libraries(suite_tests PRIVATE gpu_tests)
+elseif(NOT SUMFACT_KOKKOS_HAS_DEVICE)
   add_subdirectory(emulator)
 endif()
 
-function(sumfact_compile_error mistake message)
-  add_library(misuse_${mistake} OBJECT EXCLUDE_FROM_ALL compile_errors/misuse.cpp)
-  target_link_libraries(misuse_${mistake} PRIVATE sumfact)
-  target_compile_definitions(misuse_${mistake} PRIVATE ${mistake})
-  set_target_properties(misuse_${mistake} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  add_test(NAME misuse_${mistake}
-           COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target misuse_${mistake})
-  set_tests_properties(misuse_${mistake} PROPERTIES LABELS packaging RESOURCE_LOCK build_tree
-                       PASS_REGULAR_EXPRESSION "sumfact: ${message}")
-endfunction()
-sumfact_compile_error(WRONG_RANK "du must have one rank more")
-sumfact_compile_error(DROPPED_COMPONENT "uq must have the rank of u")
-sumfact_compile_error(WRONG_SCALAR "a View must hold the scalar type")
-sumfact_compile_error(CONST_OUTPUT "an output View must not be const")
-sumfact_compile_error(WRONG_PHYSICS "the physics must be callable, as const, with")
-sumfact_compile_error(PHYSICS_LOSES_OUT "the physics must take its last argument as Out&")
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
-  sumfact_compile_error(WRONG_SPACE "the execution space of the basis cannot reach")
-endif()
-
-# These compile here too, as a control and for the linters.
-add_library(correct_use OBJECT compile_errors/misuse.cpp consumer/consumer.cpp)
-target_link_libraries(correct_use PRIVATE sumfact)
-sumfact_warnings(correct_use)
-
-foreach(way install archive subdirectory git)
-  add_test(NAME consumer_${way}
-           COMMAND "${CMAKE_COMMAND}" -DWAY=${way} "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer_${way}"
-                   "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBINARY=${PROJECT_BINARY_DIR}"
-                   -DHAS_COMMAND=${SUMFACT_COMMAND} "-DKOKKOS=${Kokkos_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
-                   "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
-                   -P "${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake")
-  set_tests_properties(consumer_${way} PROPERTIES LABELS packaging)
-endforeach()
-set_tests_properties(consumer_install consumer_archive PROPERTIES RESOURCE_LOCK build_tree)
-
-add_test(NAME wrong_kokkos_root
-         COMMAND "${CMAKE_COMMAND}" -E env --unset=Kokkos_ROOT
-                 "${CMAKE_COMMAND}" --fresh -S "${PROJECT_SOURCE_DIR}" -B wrong_kokkos_root -G "${CMAKE_GENERATOR}"
-                 "-DKokkos_ROOT=${PROJECT_SOURCE_DIR}/docs")
-set_tests_properties(wrong_kokkos_root PROPERTIES LABELS packaging
-                     PASS_REGULAR_EXPRESSION "Kokkos_ROOT holds no installed Kokkos")
-
-add_test(NAME mesh_volume
-         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:mesh_volume>"
-                 "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/mesh_volume"
-                 -P "${CMAKE_CURRENT_SOURCE_DIR}/example_test.cmake")
-add_test(NAME particles COMMAND particles)
-add_test(NAME tutorial_text COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
-                                    -P "${CMAKE_CURRENT_SOURCE_DIR}/examples/tutorial_test.cmake")
 if(SUMFACT_COMMAND)
-  sumfact_command_test(sumfact_command ${SUMFACT_HIP})
-  add_test(NAME bakeoff COMMAND bakeoff --problem 3 --degree 3 --cells 4)
-  set_tests_properties(bakeoff PROPERTIES PASS_REGULAR_EXPRESSION "GDoF/s: .*\nL2 error: 1[.][0-9]+e-04")
-  add_test(NAME bakeoff_refuses_nan COMMAND bakeoff --tolerance nan)
-  set_tests_properties(bakeoff_refuses_nan PROPERTIES PASS_REGULAR_EXPRESSION "--tolerance must be from")
+  sumfact_command_tests(sumfact_command ${SUMFACT_HIP} "BAKEOFF=$<TARGET_FILE:bakeoff>")
 endif()
-if(TARGET mfem_diffusion)
-  find_package(Python3 3.11 REQUIRED)
-  add_test(NAME mfem_diffusion COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/examples/mfem_test.py"
-                                       "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:mfem_diffusion>)
-  # Open MPI must be told that it may run as root, and more ranks than there are cores.
-  set_property(TEST mfem_diffusion PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
-    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
-endif()
-if(TARGET fused_divergence)
-  add_test(NAME fused_divergence COMMAND fused_divergence)
-endif()
+add_subdirectory(examples)
+add_subdirectory(packaging)

@@ -4,8 +4,8 @@
 
 #include <Eigen/QR>
 
+#include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/points/chebyshev.hpp>
-#include <sumfact/detail/tensor_tables.hpp>
 
 namespace sumfact::detail {
 namespace {

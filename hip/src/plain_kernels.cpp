@@ -1,21 +1,21 @@
 // The kernels that depend on no shape.
-#include <sumfact/detail/copy.hpp>
-#include <sumfact/detail/points/evaluate.hpp>
+#include <sumfact/detail/kernels/basis/copy.hpp>
+#include <sumfact/detail/kernels/points/evaluate.hpp>
 
-#include "built.hpp"
-#include "kernels/block_team.hpp"
+#include <sumfact/hip/detail/block_team.hpp>
+#include "plain_kernels.hpp"
 
 namespace sumfact::hip::detail {
 
 template <class Scalar>
-__global__ __launch_bounds__(copy_threads) void copy(const Copy<Scalar> work) {
+__global__ __launch_bounds__(plain_threads) void copy(const Copy<Scalar> work) {
   work(blockIdx.y, blockIdx.x, static_cast<int>(threadIdx.x));
 }
 
 template <class Scalar>
-__global__ __launch_bounds__(copy_threads) void ones(const PointWork<Scalar> work) {
-  const BlockTeam<copy_threads> team{};
-  fill_ones(team, team.place(), copy_threads, work);
+__global__ __launch_bounds__(plain_threads) void ones(const PointWork<Scalar> work) {
+  const BlockTeam<plain_threads> team{};
+  fill_ones(team, team.league(), plain_threads, work);
 }
 
 template <class Scalar>

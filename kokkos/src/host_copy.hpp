@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <sumfact/detail/device.hpp>
+#include <sumfact/detail/kernels/device.hpp>
 #include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::detail {

@@ -8,10 +8,10 @@
 
 #include <sumfact/path.hpp>
 
-#include "dense_kernels.hpp"
-#include "jit.hpp"
-#include "launch_table.hpp"
-#include "point_kernels.hpp"
+#include "basis/dense_kernels.hpp"
+#include "basis/launch_table.hpp"
+#include "points/point_kernels.hpp"
+#include "runtime/jit.hpp"
 
 namespace sumfact::hip::detail {
 namespace {
@@ -25,7 +25,7 @@ struct Compiler {
   void tensor(const std::vector<Basis1D>& axes, int bytes, Mapping mapping) const {
     const Architecture gpu = architecture_of(architecture);
     const Shape shape = shape_of(axes);
-    if (obstacle(mapping, gpu, shape, bytes) != nullptr) {
+    if (unmet_requirement(mapping, gpu, shape, bytes) != nullptr) {
       return;
     }
     std::vector<Program> programs;

@@ -1,16 +1,20 @@
-#include <ucontext.h>
+// Runs the threads of a block as fibers.
+#include <sanitizer/asan_interface.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <random>
 #include <span>
 #include <vector>
 
+#include <boost/context/fiber.hpp>
+
 #include <sumfact/detail/message.hpp>
 
-#include "architecture.hpp"
 #include "emulator.hpp"
+#include "runtime/architecture.hpp"
 #include "vendor.hpp"
 
 namespace sumfact::emulator {
@@ -26,13 +30,34 @@ struct Fiber {
   static constexpr std::size_t stack_bytes = std::size_t{96} * 1024;
 
   std::unique_ptr<char[]> stack{new char[stack_bytes]};
-  ucontext_t context{};
+  boost::context::fiber context;    ///< Where it stopped, while the scheduler runs.
+  boost::context::fiber scheduler;  ///< Where the scheduler stopped, while it runs.
   State state = State::ready;
   std::pair<const char*, int> barrier{};
   std::size_t shared_arrays = 0;
   double a = 0;
   double b = 0;
   double* d = nullptr;
+};
+
+/// Lends a fiber the stack that it had in the last block, since new memory would cost page faults.
+struct KeptStack {
+  char* memory;
+
+  boost::context::stack_context allocate() const {
+    boost::context::stack_context stack;
+    stack.size = Fiber::stack_bytes;
+    stack.sp = memory + Fiber::stack_bytes;
+    return stack;
+  }
+
+  /// Frames that end by a switch or by unwinding leave ASan's marks on a stack that it does not
+  /// know.
+  void deallocate(boost::context::stack_context& /*stack*/) const noexcept {
+    constexpr std::size_t entry_bytes = 4096;  // The frames that every fiber ends in.
+    const std::size_t marked = std::uncaught_exceptions() > 0 ? Fiber::stack_bytes : entry_bytes;
+    ASAN_UNPOISON_MEMORY_REGION(memory + Fiber::stack_bytes - marked, marked);
+  }
 };
 
 class Block {
@@ -47,7 +72,12 @@ class Block {
 
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
-  ~Block() { current = nullptr; }
+
+  /// After a fault, this unwinds the threads that have not finished.
+  ~Block() {
+    std::for_each(fibers_.begin(), fibers_.end(), [](Fiber& fiber) { fiber.context = {}; });
+    current = nullptr;
+  }
 
   void run(const hip::detail::Architecture& gpu) {
     do {
@@ -63,8 +93,9 @@ class Block {
   Fiber& fiber() { return fibers_[running_]; }
 
   void suspend(State state) {
-    fiber().state = state;
-    swapcontext(&fiber().context, &scheduler_);
+    Fiber& own = fiber();
+    own.state = state;
+    own.scheduler = std::move(own.scheduler).resume();
   }
 
   void* shared_array(int bytes) {
@@ -78,17 +109,15 @@ class Block {
 
  private:
   void start(Fiber& fiber) {
-    getcontext(&fiber.context);
-    fiber.context.uc_stack = {fiber.stack.get(), 0, Fiber::stack_bytes};
-    fiber.context.uc_link = &scheduler_;
     fiber.state = State::ready;
     fiber.shared_arrays = 0;
-    makecontext(&fiber.context, enter, 0);
-  }
-
-  static void enter() {
-    current->body_();
-    current->fiber().state = State::finished;
+    const auto run_thread = [this, &fiber](boost::context::fiber&& scheduler) {
+      fiber.scheduler = std::move(scheduler);
+      body_();
+      fiber.state = State::finished;
+      return std::move(fiber.scheduler);
+    };
+    fiber.context = {std::allocator_arg, KeptStack{fiber.stack.get()}, run_thread};
   }
 
   void resume_ready() {
@@ -101,7 +130,7 @@ class Block {
     std::shuffle(ready.begin(), ready.end(), shuffle_);
     for (const unsigned t : ready) {
       running_ = t;
-      swapcontext(&scheduler_, &fiber().context);
+      fiber().context = std::move(fiber().context).resume();
     }
   }
 
@@ -153,7 +182,6 @@ class Block {
   Coordinates index_;
   const std::function<void()>& body_;
   std::minstd_rand shuffle_;
-  ucontext_t scheduler_{};
   unsigned running_ = 0;
   std::vector<std::vector<unsigned char>> shared_;
   int shared_bytes_ = 0;

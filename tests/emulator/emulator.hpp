@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "runtime.hpp"
+#include "runtime/runtime.hpp"
 
 namespace sumfact::emulator {
 
@@ -18,6 +18,7 @@ class Fault : public std::runtime_error {
 
 struct Settings {
   std::string architecture = "gfx942";
+  std::string device_name = "emulator";
   bool whole_waves = true;      ///< The HIP path promises them. A Kokkos team need not.
   std::string source_suffix{};  ///< Added to what is compiled at run time, so as to break it.
 };

@@ -8,7 +8,7 @@
 
 #include <sumfact/hip/detail/vendor.hpp>
 
-namespace sumfact::emulator {
+namespace sumfact::emulator::emulator_test {
 namespace {
 
 using hip::detail::Lds;
@@ -95,4 +95,4 @@ TEST_F(Emulator, MultipliesMatricesInAmdsLaneLayout) {
 }
 
 }  // namespace
-}  // namespace sumfact::emulator
+}  // namespace sumfact::emulator::emulator_test

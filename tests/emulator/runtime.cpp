@@ -1,5 +1,5 @@
 // The runtime of hip/src/runtime.hpp on the emulator. Its run-time compiler is the host's.
-#include "runtime.hpp"
+#include "runtime/runtime.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -26,12 +26,12 @@ using detail::text;
 std::atomic<int> compilation_count = 0;
 
 /// A temporary folder.
-class Workshop {
+class TemporaryFolder {
  public:
-  Workshop() { std::filesystem::create_directories(folder_); }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() { std::filesystem::remove_all(folder_); }
+  TemporaryFolder() { std::filesystem::create_directories(folder_); }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() { std::filesystem::remove_all(folder_); }
 
   std::string path(const std::string& name) const { return folder_ / name; }
 
@@ -82,9 +82,11 @@ namespace sumfact::hip::detail::runtime {
 
 using sumfact::detail::text;
 
+Memory memory() { return Memory::host; }
+
 std::string architecture(int /*device*/) { return emulator::settings().architecture; }
 
-std::string device_name(int /*device*/) { return "emulator"; }
+std::string device_name(int /*device*/) { return emulator::settings().device_name; }
 
 void launch(Queue /*queue*/, KernelHandle kernel, Grid grid, void** arguments) {
   const auto& entry = *static_cast<const emulator::Kernel*>(kernel.address);
@@ -101,32 +103,32 @@ std::string compiler() {
 
 std::string compile(const Program& program) {
   ++emulator::compilation_count;
-  const emulator::Workshop workshop;
+  const emulator::TemporaryFolder folder;
   for (const Header& header : program.headers) {
-    workshop.write(header.name, header.text);
+    folder.write(header.name, header.text);
   }
-  workshop.write("emulator.hpp", emulator::vendor_header());
+  folder.write("emulator.hpp", emulator::vendor_header());
   std::string source = "#define SUMFACT_VENDOR_HEADER <emulator.hpp>\n" + program.source;
   for (const std::string& name : program.kernels) {
     source += text("extern \"C\" [[gnu::visibility(\"default\")]] const void* address_of_", name,
                    "() { return address_of(", name, "_parts::", name, "); }\n");
   }
-  workshop.write("kernel.cpp", source + emulator::settings().source_suffix);
+  folder.write("kernel.cpp", source + emulator::settings().source_suffix);
   const std::string command =
-      text("cd ", emulator::shell_word(workshop.path(".")), " && ",
+      text("cd ", emulator::shell_word(folder.path(".")), " && ",
            emulator::shell_word(SUMFACT_HOST_COMPILER), " ", SUMFACT_HOST_FLAGS,
            " -std=c++20 -shared -fPIC -fvisibility=hidden -I. kernel.cpp -o kernel.so 2>log");
   // NOLINTNEXTLINE(bugprone-command-processor): every path in it is quoted
   if (std::system(command.c_str()) != 0) {
-    throw Unavailable("run-time compilation failed:\n" + workshop.read("log"));
+    throw Unavailable("run-time compilation failed:\n" + folder.read("log"));
   }
-  return workshop.read("kernel.so");
+  return folder.read("kernel.so");
 }
 
 std::vector<KernelHandle> load(int /*device*/, const Program& program, const std::string& code) {
-  const emulator::Workshop workshop;
-  workshop.write("kernel.so", code);
-  void* const library = dlopen(workshop.path("kernel.so").c_str(), RTLD_NOW);
+  const emulator::TemporaryFolder folder;
+  folder.write("kernel.so", code);
+  void* const library = dlopen(folder.path("kernel.so").c_str(), RTLD_NOW);
   if (library == nullptr) {
     throw Unavailable(dlerror());
   }

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include <sumfact/detail/reference.hpp>
-#include <sumfact/detail/shape.hpp>
+#include <sumfact/detail/check/reference.hpp>
+#include <sumfact/detail/kernels/shape.hpp>
 
 #include "support/checks.hpp"
 #include "support/subject.hpp"

@@ -52,14 +52,11 @@ class Mirror {
 template <class Base, template <class, class> class Made, class... Arguments>
 std::unique_ptr<Base> make_on(const Route& route, bool single, const Arguments&... arguments) {
   use_gpu(route.gpu);
-#define SUMFACT_MAKE(Exec)                                                    \
-  if (route.space == Exec::name() && single) {                                \
-    return std::make_unique<Made<float, Exec>>(arguments..., route.options);  \
-  }                                                                           \
-  if (route.space == Exec::name()) {                                          \
-    return std::make_unique<Made<double, Exec>>(arguments..., route.options); \
+#define SUMFACT_MAKE(Scalar, Exec)                                              \
+  if (route.space == Exec::name() && single == std::is_same_v<Scalar, float>) { \
+    return std::make_unique<Made<Scalar, Exec>>(arguments..., route.options);   \
   }
-  SUMFACT_FOR_EACH_SPACE(SUMFACT_MAKE)
+  SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_MAKE)
 #undef SUMFACT_MAKE
   return nullptr;
 }

@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <vector>
 
-#include <sumfact/detail/fused/physics.hpp>
-#include <sumfact/detail/reference.hpp>
-#include <sumfact/detail/tensor_tables.hpp>
+#include <sumfact/detail/basis/tensor_tables.hpp>
+#include <sumfact/detail/check/reference.hpp>
+#include <sumfact/detail/kernels/operator/physics.hpp>
 
 #include "support/checks.hpp"
 
 namespace sumfact::tests {
 
-/// Depends on every index, so that no swap goes unseen. Parts are numbered as in Physics.
+/// Depends on every index, so that no swap goes unseen. BasisImpl are numbered as in Physics.
 SUMFACT_INLINE double coupling(int e, int q, int c_out, int part_out, int c_in, int part_in) {
   return (e * 5 + q * 3 + c_out * 7 + part_out * 11 + c_in * 2 + part_in * (part_out + 1)) % 17 /
              16.0 -
@@ -55,6 +55,8 @@ struct OperatorCase {
   std::vector<int> indices = random_indices();
   std::vector<double> x = random_values(std::size_t(unknowns) * signature.in.components, 2);
 
+  mutable std::vector<double> known{};  ///< What `expected` gave when `expect` first called it.
+
   /// Unknowns have any number of nodes, none and one included.
   std::vector<int> random_indices() const {
     std::mt19937 engine(1);
@@ -82,7 +84,10 @@ struct OperatorCase {
 
   /// `y` is `before` plus the expected result.
   void expect(const std::vector<double>& y, double epsilon, double before = 0) const {
-    const std::vector<double> right = expected();
+    if (known.empty()) {
+      known = expected();
+    }
+    const std::vector<double>& right = known;
     double largest = before;
     for (const double value : right) {
       largest = std::max(largest, std::abs(value));
@@ -97,7 +102,7 @@ struct OperatorCase {
 
   int unknown(int e, int node) const { return indices[e * shape.num_nodes() + node]; }
 
-  /// (part, point) for each component. Parts that the physics does not take are 0.
+  /// (part, point) for each component. BasisImpl that the physics does not take are 0.
   std::vector<Reals> at_points(int e) const {
     std::vector<Reals> all(signature.in.components);
     for (int c = 0; c < signature.in.components; ++c) {

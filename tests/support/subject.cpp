@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/message.hpp>
-#include <sumfact/detail/tensor_tables.hpp>
 #include <sumfact/sumfact.hpp>
 
+#include "basis/impl.hpp"
 #include "support/mirror.hpp"
 
 namespace sumfact::tests {
@@ -33,6 +34,10 @@ class BasisSubject final : public Subject {
                                         at_points.template view<Scalar****, 0, 1, 2, 3>(), update);
     out.words = to.words();
     return description;
+  }
+
+  int items_in_block(Op op, detail::Order order) const override {
+    return detail::BasisImpl<Scalar, Exec>::of(basis_)->kernel(op, order).items;
   }
 
   Extents input_of(Op op, int elements, int components) const override {
@@ -104,8 +109,8 @@ bool has_hardware(const Route& route) {
       Subject::make(route, std::vector(2, lagrange({.nodes = 12, .points = 13})));
     }
     return true;
-  } catch (const Unavailable& obstacle) {
-    return std::string(obstacle.what()).find("needs double on gfx") == std::string::npos;
+  } catch (const Unavailable& error) {
+    return std::string(error.what()).find("needs double on gfx") == std::string::npos;
   }
 }
 
@@ -132,8 +137,9 @@ std::vector<Route> all_routes(Mappings mappings) {
       }
     }
   };
-#define SUMFACT_ADD(Exec) add(Exec::name(), detail::is_host<Exec>, available(Exec(), Path::hip));
-  SUMFACT_FOR_EACH_SPACE(SUMFACT_ADD)
+#define SUMFACT_ADD(call, Exec) \
+  call(Exec::name(), detail::is_host<Exec>, available(Exec(), Path::hip));
+  SUMFACT_FOR_EACH_SPACE(SUMFACT_ADD, add)
   return routes;
 }
 

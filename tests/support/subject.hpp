@@ -4,7 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include <sumfact/detail/reference.hpp>
+#include <sumfact/detail/check/reference.hpp>
+#include <sumfact/detail/kernels/batch.hpp>
 
 #include "support/route.hpp"
 #include "support/storage.hpp"
@@ -21,6 +22,9 @@ class Subject {
 
   /// With one component, the Views drop that index. `weights` ignores `in`.
   virtual Description apply(Op op, const Storage& in, Storage& out, Update update) const = 0;
+
+  /// How many items a block, a team or a host's thread takes at a time.
+  virtual int items_in_block(Op op, detail::Order order) const = 0;
 
   virtual Extents input_of(Op op, int elements, int components) const = 0;
   virtual Extents output_of(Op op, int elements, int components) const = 0;

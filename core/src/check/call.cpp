@@ -5,8 +5,8 @@
 #include <random>
 #include <string_view>
 
+#include <sumfact/detail/kernels/points/cloud.hpp>
 #include <sumfact/detail/message.hpp>
-#include <sumfact/detail/points/cloud.hpp>
 
 namespace sumfact::detail {
 namespace {

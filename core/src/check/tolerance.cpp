@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-#include <sumfact/detail/tensor_tables.hpp>
+#include <sumfact/detail/basis/tensor_tables.hpp>
 
 namespace sumfact::detail {
 namespace {

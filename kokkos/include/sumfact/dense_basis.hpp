@@ -4,15 +4,15 @@
 
 #include <Kokkos_Core.hpp>
 
-#include <sumfact/detail/verbs.hpp>
+#include <sumfact/basis_verbs.hpp>
 #include <sumfact/path.hpp>
 
 namespace sumfact {
 
-/// A basis with no tensor structure, such as a simplex's. Its verbs are those of detail/verbs.hpp,
-/// and it lives and copies as a TensorBasis does.
+/// A basis with no tensor structure, such as a simplex's. Its verbs are those of BasisVerbs.
+/// Like a TensorBasis, it is immutable, cheap to copy, and must not outlive Kokkos.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
-class DenseBasis : public detail::Verbs<Scalar, Exec> {
+class DenseBasis : public BasisVerbs<Scalar, Exec> {
  public:
   /// `interp` is (point, node) and `grad` (dir, point, node), both row-major, and `weights` has one
   /// entry for each point. Allocates, fences `exec`, and may compile kernels. Throws

@@ -5,7 +5,8 @@
 
 #include <Kokkos_Core.hpp>
 
-#include <sumfact/detail/fused/tile_sweep.hpp>
+#include <sumfact/detail/basis/element_tiles.hpp>
+#include <sumfact/detail/basis/internals.hpp>
 #include <sumfact/detail/message.hpp>
 #include <sumfact/fusion.hpp>
 #include <sumfact/tensor_basis.hpp>
@@ -13,7 +14,7 @@
 namespace sumfact {
 
 /// The verbs of a TensorBasis on one component of one element, inside a team kernel of your own.
-/// Capture it by value. It is valid while any copy of its basis lives.
+/// Capture it by value. It keeps its tables alive, so like a View it must not outlive Kokkos.
 ///
 /// A tile is a dense array in the team's scratch memory, or anywhere else that all its threads
 /// reach: u[node], uq[point] or du[dir * num_points() + point]. `work` has `work_size()` entries,
@@ -21,15 +22,19 @@ namespace sumfact {
 /// for which `Value{}` is zero and which has `-a`, `a + b`, `a += b` and `Scalar * a`.
 ///
 /// Every thread and vector lane of the team must make each call, with the same arguments. A verb
-/// begins and ends with a team barrier, so you need none around it.
+/// begins and ends with a team barrier, so you need none around it. `update` says whether it
+/// overwrites its output or adds to it. Nothing is checked in a kernel, and no verb throws.
 template <class Scalar, int Dim, class Size = AnySizes>
 class Evaluator {
   static_assert(Dim >= 1 && Dim <= 3, "sumfact: the dimension must be 1, 2 or 3");
 
  public:
-  /// Throws std::invalid_argument unless the basis has this dimension and these sizes.
+  /// Make it on the host. It launches and allocates nothing. Throws std::invalid_argument unless
+  /// the basis has this dimension and these sizes.
   template <class Exec>
-  explicit Evaluator(const TensorBasis<Scalar, Exec>& basis) : tables_(basis.device_tables()) {
+  explicit Evaluator(const TensorBasis<Scalar, Exec>& basis)
+      : tables_(basis.device_tables()),
+        owner_(detail::TensorInternals<Scalar, Exec>::table_owner(basis)) {
     if (basis.dim() != Dim) {
       detail::refuse("Evaluator", "expected a basis of dimension ", Dim, ", got ", basis.dim());
     }
@@ -43,21 +48,15 @@ class Evaluator {
     }
   }
 
+  /// The entries of the tiles `u`, `uq` and `work`.
   KOKKOS_INLINE_FUNCTION int num_nodes() const { return shape().num_nodes(); }
   KOKKOS_INLINE_FUNCTION int num_points() const { return shape().num_points(); }
-  KOKKOS_INLINE_FUNCTION int work_size() const { return detail::level_offset(shape(), Dim); }
+  KOKKOS_INLINE_FUNCTION int work_size() const { return shape().work_offset(Dim); }
 
-  /// The quadrature weight of a point, on the device.
-  KOKKOS_INLINE_FUNCTION Scalar weight(int point) const {
-    Scalar product = 1;
-    for (int d = 0; d < Dim; ++d) {
-      product *= tables_.axis[d].weights[point % shape().points[d]];
-      point /= shape().points[d];
-    }
-    return product;
-  }
+  /// The quadrature weight of a point. It reads the device's memory, so call it in a kernel.
+  KOKKOS_INLINE_FUNCTION Scalar weight(int point) const { return owner_.data()[point]; }
 
-  /// A tile of each kind.
+  /// One tile of each kind, as `tiles` returns them.
   template <class Value>
   struct Tiles {
     Value* u;
@@ -73,7 +72,7 @@ class Evaluator {
   }
 
   /// Takes tiles from a level of the team's scratch memory. Aborts if it has too little.
-  template <class Value = Scalar, class Team>
+  template <class Value = Scalar, detail::TeamLike Team>
   KOKKOS_INLINE_FUNCTION Tiles<Value> tiles(const Team& team, int level = 0) const {
     auto* const u = static_cast<Value*>(
         team.team_scratch(level).get_shmem_aligned(tile_bytes<Value>(), alignment<Value>));
@@ -84,29 +83,33 @@ class Evaluator {
     return {u, uq, uq + num_points(), uq + (1 + Dim) * num_points()};
   }
 
-  template <class Team, class Value>
+  /// Evaluates a field at the quadrature points: u -> uq.
+  template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void interp(const Team& team, const Value* u, Value* uq, Value* work,
                                      Update update = Update::overwrite) const {
-    run<Op::interp>(team, u, uq, work, update);
+    detail::sweep_element<Op::interp, Dim, Size>(team, tables_, u, uq, work, update);
   }
 
-  template <class Team, class Value>
+  /// Evaluates its derivatives along the axes of the reference element: u -> du.
+  template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void grad(const Team& team, const Value* u, Value* du, Value* work,
                                    Update update = Update::overwrite) const {
-    run<Op::grad>(team, u, du, work, update);
+    detail::sweep_element<Op::grad, Dim, Size>(team, tables_, u, du, work, update);
   }
 
-  template <class Team, class Value>
+  /// The adjoint of `interp`, which applies no quadrature weights: uq -> u.
+  template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void interp_transpose(const Team& team, const Value* uq, Value* u,
                                                Value* work,
                                                Update update = Update::overwrite) const {
-    run<Op::interp_transpose>(team, uq, u, work, update);
+    detail::sweep_element<Op::interp_transpose, Dim, Size>(team, tables_, uq, u, work, update);
   }
 
-  template <class Team, class Value>
+  /// The adjoint of `grad`, which sums over directions as well as points: du -> u.
+  template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void grad_transpose(const Team& team, const Value* du, Value* u,
                                              Value* work, Update update = Update::overwrite) const {
-    run<Op::grad_transpose>(team, du, u, work, update);
+    detail::sweep_element<Op::grad_transpose, Dim, Size>(team, tables_, du, u, work, update);
   }
 
  private:
@@ -123,15 +126,8 @@ class Evaluator {
     return detail::shape_with<Dim, Size>(tables_);
   }
 
-  template <Op op, class Team, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, const Value* in, Value* out, Value* work,
-                                       Update update) const {
-    detail::TileSweep<Scalar, Dim, Size, Team, Value> mapping{team, tables_, in, out, work, update};
-    team.team_barrier();
-    detail::sweep<op>(mapping);
-  }
-
   DeviceTables<Scalar> tables_;
+  detail::TableOwner<Scalar> owner_;
 };
 
 }  // namespace sumfact

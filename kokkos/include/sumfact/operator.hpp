@@ -18,7 +18,8 @@
 #include <memory>
 #include <utility>
 
-#include <sumfact/detail/fused/kernel.hpp>
+#include <sumfact/detail/operator/compiled.hpp>
+#include <sumfact/evaluator.hpp>
 #include <sumfact/fusion.hpp>
 #include <sumfact/restriction.hpp>
 #include <sumfact/tensor_basis.hpp>
@@ -50,10 +51,10 @@ class Operator {
   Description describe() const;
 
  private:
-  friend class detail::FusedKernel<Scalar, Exec>;
+  friend class detail::CompiledOperator<Scalar, Exec>;
 
-  explicit Operator(std::shared_ptr<const detail::Assembly<Scalar, Exec>> assembly)
-      : assembly_(std::move(assembly)) {}
+  explicit Operator(std::shared_ptr<const detail::OperatorImpl<Scalar, Exec>> impl)
+      : impl_(std::move(impl)) {}
 
   template <class View>
   static constexpr bool is_vector = detail::rank_of<View>() == 1 || detail::rank_of<View>() == 2;
@@ -61,7 +62,7 @@ class Operator {
   void run(const Exec& exec, const detail::Array<const Scalar>& x, const detail::Array<Scalar>& y,
            Update update) const;
 
-  std::shared_ptr<const detail::Assembly<Scalar, Exec>> assembly_;
+  std::shared_ptr<const detail::OperatorImpl<Scalar, Exec>> impl_;
 };
 
 /// An operator on the unknowns of a restriction. Allocates for Scatter::repeatable. Throws
@@ -71,7 +72,7 @@ template <class In, class Out, class... Listed, class Scalar, class Exec, class 
 Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                                      const Restriction<Exec>& restriction, const Function& physics,
                                      const Views&... reads) {
-  detail::FusedKernel<Scalar, Exec> kernel;
+  detail::CompiledOperator<Scalar, Exec> kernel;
   if constexpr (detail::check_physics<Scalar, In, Out, Function, Listed...>()) {
     kernel.template compile<Listed...>(basis, restriction.num_elements(),
                                        detail::Physics<In, Out, Function>{physics}, reads...);
@@ -92,10 +93,15 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Physics = detail::Physics<In, Out, Function>;
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;
-    detail::fused_of(basis).check("apply_operator", exec, Physics::signature, num_elements);
-    detail::launch_operator<Listed...>(
-        exec, basis, static_cast<int>(num_elements), Physics{physics}, Access{gather, scatter},
-        detail::element_data_of<Exec>("apply_operator", num_elements, reads...));
+    const auto& shared = detail::TensorInternals<Scalar, Exec>::for_operators(basis);
+    shared.check("apply_operator", detail::device_of(exec), Physics::signature, num_elements);
+    const detail::ElementData data =
+        detail::element_data_of<Exec>("apply_operator", num_elements, reads...);
+    if (num_elements > 0) {
+      detail::choose_operator_engine<Exec, Physics, Access, Listed...>(shared).engine.launch(
+          exec, {shared, static_cast<int>(num_elements), Physics{physics}, Access{gather, scatter},
+                 data});
+    }
   }
 }
 

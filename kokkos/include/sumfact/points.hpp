@@ -3,7 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#include <sumfact/detail/point_set.hpp>
+#include <sumfact/detail/points/point_set.hpp>
 
 namespace sumfact {
 

@@ -12,9 +12,9 @@ namespace sumfact {
 
 namespace detail {
 template <class Exec>
-struct Connectivity;
+struct RestrictionImpl;
 template <class Scalar, class Exec>
-class Assembly;
+class OperatorImpl;
 }  // namespace detail
 
 /// How the results of elements that share an unknown are summed.
@@ -51,12 +51,12 @@ class Restriction {
 
  private:
   template <class, class>
-  friend class detail::Assembly;
+  friend class detail::OperatorImpl;
 
   void connect(const Exec& exec, const detail::Integers& indices, bool on_host,
                std::int64_t num_unknowns, Scatter scatter);
 
-  std::shared_ptr<const detail::Connectivity<Exec>> connectivity_;
+  std::shared_ptr<const detail::RestrictionImpl<Exec>> impl_;
 };
 
 }  // namespace sumfact

@@ -9,11 +9,11 @@ namespace detail {
 namespace {
 
 /// Of the reference, for each call: about a fiftieth of a second.
-constexpr double reference_terms = 5e6;
+constexpr double cross_check_terms = 5e6;
 
 template <class Scalar, class Exec>
 class CrossCheck {
-  using Route = std::shared_ptr<const Parts<Scalar, Exec>>;
+  using Route = std::shared_ptr<const BasisImpl<Scalar, Exec>>;
 
  public:
   CrossCheck(const Exec& exec, const Route& basis)
@@ -30,11 +30,11 @@ class CrossCheck {
   Report run() && {
     check_verbs(Sites::quadrature, Op::weights);
     if (const auto* const at_points = routes_.front()->at_points()) {
-      if (at_points->obstacle().empty()) {
+      if (at_points->refusal().empty()) {
         check_verbs(Sites::ragged, Op::interp_grad_transpose);
         check_verbs(Sites::padded, Op::interp_grad_transpose);
       } else {
-        skip("arbitrary points: " + at_points->obstacle());
+        skip("arbitrary points: " + at_points->refusal());
       }
     }
     return std::move(report_);
@@ -44,14 +44,14 @@ class CrossCheck {
   bool add_route(Options options) try {
     routes_.push_back(routes_.front()->remake(exec_, options));
     return true;
-  } catch (const Unavailable& obstacle) {
-    skip(reason_of(obstacle));
+  } catch (const Unavailable& error) {
+    skip(reason_of(error));
     return false;
   }
 
   /// Nobody has forced a path here, so the message need not say so.
-  static std::string reason_of(const Unavailable& obstacle) {
-    const std::string message = obstacle.what();
+  static std::string reason_of(const Unavailable& error) {
+    const std::string message = error.what();
     return "the HIP path: " + message.substr(message.find(": ", message.find("cannot run")) + 2);
   }
 
@@ -66,22 +66,22 @@ class CrossCheck {
       const auto op = static_cast<Op>(number);
       for (const Update update : {Update::overwrite, Update::add}) {
         if (op != Op::weights || update == Update::overwrite) {
-          check(random_call(op, update, sites, routes_.front()->dispatcher().sizes()));
+          check(random_call(op, update, sites, routes_.front()->sizes()));
         }
       }
     }
   }
 
   void check(const Call& call) {
-    const Result reference = oracle_.reference(call, reference_terms, index_of(call.update));
+    const Result reference = oracle_.reference(call, cross_check_terms, index_of(call.update));
     std::optional<Result> first;
     for (const Order order : orders) {
       std::vector<std::string> sources;  // Routes that share a kernel run it once.
       for (const Route& route : routes_) {
         try {
           sources.push_back(source_of(*route, call, order));
-        } catch (const Unavailable& obstacle) {  // A kernel at points did not compile.
-          skip(reason_of(obstacle));
+        } catch (const Unavailable& error) {  // A kernel at points did not compile.
+          skip(reason_of(error));
           continue;
         }
         if (std::count(sources.begin(), sources.end(), sources.back()) > 1) {
@@ -110,19 +110,18 @@ class CrossCheck {
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis) {
-  return detail::CrossCheck<Scalar, Exec>(exec, detail::Parts<Scalar, Exec>::of(basis)).run();
+  return detail::CrossCheck<Scalar, Exec>(exec, detail::BasisImpl<Scalar, Exec>::of(basis)).run();
 }
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis) {
-  return detail::CrossCheck<Scalar, Exec>(exec, detail::Parts<Scalar, Exec>::of(basis)).run();
+  return detail::CrossCheck<Scalar, Exec>(exec, detail::BasisImpl<Scalar, Exec>::of(basis)).run();
 }
 
-#define SUMFACT_INSTANTIATE(Exec)                                             \
-  template Report cross_check(const Exec&, const TensorBasis<float, Exec>&);  \
-  template Report cross_check(const Exec&, const TensorBasis<double, Exec>&); \
-  template Report cross_check(const Exec&, const DenseBasis<float, Exec>&);   \
-  template Report cross_check(const Exec&, const DenseBasis<double, Exec>&);
-SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                     \
+  template Report cross_check(const Exec&, const TensorBasis<Scalar, Exec>&); \
+  template Report cross_check(const Exec&, const DenseBasis<Scalar, Exec>&);
+SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
+#undef SUMFACT_INSTANTIATE
 
 }  // namespace sumfact

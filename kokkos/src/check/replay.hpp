@@ -4,22 +4,22 @@
 #include <sumfact/detail/check/oracle.hpp>
 
 #include "host_copy.hpp"
-#include "parts.hpp"
+#include "points/verbs.hpp"
 
 namespace sumfact::detail {
 
 /// Names a kernel in a Finding.
 template <class Scalar, class Exec>
-std::string source_of(const Parts<Scalar, Exec>& basis, const Call& call, Order order) {
-  const Description ran = call.sites == Sites::quadrature
-                              ? basis.dispatcher().describe(call.op, order)
-                              : basis.at_points()->describe(call.op);
+std::string source_of(const BasisImpl<Scalar, Exec>& basis, const Call& call, Order order) {
+  const Description ran = call.sites == Sites::quadrature ? basis.describe(call.op, order)
+                                                          : basis.at_points()->describe(call.op);
   return text(ran.path, ": ", ran.kernel);
 }
 
 /// On new arrays, in LayoutRight for Order::entries and else in LayoutLeft. Fences `exec`.
 template <class Scalar, class Exec>
-Result replay(const Exec& exec, const Parts<Scalar, Exec>& basis, const Call& given, Order order) {
+Result replay(const Exec& exec, const BasisImpl<Scalar, Exec>& basis, const Call& given,
+              Order order) {
   const Call call = renumbered(given);
   ByRole<Kokkos::View<Scalar*, typename Exec::memory_space>> views;
   ByRole<Array<const Scalar>> arrays;
@@ -36,8 +36,8 @@ Result replay(const Exec& exec, const Parts<Scalar, Exec>& basis, const Call& gi
   if (call.sites == Sites::quadrature) {
     const Role at_points = differentiates(call.op) ? Role::gradients : Role::values;
     const Role out = call.writes(Role::nodes) ? Role::nodes : at_points;
-    basis.dispatcher().apply(exec, call.op, arrays[out == Role::nodes ? at_points : Role::nodes],
-                             {views[out].data(), arrays[out].layout}, call.update);
+    basis.apply(exec, call.op, arrays[out == Role::nodes ? at_points : Role::nodes],
+                {views[out].data(), arrays[out].layout}, call.update);
   } else {
     const auto bounds = to_device(exec, "sumfact::check::input", bounds_of(call));
     const PointSet<Scalar, Exec> at(exec, arrays[Role::x], nullptr, integers_of<Exec>(bounds));

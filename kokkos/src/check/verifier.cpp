@@ -12,7 +12,7 @@ namespace {
 constexpr Index sampled_elements = 16;
 
 /// Of the reference, for each apply: a few milliseconds.
-constexpr double reference_terms = 1e6;
+constexpr double verifier_terms = 1e6;
 
 template <class Exec, class Scalar>
 std::vector<double> fetch(const Exec& exec, const Call& call, Role role,
@@ -35,7 +35,7 @@ void require(Finding finding) {
 }  // namespace
 
 template <class Scalar, class Exec>
-auto Verifier<Scalar, Exec>::if_wanted(const char* call, const Parts<Scalar, Exec>& basis)
+auto Verifier<Scalar, Exec>::if_wanted(const char* call, const BasisImpl<Scalar, Exec>& basis)
     -> std::unique_ptr<const Verifier> {
   const bool on = environment_choice(call, "SUMFACT_VERIFY", {"0", "1", "off", "on"}) % 2 == 1;
   return on ? std::make_unique<const Verifier>(basis) : nullptr;
@@ -44,15 +44,13 @@ auto Verifier<Scalar, Exec>::if_wanted(const char* call, const Parts<Scalar, Exe
 template <class Scalar, class Exec>
 void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Scalar>& in,
                                    const Array<Scalar>& out, Update update) const {
-  const Dispatcher<Scalar, Exec>& dispatcher = basis_.dispatcher();
-  const Batch<Scalar> batch = dispatcher.check(op, in, out, update);
-  dispatcher.check_device(op, "exec", device_of(exec));
+  const Batch<Scalar> batch = basis_.check(op, in, out, update);
+  basis_.dispatcher().check_device(basis_.call(op), "exec", device_of(exec));
   const Index elements = out.layout.extents[0];
   if (batch.groups * batch.items == 0) {
     return;
   }
-  Call call{op, update, Sites::quadrature, dispatcher.sizes(),
-            batch.groups * batch.items / elements};
+  Call call{op, update, Sites::quadrature, basis_.sizes(), batch.groups * batch.items / elements};
   for (const Index e : elements_to_check(exec, elements)) {
     call.add_element(e, 0, call.sizes.points);
   }
@@ -61,51 +59,51 @@ void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Sc
     arrays[role] = call.writes(role) ? Array<const Scalar>{out.data, out.layout} : in;
   }
   verify(exec, std::move(call), batch.order(), arrays,
-         [&] { dispatcher.apply(exec, op, in, out, update); });
+         [&] { basis_.apply(exec, op, in, out, update); });
 }
 
 template <class Scalar, class Exec>
 void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
                                    const PointArrays<Scalar>& arrays, Update update) const {
-  const PointDispatcher<Scalar, Exec>& dispatcher = *basis_.at_points();
-  const PointWork<Scalar> work = dispatcher.check(exec, op, at, arrays, update);
+  const PointVerbs<Scalar, Exec>& verbs = *basis_.at_points();
+  const PointWork<Scalar> work = verbs.check(exec, op, at, arrays, update);
   Cloud<Scalar> cloud = at.cloud;
   if (cloud.elements * work.components == 0) {
-    return dispatcher.apply(exec, op, at, arrays, update);
+    return verbs.apply(exec, op, at, arrays, update);
   }
   const std::vector<Index> bounds =
       to_host(exec, cloud.bounds, cloud.elements + (cloud.padded() ? 0 : 1));
   cloud.bounds = bounds.data();
-  Call call{op, update, cloud.padded() ? Sites::padded : Sites::ragged, basis_.dispatcher().sizes(),
+  Call call{op, update, cloud.padded() ? Sites::padded : Sites::ragged, basis_.sizes(),
             work.components};
   for (const Index e : elements_to_check(exec, cloud.elements)) {
     call.add_element(e, cloud.run(e).first, cloud.run(e).count);
   }
   verify(exec, std::move(call), Order::entries,
          {{at.x, arrays.nodes, arrays.values, arrays.gradients}},
-         [&] { dispatcher.apply(exec, op, at, arrays, update); });
+         [&] { verbs.apply(exec, op, at, arrays, update); });
 }
 
 template <class Scalar, class Exec>
-auto Verifier<Scalar, Exec>::judges(const Exec& exec) const -> const Judges& {
+auto Verifier<Scalar, Exec>::references(const Exec& exec) const -> const References& {
   const std::lock_guard lock(mutex_);
-  if (!judges_) {
-    std::shared_ptr<const Parts<Scalar, Exec>> other;
+  if (!references_) {
+    std::shared_ptr<const BasisImpl<Scalar, Exec>> other;
     try {
-      const bool on_hip = basis_.dispatcher().path() == Path::hip;
+      const bool on_hip = basis_.path() == Path::hip;
       other = basis_.remake(exec, {.path = on_hip ? Path::portable : Path::hip});
     } catch (const Unavailable&) {
       other = nullptr;  // The reference is the only judge.
     }
-    judges_.emplace(Judges{basis_.make_oracle(), other});
+    references_.emplace(References{basis_.make_oracle(), other});
   }
-  return *judges_;
+  return *references_;
 }
 
 template <class Scalar, class Exec>
 std::vector<Index> Verifier<Scalar, Exec>::elements_to_check(const Exec& exec,
                                                              Index elements) const {
-  if (!judges(exec).other_path) {
+  if (!references(exec).other_path) {
     return sample(elements, sampled_elements, seed_++);
   }
   std::vector<Index> all(elements);
@@ -130,8 +128,8 @@ void Verifier<Scalar, Exec>::verify(const Exec& exec, Call call, Order order,
     }
   }
 
-  const auto& [oracle, other_path] = judges(exec);
-  require(oracle.compare(call, result, oracle.reference(call, reference_terms, seed_++)));
+  const auto& [oracle, other_path] = references(exec);
+  require(oracle.compare(call, result, oracle.reference(call, verifier_terms, seed_++)));
   try {
     if (other_path) {
       require(oracle.compare(call, result, replay(exec, *other_path, call, Order::entries)));
@@ -141,9 +139,6 @@ void Verifier<Scalar, Exec>::verify(const Exec& exec, Call call, Order order,
   }
 }
 
-#define SUMFACT_INSTANTIATE(Exec)       \
-  template class Verifier<float, Exec>; \
-  template class Verifier<double, Exec>;
-SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE)
+SUMFACT_INSTANTIATE_CLASS(Verifier)
 
 }  // namespace sumfact::detail

@@ -14,16 +14,16 @@
 namespace sumfact::detail {
 
 template <class Scalar, class Exec>
-class Parts;
+class BasisImpl;
 
 template <class Scalar, class Exec>
 class Verifier {
  public:
   /// Null unless the variable is on. Throws std::invalid_argument in the name of `call`.
   static std::unique_ptr<const Verifier> if_wanted(const char* call,
-                                                   const Parts<Scalar, Exec>& basis);
+                                                   const BasisImpl<Scalar, Exec>& basis);
 
-  explicit Verifier(const Parts<Scalar, Exec>& basis) : basis_(basis) {}
+  explicit Verifier(const BasisImpl<Scalar, Exec>& basis) : basis_(basis) {}
 
   // As the dispatchers have them. They fence `exec`, and throw Mismatch.
   void apply(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
@@ -33,12 +33,12 @@ class Verifier {
 
  private:
   /// They are made at the first apply, since most bases have few verbs in use or none.
-  struct Judges {
+  struct References {
     Oracle oracle;
-    std::shared_ptr<const Parts<Scalar, Exec>> other_path;  ///< Null if there is one path.
+    std::shared_ptr<const BasisImpl<Scalar, Exec>> other_path;  ///< Null if there is one path.
   };
 
-  const Judges& judges(const Exec& exec) const;
+  const References& references(const Exec& exec) const;
 
   /// All, or a sample if only the reference can check them.
   std::vector<Index> elements_to_check(const Exec& exec, Index elements) const;
@@ -46,9 +46,9 @@ class Verifier {
   void verify(const Exec& exec, Call call, Order order, const ByRole<Array<const Scalar>>& arrays,
               const std::function<void()>& run) const;
 
-  const Parts<Scalar, Exec>& basis_;
+  const BasisImpl<Scalar, Exec>& basis_;
   mutable std::mutex mutex_;
-  mutable std::optional<Judges> judges_;
+  mutable std::optional<References> references_;
   mutable std::atomic<Index> seed_ = 0;  // So that each apply samples other elements.
 };
 

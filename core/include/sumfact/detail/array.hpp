@@ -4,7 +4,7 @@
 #include <array>
 #include <initializer_list>
 
-#include <sumfact/detail/device.hpp>
+#include <sumfact/detail/kernels/device.hpp>
 
 namespace sumfact::detail {
 

@@ -8,8 +8,8 @@
 namespace sumfact::detail {
 
 /// The parts streamed one after another. Numbers ignore the application's locale.
-template <class... Parts>
-std::string text(const Parts&... parts) {
+template <class... BasisImpl>
+std::string text(const BasisImpl&... parts) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
   (out << ... << parts);
@@ -17,8 +17,8 @@ std::string text(const Parts&... parts) {
 }
 
 /// Refuses a bad argument to the public function `call`.
-template <class Call, class... Parts>
-[[noreturn]] void refuse(const Call& call, const Parts&... parts) {
+template <class Call, class... BasisImpl>
+[[noreturn]] void refuse(const Call& call, const BasisImpl&... parts) {
   throw std::invalid_argument(text("sumfact::", call, ": ", parts...));
 }
 

@@ -34,8 +34,8 @@ struct ShapeOf {
 template <class Scalar, int Across, class... Axes>
 class Element {
   using Sized = ShapeOf<Axes...>;
-  using AtPoints = ShapeOf<Axis<Axes::points, Axes::points>...>;
   using Mapping = Spread<Scalar, Sized, Across>;
+  using ByCollocation = SpreadByCollocation<Scalar, Sized, Across>;
 
  public:
   static constexpr int dim = sizeof...(Axes);
@@ -87,15 +87,17 @@ class Element {
   /// is the identity, and follows `interp` elsewhere. Every axis must have a `collocated_grad`
   /// table.
   __device__ __forceinline__ void collocated_grad(const Points& uq, Gradients& du) const {
-    for_each_axis([&]<int D>(Along<D>) {
-      clear<point_slots>(du[D]);
-      differentiate<D, Flow::forward>(uq, du[D]);
-    });
+    ByCollocation mapping{{tables_, exchange_}, du};
+    copy_line<point_slots>(uq, mapping.values.points[0]);
+    differentiate_each_axis<Flow::forward>(mapping);
   }
 
   __device__ __forceinline__ void collocated_grad_transpose(const Gradients& du, Points& uq) const {
-    clear<point_slots>(uq);
-    for_each_axis([&]<int D>(Along<D>) { differentiate<D, Flow::transposed>(du[D], uq); });
+    Gradients given;
+    for_each_axis([&]<int D>(Along<D>) { copy_line<point_slots>(du[D], given[D]); });
+    ByCollocation mapping{{tables_, exchange_}, given};
+    differentiate_each_axis<Flow::transposed>(mapping);
+    copy_line<point_slots>(mapping.values.points[0], uq);
   }
 
   /// The quadrature weights of this thread's points. Holds no barrier.
@@ -124,16 +126,10 @@ class Element {
     }
   }
 
-  template <int D, Flow flow>
-  __device__ __forceinline__ void differentiate(const Points& from, Points& to) const {
-    contract_spread<AtPoints, Across, D, flow>(exchange_, tables_.axis[D].collocated_grad, from,
-                                               to);
-  }
-
   template <Op op, int Directions>
   __device__ __forceinline__ void forward(const Nodes& u, Points* out) const {
     Mapping mapping{tables_, exchange_};
-    copy_line<node_slots>(u, mapping.levels[0]);
+    copy_line<node_slots>(u, mapping.partials[0]);
     sweep<op>(mapping);
     SUMFACT_UNROLL
     for (int d = 0; d < Directions; ++d) {
@@ -149,7 +145,7 @@ class Element {
       copy_line<point_slots>(in[d], mapping.points[d]);
     }
     sweep<op>(mapping);
-    copy_line<node_slots>(mapping.levels[0], u);
+    copy_line<node_slots>(mapping.partials[0], u);
   }
 
   DeviceTables<Scalar> tables_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <type_traits>
 
@@ -22,22 +23,35 @@ namespace sumfact::detail {
 
 // Kokkos enables at most one device space, one threaded host space, and Serial.
 #if defined(SUMFACT_DEVICE_SPACE)
-#define SUMFACT_WITH_DEVICE(apply) apply(SUMFACT_DEVICE_SPACE)
+#define SUMFACT_WITH_DEVICE(apply, what) apply(what, SUMFACT_DEVICE_SPACE)
 #else
-#define SUMFACT_WITH_DEVICE(apply)
+#define SUMFACT_WITH_DEVICE(apply, what)
 #endif
 
 #if defined(KOKKOS_ENABLE_SERIAL) &&                                    \
     (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || \
      defined(KOKKOS_ENABLE_HPX))
-#define SUMFACT_WITH_SERIAL(apply) apply(Kokkos::Serial)
+#define SUMFACT_WITH_SERIAL(apply, what) apply(what, Kokkos::Serial)
 #else
-#define SUMFACT_WITH_SERIAL(apply)
+#define SUMFACT_WITH_SERIAL(apply, what)
 #endif
 
-/// Expands `apply(Space)` for each enabled execution space.
-#define SUMFACT_FOR_EACH_SPACE(apply) \
-  SUMFACT_WITH_DEVICE(apply) SUMFACT_WITH_SERIAL(apply) apply(Kokkos::DefaultHostExecutionSpace)
+/// Expands `apply(what, Space)` for each enabled execution space.
+#define SUMFACT_FOR_EACH_SPACE(apply, what) \
+  SUMFACT_WITH_DEVICE(apply, what)          \
+  SUMFACT_WITH_SERIAL(apply, what) apply(what, Kokkos::DefaultHostExecutionSpace)
+
+/// Expands `apply(Scalar, Space)` for each scalar type and each enabled execution space.
+#define SUMFACT_FOR_EACH_SCALAR_AND_SPACE(apply) \
+  SUMFACT_FOR_EACH_SPACE(apply, float)           \
+  SUMFACT_FOR_EACH_SPACE(apply, double)
+
+#define SUMFACT_INSTANTIATE_ON(Class, Space) \
+  template class Class<float, Space>;        \
+  template class Class<double, Space>;
+
+/// Instantiates a class template whose parameters are a scalar type and an execution space.
+#define SUMFACT_INSTANTIATE_CLASS(Class) SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE_ON, Class)
 
 template <class Exec>
 inline constexpr bool is_host = std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
@@ -97,20 +111,55 @@ Kokkos::View<T*, typename Exec::memory_space> allocate([[maybe_unused]] const Ex
 #endif
 }
 
-/// A league of teams, launched with the functor in the kernel's arguments. Through constant memory,
-/// a launch would block the host and break stream capture.
-template <class Exec, class Bounds>
-auto light_policy(const Exec& exec, int teams, int threads, int scratch_level, int scratch_bytes) {
-  Kokkos::TeamPolicy<Exec, Bounds> policy(exec, teams, threads);
-  // Before Kokkos 3.7.02, get_shmem rounds a request up to 8 bytes.
-  policy.set_scratch_size(scratch_level, Kokkos::PerTeam((scratch_bytes + 7) / 8 * 8));
-  return Kokkos::Experimental::require(policy,
-                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+inline std::mutex host_scratch_mutex;
+
+/// Lets one thread at a time launch teams or reductions on a host, where Kokkos does not. Before
+/// version 4, all such launches share one buffer of scratch memory, with no lock around it.
+template <class Exec>
+[[nodiscard]] std::unique_lock<std::mutex> lock_host_scratch() {
+  if constexpr (KOKKOS_VERSION < 40000 && is_host<Exec>) {
+    return std::unique_lock(host_scratch_mutex);
+  } else {
+    return {};
+  }
 }
 
+/// The sizes of a launch of teams.
+struct LeagueSizes {
+  int teams;
+  int threads;
+  int scratch_level = 0;
+  std::size_t scratch_bytes = 0;  ///< For each team.
+};
+
+/// Launches a team kernel. `MaxThreads` and `MinTeams` are its launch bounds.
+template <int MaxThreads, int MinTeams = 0, class Exec, class Kernel>
+void launch_league(const Exec& exec, const std::string& label, const LeagueSizes& sizes,
+                   const Kernel& kernel) {
+  Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<MaxThreads, MinTeams>> policy(exec, sizes.teams,
+                                                                              sizes.threads);
+  // Before Kokkos 3.7.02, get_shmem rounds a request up to 8 bytes.
+  const auto bytes = static_cast<int>((sizes.scratch_bytes + 7) / 8 * 8);
+  policy.set_scratch_size(sizes.scratch_level, Kokkos::PerTeam(bytes));
+  // The hint keeps the functor in the kernel's arguments. Through constant memory, a launch would
+  // block the host and break stream capture.
+  namespace experimental = Kokkos::Experimental;
+  const auto lock = lock_host_scratch<Exec>();
+  Kokkos::parallel_for(
+      label, experimental::require(policy, experimental::WorkItemProperty::HintLightWeight),
+      kernel);
+}
+
+/// Takes `size` scalars from a level of a team's scratch memory.
 template <class Scalar, class Team>
 KOKKOS_FORCEINLINE_FUNCTION Scalar* team_scratch(const Team& team, int level, int size) {
   return static_cast<Scalar*>(team.team_scratch(level).get_shmem(size * sizeof(Scalar)));
+}
+
+/// Adds to a word that other threads of the device may add to.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_sum(Scalar* target, Scalar value) {
+  Kokkos::atomic_add(target, value);
 }
 
 /// Level-0 scratch reaches a kernel as a generic pointer. Told where it points, a GPU's compiler

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include <sumfact/detail/arguments.hpp>
-#include <sumfact/detail/shape.hpp>
+#include <sumfact/detail/basis/arguments.hpp>
+#include <sumfact/detail/kernels/shape.hpp>
 
 namespace sumfact::detail {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <sumfact/detail/check/call.hpp>
-#include <sumfact/detail/reference.hpp>
+#include <sumfact/detail/check/reference.hpp>
 
 namespace sumfact::detail {
 

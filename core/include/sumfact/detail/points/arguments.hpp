@@ -1,8 +1,8 @@
 // From the arrays that a user passes to the work that a kernel at points takes.
 #pragma once
 
-#include <sumfact/detail/arguments.hpp>
-#include <sumfact/detail/points/cloud.hpp>
+#include <sumfact/detail/basis/arguments.hpp>
+#include <sumfact/detail/kernels/points/cloud.hpp>
 
 namespace sumfact::detail {
 

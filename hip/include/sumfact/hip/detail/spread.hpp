@@ -3,8 +3,8 @@
 // keeps a column of layers along the third in each thread's registers.
 #pragma once
 
-#include <sumfact/detail/line.hpp>
-#include <sumfact/detail/sweep.hpp>
+#include <sumfact/detail/kernels/line.hpp>
+#include <sumfact/detail/kernels/sweep.hpp>
 #include <sumfact/device_tables.hpp>
 #include <sumfact/hip/detail/vendor.hpp>
 
@@ -59,7 +59,14 @@ __device__ __forceinline__ void contract_spread(Exchange<Scalar> exchange, const
   }
 }
 
-/// The mapping that `sweep` drives. The caller fills one end, nodes or points, and takes the other.
+/// The shape of the collocated derivative of a basis.
+template <class Sized>
+struct AtPoints {
+  static constexpr Shape shape = Sized::shape.at_points();
+};
+
+/// The mapping that sweep.hpp drives. The caller fills the registers at one end, runs a sweep, and
+/// reads those at the other. `Sized` gives `shape`.
 template <class Scalar, class Sized, int Across>
 struct Spread {
   static constexpr int dim = Sized::shape.dim;
@@ -68,7 +75,9 @@ struct Spread {
 
   const DeviceTables<Scalar>& tables;
   Exchange<Scalar> exchange;
-  Scalar levels[dim][node_layers] = {};
+  Scalar partials[dim][node_layers] = {};  ///< The first of them is the nodes.
+
+  /// The components of a gradient, or the values in `points[0]`.
   Scalar points[dim][point_layers] = {};
 
   template <class Step>
@@ -76,8 +85,8 @@ struct Spread {
     constexpr int axis = Step::axis;
     constexpr bool last = axis + 1 == dim;
     constexpr bool forward = Step::flow == Flow::forward;
-    Scalar* const low = levels[axis];
-    Scalar* const high = last ? points[Step::direction] : levels[last ? axis : axis + 1];
+    Scalar* const low = partials[axis];
+    Scalar* const high = last ? points[Step::direction] : partials[last ? axis : axis + 1];
     if constexpr (Step::update == Update::overwrite) {
       clear<(forward && last ? point_layers : node_layers)>(forward ? high : low);
     }
@@ -85,6 +94,41 @@ struct Spread {
         Step::factor == Factor::grad ? tables.axis[axis].grad : tables.axis[axis].interp;
     contract_spread<Sized, Across, axis, Step::flow>(exchange, entries, forward ? low : high,
                                                      forward ? high : low);
+  }
+};
+
+/// The same for a gradient by collocation, which needs the values at the points beside it.
+template <class Scalar, class Sized, int Across>
+struct SpreadByCollocation {
+  using Direct = Spread<Scalar, Sized, Across>;
+
+  static constexpr int dim = Direct::dim;
+  static constexpr int point_layers = Direct::point_layers;
+
+  Direct values;
+  Scalar (&gradient)[dim][point_layers];
+
+  template <Flow flow>
+  __device__ __forceinline__ void interpolate() {
+    if constexpr (!Sized::shape.collocated) {
+      sweep<interpolation<flow>>(values);
+    } else if constexpr (flow == Flow::forward) {
+      copy_line<point_layers>(values.partials[0], values.points[0]);
+    } else {
+      copy_line<point_layers>(values.points[0], values.partials[0]);
+    }
+  }
+
+  template <Flow flow, int Axis>
+  __device__ __forceinline__ void differentiate(Derivative<flow, Axis> /*step*/) {
+    constexpr bool forward = flow == Flow::forward;
+    Scalar* const to = forward ? gradient[Axis] : values.points[0];
+    if constexpr (forward || Axis + 1 == dim) {
+      clear<point_layers>(to);
+    }
+    contract_spread<AtPoints<Sized>, Across, Axis, flow>(
+        values.exchange, values.tables.axis[Axis].collocated_grad,
+        forward ? values.points[0] : gradient[Axis], to);
   }
 };
 

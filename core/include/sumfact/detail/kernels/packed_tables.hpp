@@ -1,0 +1,99 @@
+// How kernels receive their tables: one array for a flow, holding B and then G for each distinct
+// axis. Each is row-major as that flow applies it, and in the most compact Form that the shape
+// allows.
+#pragma once
+
+#include <sumfact/detail/kernels/line.hpp>
+#include <sumfact/detail/kernels/sweep.hpp>
+
+namespace sumfact::detail {
+
+/// Where one table lies in the packed array.
+struct TableSlot {
+  int offset;
+  int rows;
+  int columns;
+  Form form;
+
+  SUMFACT_INLINE constexpr int end() const {
+    const int stored_rows = form == Form::general ? rows : (rows + 1) / 2;
+    return offset + (form == Form::identity ? 0 : stored_rows * columns);
+  }
+};
+
+SUMFACT_INLINE constexpr Form form_of(const Shape& shape, Factor factor) {
+  if (factor == Factor::grad) {
+    return shape.symmetric ? Form::odd : Form::general;
+  }
+  if (shape.collocated) {
+    return Form::identity;
+  }
+  return shape.symmetric ? Form::even : Form::general;
+}
+
+SUMFACT_INLINE constexpr TableSlot table_slot(const Shape& shape, Flow flow, int axis,
+                                              Factor factor) {
+  TableSlot interp{};
+  TableSlot grad{};
+  for (int a = 0; a <= (shape.uniform ? 0 : axis); ++a) {
+    const int rows = flow == Flow::forward ? shape.points[a] : shape.nodes[a];
+    const int columns = flow == Flow::forward ? shape.nodes[a] : shape.points[a];
+    interp = {grad.end(), rows, columns, form_of(shape, Factor::interp)};
+    grad = {interp.end(), rows, columns, form_of(shape, Factor::grad)};
+  }
+  return factor == Factor::interp ? interp : grad;
+}
+
+SUMFACT_INLINE constexpr int packed_size(const Shape& shape, Flow flow) {
+  return table_slot(shape, flow, shape.dim - 1, Factor::grad).end();
+}
+
+/// Whether the tables leave room for the other arguments within a kernel's 4 KB.
+SUMFACT_INLINE constexpr bool fits_in_arguments(const Shape& shape, Flow flow, int scalar_bytes) {
+  constexpr int other_argument_bytes = 256;  // The pointers, strides and counts of a verb.
+  return packed_size(shape, flow) * scalar_bytes <= max_functor_bytes - other_argument_bytes;
+}
+
+/// Packed tables as a kernel argument: the entries themselves, or their address on the device.
+///
+/// NVIDIA GPUs read arguments as operands, at no cost, so there the entries are best.
+template <class Scalar, int Size, bool Inline>
+struct PackedTables {
+  Scalar entries[Size];
+
+  void set(const Scalar* on_host, const Scalar* /*on_device*/) {
+    copy_line<Size>(on_host, entries);
+  }
+
+  SUMFACT_INLINE const Scalar* get() const { return entries; }
+};
+
+/// AMD GPUs read a table through their scalar registers, which hold about 40 doubles. Given the
+/// entries, the compiler loads them all at the start and spills. Given an address that it cannot
+/// recognize from one contraction to the next, it streams them in as they are used.
+template <class Scalar, int Size>
+struct PackedTables<Scalar, Size, false> {
+  const Scalar* entries;
+
+  void set(const Scalar* /*on_host*/, const Scalar* on_device) { entries = on_device; }
+
+  SUMFACT_INLINE auto get() const {
+#if defined(__HIP_DEVICE_COMPILE__)
+    auto* constant = (const __attribute__((address_space(4))) Scalar*)entries;
+    asm volatile("" : "+s"(constant));
+    return constant;
+#else
+    return entries;
+#endif
+  }
+};
+
+/// The table of a step, where `Sized::shape` is known at compile time.
+template <class Sized, class Step, class Tables>
+SUMFACT_INLINE auto fixed_table(const Tables& tables) {
+  constexpr TableSlot slot = table_slot(Sized::shape, Step::flow, Step::axis, Step::factor);
+  return FixedTable<decltype(tables.get()), slot.rows, slot.columns, slot.form>{tables.get() +
+                                                                                slot.offset};
+}
+
+}  // namespace sumfact::detail

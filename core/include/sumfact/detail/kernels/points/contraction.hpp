@@ -1,0 +1,93 @@
+// Sum factorization at one point, or at a pack of them.
+#pragma once
+
+#include <sumfact/detail/kernels/line.hpp>
+#include <sumfact/detail/kernels/sweep.hpp>
+
+namespace sumfact::detail {
+
+/// The functions of axes 0 to `Axis` at one point.
+template <class Functions, bool Gradients, int Axis = Functions::dim - 1>
+class PointContraction {
+  using Scalar = typename Functions::Scalar;
+  using Value = typename Functions::Value;
+
+ public:
+  /// The value, then the derivatives.
+  static constexpr int results = Gradients ? Axis + 2 : 1;
+
+  SUMFACT_INLINE PointContraction(const Functions& functions, const Value* x)
+      : lower_(functions, x),
+        count_(functions.template count<Axis>()),
+        values_(functions.template at<Axis, Factor::interp>(x[Axis])),
+        slopes_(functions.template at < Axis,
+                Gradients ? Factor::grad : Factor::interp > (x[Axis])) {}
+
+  SUMFACT_INLINE int size() const { return count_ * lower_.size(); }
+
+  /// Contracts the nodes at `u`, which lie `step` apart, from the first axis up.
+  SUMFACT_INLINE void evaluate(const Scalar* u, Index step, Value* sums) const {
+    [[maybe_unused]] constexpr int unroll = Functions::template unroll<Axis>;
+    clear<results>(sums);
+    SUMFACT_UNROLL_BY(unroll)
+    for (int i = 0; i < count_; ++i) {
+      Value below[Lower::results];
+      lower_.evaluate(u + i * lower_.size() * step, step, below);
+      const Value value = values_[i];
+      SUMFACT_UNROLL
+      for (int k = 0; k < Lower::results; ++k) {
+        sums[k] += value * below[k];
+      }
+      if constexpr (Gradients) {
+        sums[Axis + 1] += slopes_[i] * below[0];
+      }
+      if constexpr (Axis == 1) {
+        SUMFACT_LIMIT_LOOKAHEAD();
+      }
+    }
+  }
+
+  /// The adjoint of `evaluate`: adds to a sum for each node.
+  SUMFACT_INLINE void deposit(const Value* inputs, Value* sums) const {
+    for (int i = 0; i < count_; ++i) {
+      Value below[Lower::results];
+      const Value value = values_[i];
+      SUMFACT_UNROLL
+      for (int k = 0; k < Lower::results; ++k) {
+        below[k] = value * inputs[k];
+      }
+      if constexpr (Gradients) {
+        below[0] += slopes_[i] * inputs[Axis + 1];
+      }
+      lower_.deposit(below, sums + i * lower_.size());
+    }
+  }
+
+ private:
+  using Lower = PointContraction<Functions, Gradients, Axis - 1>;
+  using Line = typename Functions::template Line<Axis>;
+
+  Lower lower_;
+  int count_;
+  Line values_;
+  Line slopes_;  // Unused, and so never computed, without gradients.
+};
+
+template <class Functions, bool Gradients>
+class PointContraction<Functions, Gradients, -1> {
+  using Scalar = typename Functions::Scalar;
+  using Value = typename Functions::Value;
+
+ public:
+  static constexpr int results = 1;
+
+  SUMFACT_INLINE PointContraction(const Functions& /*functions*/, const Value* /*x*/) {}
+  SUMFACT_INLINE int size() const { return 1; }
+  SUMFACT_INLINE void deposit(const Value* inputs, Value* sums) const { *sums += *inputs; }
+
+  SUMFACT_INLINE void evaluate(const Scalar* u, Index /*step*/, Value* sums) const {
+    *sums = *u - Value{};  // Spreads it over a pack, and costs nothing.
+  }
+};
+
+}  // namespace sumfact::detail

@@ -1,0 +1,79 @@
+#include <sumfact/detail/basis/dense_tables.hpp>
+
+#include <sumfact/detail/basis/tensor_tables.hpp>
+#include <sumfact/detail/kernels/shape.hpp>
+
+namespace sumfact::detail {
+namespace {
+
+constexpr const char* dense_call = "DenseBasis";
+
+/// Kernels index a matrix with ints.
+constexpr std::size_t max_entries = std::size_t{1} << 26;
+
+ElementSizes checked_sizes(int dim, const std::vector<double>& interp,
+                           const std::vector<double>& grad, const std::vector<double>& weights) {
+  if (dim < 1 || dim > max_dim) {
+    refuse(dense_call, "expected a dim from 1 to 3, got ", dim);
+  }
+  if (weights.empty()) {
+    refuse(dense_call, "expected weights for at least one point, got none");
+  }
+  if (interp.empty() || interp.size() % weights.size() != 0) {
+    refuse(dense_call, "expected interp to have ", weights.size(),
+           " rows, one for each weight, got ", interp.size(), " entries");
+  }
+  if (grad.size() != dim * interp.size()) {
+    refuse(dense_call, "expected grad to have ", dim * interp.size(),
+           " entries, (dir, point, node), got ", grad.size());
+  }
+  if (grad.size() > max_entries) {
+    refuse(dense_call, "expected at most ", max_entries, " entries in grad, got ", grad.size());
+  }
+  check_finite(dense_call, "interp", interp);
+  check_finite(dense_call, "grad", grad);
+  check_finite(dense_call, "weights", weights);
+  return {dim, static_cast<int>(interp.size() / weights.size()), static_cast<int>(weights.size())};
+}
+
+std::vector<double> transposed(const std::vector<double>& table, std::size_t columns) {
+  const std::size_t rows = table.size() / columns;
+  std::vector<double> flipped(table.size());
+  for (std::size_t k = 0; k < table.size(); ++k) {
+    flipped[k % columns * rows + k / columns] = table[k];
+  }
+  return flipped;
+}
+
+}  // namespace
+
+DenseSides sides_of(ElementSizes sizes, Op op) {
+  const DenseSide nodes{1, sizes.nodes};
+  const DenseSide points{differentiates(op) ? sizes.dim : 1, sizes.points};
+  return flow_of(op) == Flow::forward ? DenseSides{nodes, points} : DenseSides{points, nodes};
+}
+
+std::string name_of(const DensePlan& plan) {
+  return text("dense ", plan.out.size(), " x ", plan.in.size(), " in tiles of ", plan.columns,
+              " columns, ", plan.items(), " items on ", plan.threads, " lanes, ",
+              name_of(plan.order));
+}
+
+template <class Scalar>
+DenseTables<Scalar>::DenseTables(int dim, const std::vector<double>& interp,
+                                 const std::vector<double>& grad,
+                                 const std::vector<double>& weights, Upload<Scalar> upload)
+    : sizes_(checked_sizes(dim, interp, grad, weights)), upload_(std::move(upload)) {
+  for (const Op op : contractions) {
+    // A row-major table is its own transpose in column-major order.
+    const std::vector<double>& table = differentiates(op) ? grad : interp;
+    matrices_[index_of(op)] = upload_(narrow<Scalar>(
+        dense_call, flow_of(op) == Flow::forward ? transposed(table, sizes_.nodes) : table));
+  }
+  point_weights_ = upload_(narrow<Scalar>(dense_call, weights));
+}
+
+template class DenseTables<float>;
+template class DenseTables<double>;
+
+}  // namespace sumfact::detail

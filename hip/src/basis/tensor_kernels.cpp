@@ -1,0 +1,163 @@
+#include "basis/tensor_kernels.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <sumfact/detail/message.hpp>
+#include <sumfact/path.hpp>
+
+#include "basis/registry.hpp"
+#include "runtime/jit.hpp"
+#include "runtime/programs.hpp"
+#include "tuning/tuning.hpp"
+
+namespace sumfact::hip::detail {
+namespace {
+
+template <class Scalar>
+const RegistryEntry<BuiltKernels<Scalar>>* find_built(const Request& request) {
+  if (request.mapping != Mapping::automatic && request.mapping != best_mapping(request.shape)) {
+    return nullptr;
+  }
+  return listed_kernels().best_for<BuiltKernels<Scalar>>(request.shape, [&](const auto& entry) {
+    return entry.kernels.architecture == request.architecture;
+  });
+}
+
+}  // namespace
+
+Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture) {
+  const auto& [shape, op, order, mapping, items, threads, banks, min_occupancy, inline_tables,
+               stage_nodes, stage_points, together, streaming, by_collocation] = spec;
+  const std::string value =
+      braced(source_of(shape), text("Op::", op), source_of(order), text("Mapping::", mapping),
+             items, threads, banks, min_occupancy, inline_tables, stage_nodes, stage_points,
+             together, streaming, by_collocation);
+  return kernel_program(
+      "basis/kernels/tensor.hpp", "SUMFACT_KERNEL",
+      text("sumfact_", mapping, "_", op, "_", index_of(order)),
+      constant_source("Spec", "spec", value) + constant_source("Shape", "shape", "spec.shape"),
+      scalar_bytes, architecture);
+}
+
+template <class Scalar>
+TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tables,
+                                     Mapping mapping)
+    : plain_(tables.on_device()) {
+  const std::string architecture = runtime::architecture(device);
+  Request request{architecture_of(architecture), tables.shape(), sizeof(Scalar), {}, {}, mapping};
+  if (const char* need =
+          unmet_requirement(mapping, request.architecture, request.shape, sizeof(Scalar))) {
+    throw Unavailable(text("Mapping::", mapping, " needs ", need, ", but this is ",
+                           name_of(request.shape), sizeof(Scalar) == 8 ? "" : " in float", " on ",
+                           architecture));
+  }
+
+  request.has_collocated_grad = std::all_of(plain_.axis, plain_.axis + plain_.dim,
+                                            [](const auto& axis) { return axis.collocated_grad; });
+  const Tuning tuning = mapping == Mapping::automatic ? Tuning::from_environment(device) : Tuning{};
+  const auto* const listed = find_built<Scalar>(request);
+  for (const Order order : orders) {
+    for (const Op op : contractions) {
+      request.op = op;
+      request.order = order;
+      Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+      if (const std::optional<Spec> tuned = tuning.find(request)) {
+        kernel.spec = *tuned;
+        kernel.tuned = true;
+      } else if (listed != nullptr) {
+        kernel.spec =
+            LaunchTable::choose({request.architecture, listed->shape, sizeof(Scalar), op, order});
+        kernel.handle = listed->kernels.kernels[index_of(order)][index_of(op)];
+      } else {
+        kernel.spec = LaunchTable::choose(request);
+      }
+    }
+  }
+  compile(device, architecture);
+  pack(tables);
+}
+
+template <class Scalar>
+void TensorKernels<Scalar>::compile(int device, const std::string& architecture) {
+  // Slab and flat have one kernel for both orders, unless tuning has changed it.
+  for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
+    if (kernels_[index_of(Order::items)][index_of(kernel.spec.op)].tuned) {
+      kernel.spec.order = Order::entries;
+    }
+  }
+  std::vector<Kernel*> wanted;
+  std::vector<Program> programs;
+  for (const Order order : orders) {
+    for (Kernel& kernel : kernels_[index_of(order)]) {
+      if (kernel.handle.address == nullptr && kernel.spec.order == order &&
+          !kernel.spec.shape.copies(kernel.spec.op)) {
+        wanted.push_back(&kernel);
+        programs.push_back(make_program(kernel.spec, sizeof(Scalar), architecture));
+      }
+    }
+  }
+  if (!wanted.empty()) {
+    const std::vector<KernelHandle> handles = obtain_kernels(device, std::move(programs));
+    for (std::size_t k = 0; k < wanted.size(); ++k) {
+      wanted[k]->handle = handles[k];
+    }
+  }
+  for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
+    if (kernel.handle.address == nullptr && kernel.spec.order == Order::items) {
+      kernel = kernels_[index_of(Order::items)][index_of(kernel.spec.op)];
+    }
+  }
+}
+
+/// Tuned kernels may assume more of the basis than listed ones. Those that agree share an upload.
+template <class Scalar>
+void TensorKernels<Scalar>::pack(const TensorTables<Scalar>& tables) {
+  std::map<std::vector<Scalar>, const Scalar*> uploaded;
+  for (const Order order : orders) {
+    for (Kernel& kernel : kernels_[index_of(order)]) {
+      kernel.entries = tables.packed(kernel.spec.shape, flow_of(kernel.spec.op));
+      if (kernel.spec.moves_lines() && !kernel.spec.inline_tables) {
+        const Scalar*& address = uploaded[kernel.entries];
+        kernel.address = address = address == nullptr ? tables.upload(kernel.entries) : address;
+      }
+    }
+  }
+}
+
+template <class Scalar>
+void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& batch) const {
+  const Kernel& kernel = kernels_[index_of(batch.order())][index_of(op)];
+  for_each_launch(batch, kernel.spec.items, 1, [&](Batch<Scalar> part, int chunks) {
+    void* arguments[] = {&part, const_cast<void*>(tables_for(kernel))};
+    runtime::launch(queue, kernel.handle,
+                    {chunks, static_cast<int>(part.groups), kernel.spec.threads}, arguments);
+  });
+}
+
+template <class Scalar>
+KernelInfo TensorKernels<Scalar>::describe(Op op, Order order) const {
+  const Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+  const Spec& spec = kernel.spec;
+  return {text(spec.mapping, " ", name_of(spec.shape),
+               kernel.tuned           ? " tuned"
+               : kernel.handle.loaded ? " compiled at run time"
+                                      : "",
+               spec.by_collocation && differentiates(op) ? " by collocation" : "", ", ", spec.items,
+               " items on ", spec.threads, " threads, ", name_of(spec.order)),
+          spec.items};
+}
+
+template <class Scalar>
+const void* TensorKernels<Scalar>::tables_for(const Kernel& kernel) const {
+  if (!kernel.spec.moves_lines()) {
+    return &plain_;
+  }
+  return kernel.spec.inline_tables ? static_cast<const void*>(kernel.entries.data())
+                                   : static_cast<const void*>(&kernel.address);
+}
+
+template class TensorKernels<float>;
+template class TensorKernels<double>;
+
+}  // namespace sumfact::hip::detail

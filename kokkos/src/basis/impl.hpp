@@ -1,0 +1,88 @@
+// What every kind of basis owns, and what stands behind its verbs.
+#pragma once
+
+#include <limits>
+#include <memory>
+
+#include <sumfact/basis_verbs.hpp>
+#include <sumfact/detail/dispatcher.hpp>
+
+#include "basis/engine.hpp"
+#include "check/verifier.hpp"
+
+namespace sumfact::detail {
+
+template <class Scalar, class Exec>
+class PointVerbs;
+
+/// Copies of a basis share one of these. It checks the arguments of a verb, and hands the work to
+/// the engine that was chosen when the basis was made.
+template <class Scalar, class Exec>
+class BasisImpl {
+ public:
+  BasisImpl(const BasisImpl&) = delete;
+  BasisImpl& operator=(const BasisImpl&) = delete;
+  virtual ~BasisImpl() = default;
+
+  static const std::shared_ptr<const BasisImpl>& of(const BasisVerbs<Scalar, Exec>& basis) {
+    return basis.impl_;
+  }
+
+  /// Checks and launches a verb. `in` has rank 0 for Op::weights.
+  void apply(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
+             Update update) const;
+
+  /// The work of such a call. Throws std::invalid_argument for bad arguments.
+  Batch<Scalar> check(Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
+                      Update update) const;
+
+  KernelInfo kernel(Op op, Order order) const;
+  Description describe(Op op, Order order) const;
+
+  const ElementSizes& sizes() const { return sizes_; }
+  Path path() const { return choice_.path; }
+
+  /// For what is built on this basis: its verbs at points, and its operators.
+  const Dispatcher& dispatcher() const { return dispatcher_; }
+
+  /// The name that a verb's errors go by. Throws std::invalid_argument if `op` is no verb.
+  const char* call(Op op) const;
+
+  /// Null unless SUMFACT_VERIFY was on when the basis was made.
+  const Verifier<Scalar, Exec>* verifier() const { return verifier_.get(); }
+
+  /// Null for a dense basis.
+  virtual const PointVerbs<Scalar, Exec>* at_points() const = 0;
+
+  /// The same basis with other options, for checks. Throws Unavailable.
+  virtual std::shared_ptr<const BasisImpl> remake(const Exec& exec, Options options) const = 0;
+
+  virtual Oracle make_oracle() const = 0;
+
+ protected:
+  static constexpr Precision precision{std::numeric_limits<Scalar>::epsilon(),
+                                       std::numeric_limits<Scalar>::min(),
+                                       std::numeric_limits<Scalar>::max()};
+
+  /// `name` is that of the public class. Throws std::invalid_argument for a bad setting.
+  BasisImpl(const Exec& exec, const char* name, Options options);
+
+  // A derived class calls one of these once it has its tables. They throw Unavailable.
+  void choose_engine(const Exec& exec, const TensorTables<Scalar>& tables);
+  void choose_engine(const Exec& exec, const DenseTables<Scalar>& tables);
+
+ private:
+  void check_verb(Op op) const;
+  bool copies(Op op) const { return Shape{.collocated = collocated_}.copies(op); }
+
+  const char* name_;
+  Labels calls_;
+  std::unique_ptr<const Verifier<Scalar, Exec>> verifier_;
+  Dispatcher dispatcher_;
+  Choice<BasisEnginePointer<Scalar, Exec>> choice_;
+  ElementSizes sizes_{};
+  bool collocated_ = false;
+  const Scalar* point_weights_ = nullptr;  // On the device.
+};
+
+}  // namespace sumfact::detail

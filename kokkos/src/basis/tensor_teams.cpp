@@ -1,0 +1,120 @@
+// The portable team kernels of a tensor basis.
+#include "basis/engine.hpp"
+#include "basis/team_copy.hpp"
+#include "basis/team_launch.hpp"
+
+namespace sumfact::detail {
+namespace {
+
+template <class Scalar, class Exec, int Dim, Op op>
+void launch_any_size(const TeamLaunch<Scalar, Exec>& launch, const Exec& exec,
+                     const std::string& label, const Batch<Scalar>& batch) {
+  launch.run(RunTimeSizes<Scalar, Dim, op>(launch.layout, launch.device_tables), exec, label,
+             batch);
+}
+
+template <class Scalar, class Exec, int Dim>
+TeamFunctions<Scalar, Exec> any_size_functions(int dim) {
+  if constexpr (Dim > 1) {
+    if (dim < Dim) {
+      return any_size_functions<Scalar, Exec, Dim - 1>(dim);
+    }
+  }
+  TeamFunctions<Scalar, Exec> all;
+  for (auto& functions : all.functions) {
+    functions[index_of(Op::interp)] = launch_any_size<Scalar, Exec, Dim, Op::interp>;
+    functions[index_of(Op::grad)] = launch_any_size<Scalar, Exec, Dim, Op::grad>;
+    functions[index_of(Op::interp_transpose)] =
+        launch_any_size<Scalar, Exec, Dim, Op::interp_transpose>;
+    functions[index_of(Op::grad_transpose)] =
+        launch_any_size<Scalar, Exec, Dim, Op::grad_transpose>;
+  }
+  return all;
+}
+
+template <class Scalar, class Exec>
+class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
+  using Functions = TeamFunctions<Scalar, Exec>;
+
+ public:
+  explicit TensorTeamEngine(const TensorTables<Scalar>& tables)
+      : BasisEngine<Scalar, Exec>(Path::portable) {
+    const RegistryEntry<Functions>* listed = nullptr;
+    if constexpr (std::is_same_v<Exec, ListedSpace>) {
+      listed = listed_teams().best_for<Functions>(tables.shape());
+    }
+    listed_ = listed != nullptr;
+    Shape shape = listed_ ? listed->shape : tables.shape();
+    shape.collocated &= listed_;
+    shape.symmetric &= listed_;
+    const Functions functions =
+        listed_ ? listed->kernels : any_size_functions<Scalar, Exec, max_dim>(shape.dim);
+
+    const TeamStyle style = style_of<Exec>();
+    const Scalar* uploaded[2] = {};
+    for (const Flow flow : {Flow::forward, Flow::transposed}) {
+      packed_[index_of(flow)] = tables.packed(shape, flow);
+      uploaded[index_of(flow)] = tables.upload(packed_[index_of(flow)]);
+    }
+    for (const Order order : orders) {
+      for (const Op op : contractions) {
+        const int flow = index_of(flow_of(op));
+        // A host gains nothing by telling orders apart, so it always plans for any strides.
+        const TeamPlan plan =
+            plan_team(style, shape, sizeof(Scalar), op, style.gpu() ? order : Order::items);
+        launches_[index_of(order)][index_of(op)] = {
+            functions.functions[index_of(order)][index_of(op)], plan, layout_of(plan),
+            packed_[flow].data(), uploaded[flow]};
+      }
+    }
+  }
+
+  void contract(const Exec& exec, Op op, const Batch<Scalar>& batch) const override {
+    const auto& launch = launches_[index_of(batch.order())][index_of(op)];
+    launch.function(launch, exec, this->label(op), batch);
+  }
+
+  void copy(const Exec& exec, Op op, const Batch<Scalar>& batch, int item_size) const override {
+    launch_team_copy(exec, this->label(op), batch, item_size);
+  }
+
+  KernelInfo describe(Op op, Order order) const override {
+    const TeamPlan& plan = launches_[index_of(order)][index_of(op)].plan;
+    return {
+        text("team ", name_of(plan.shape), listed_ ? "" : " with run-time sizes",
+             plan.scratch_level == 0 ? "" : " in level-1 scratch", ", ", plan.items, " items on ",
+             style_of<Exec>().team_size(plan.threads), " threads, ", name_of(plan.order)),
+        plan.items};
+  }
+
+ private:
+  bool listed_ = false;
+  std::vector<Scalar> packed_[2];            // By Flow.
+  TeamLaunch<Scalar, Exec> launches_[2][4];  // By Order and Op.
+};
+
+}  // namespace
+
+TeamLayout layout_of(const TeamPlan& plan) {
+  TeamLayout layout{plan.items, plan.scratch_size(), plan.scratch_level};
+  for (int end = 0; end < 2; ++end) {
+    layout.stages[end] = plan.stage(end * plan.shape.dim, TeamLayout::depth);
+  }
+  for (int axis = 0; axis < plan.shape.dim; ++axis) {
+    layout.passes[axis] = plan.pass(axis);
+  }
+  return layout;
+}
+
+template <class Scalar, class Exec>
+BasisEnginePointer<Scalar, Exec> make_team_engine(const TensorTables<Scalar>& tables) {
+  return std::make_unique<TensorTeamEngine<Scalar, Exec>>(tables);
+}
+
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                   \
+  template BasisEnginePointer<Scalar, Exec> make_team_engine<Scalar, Exec>( \
+      const TensorTables<Scalar>&);
+SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
+#undef SUMFACT_INSTANTIATE
+
+}  // namespace sumfact::detail

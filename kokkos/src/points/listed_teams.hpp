@@ -1,0 +1,19 @@
+// Instantiates the kernels at points of one listed shape. Only the generated sources include this.
+#pragma once
+
+#include "points/team_launch.hpp"
+
+namespace sumfact::detail {
+
+template <class Listed>
+void register_shape([[maybe_unused]] PointTeamRegistry& registry) {
+  using Scalar = typename Listed::Scalar;
+  if constexpr (Listed::shape.longest_line() <= longest_fixed_line) {
+    constexpr bool inline_tables = listed_style<ListedSpace>.inline_tables &&
+                                   fits_in_arguments(Listed::shape, Flow::forward, sizeof(Scalar));
+    using Functions = FixedFunctions<Listed, inline_tables>;
+    registry.add(Listed::shape, PointLaunches<Scalar, ListedSpace>::template of<Functions>());
+  }
+}
+
+}  // namespace sumfact::detail

@@ -1,0 +1,182 @@
+#include <sumfact/restriction.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include <sumfact/detail/message.hpp>
+#include <sumfact/detail/operator/access.hpp>
+#include <sumfact/detail/spaces.hpp>
+
+#include "host_copy.hpp"
+#include "restriction/impl.hpp"
+
+namespace sumfact {
+namespace detail {
+namespace {
+
+/// The indices by element node. Throws std::invalid_argument.
+template <class Exec, class Integer>
+std::vector<int> checked_indices(const Exec& exec, const Array<const Integer>& given, bool on_host,
+                                 Index unknowns) {
+  const Index elements = given.layout.extents[0];
+  const Index nodes = given.layout.extents[1];
+  const Argument argument("Restriction", "indices", given);
+  const auto strides = argument.match({{"elem", elements}, {"node", nodes}});
+  const std::vector<Integer> fetched =
+      to_host(exec, given.data, on_host ? 0 : span_of(given.layout));
+  const Integer* const data = on_host ? given.data : fetched.data();
+
+  std::vector<int> indices;
+  indices.reserve(elements * nodes);
+  for (Index e = 0; e < elements; ++e) {
+    for (Index node = 0; node < nodes; ++node) {
+      const Index index = data[e * strides[0] + node * strides[1]];
+      if (index < 0 || index >= unknowns) {
+        refuse("Restriction",
+               unknowns == 0 ? "expected no indices, since there are no unknowns"
+                             : text("expected indices from 0 to ", unknowns - 1),
+               ", got ", index, " at element ", e, ", node ", node);
+      }
+      indices.push_back(static_cast<int>(index));
+    }
+  }
+  return indices;
+}
+
+/// Gives each unknown that is in use a row, so that tables can have an entry for each row. Usually
+/// an unknown is its own row. Where few of the unknowns are in use, that would take memory out of
+/// all proportion to the indices, and only those get one.
+class Rows {
+ public:
+  Rows(const std::vector<int>& indices, Index unknowns) : count_(unknowns) {
+    if (unknowns > 2 * std::ssize(indices)) {
+      unknowns_ = indices;
+      std::sort(unknowns_.begin(), unknowns_.end());
+      unknowns_.erase(std::unique(unknowns_.begin(), unknowns_.end()), unknowns_.end());
+      count_ = std::ssize(unknowns_);
+    }
+  }
+
+  Index count() const { return count_; }
+
+  /// Empty if each unknown is its own row.
+  const std::vector<int>& unknowns() const { return unknowns_; }
+
+  Index of(int unknown) const {
+    return unknowns_.empty()
+               ? unknown
+               : std::lower_bound(unknowns_.begin(), unknowns_.end(), unknown) - unknowns_.begin();
+  }
+
+ private:
+  Index count_;
+  std::vector<int> unknowns_;
+};
+
+/// Sorts the element nodes by their rows. `counts` says how many each row has.
+template <class Exec>
+void transpose_indices(const Exec& exec, const std::vector<int>& indices, const Rows& rows,
+                       std::vector<Index> counts, RestrictionImpl<Exec>& impl) {
+  std::vector<Index> starts(counts.size() + 1);
+  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
+  std::vector<Index> nodes(indices.size());
+  for (Index node = 0; node < std::ssize(indices); ++node) {
+    const Index row = rows.of(indices[node]);
+    nodes[starts[row + 1] - counts[row]--] = node;
+  }
+  impl.row_starts = to_device(exec, "sumfact::row_starts", starts);
+  impl.row_nodes = to_device(exec, "sumfact::row_nodes", nodes);
+  impl.row_unknowns = to_device(exec, "sumfact::row_unknowns", rows.unknowns());
+}
+
+template <class Exec>
+void list_prefetches(const Exec& exec, const std::vector<int>& indices, const Rows& rows,
+                     RestrictionImpl<Exec>& impl) {
+  // The cache lines that this many element nodes have used are taken to be in cache still.
+  constexpr Index recent = 4096;
+  const int rows_in_line = rows.unknowns().empty() ? PrefetchList::group : 1;
+  std::vector<Index> last_use(divide_up<Index>(rows.count(), rows_in_line), -recent);
+  std::vector<Index> starts{0};
+  std::vector<int> groups;
+  for (Index e = 0; e < impl.elements; ++e) {
+    for (Index node = e * impl.nodes; node < (e + 1) * impl.nodes; ++node) {
+      if (node - std::exchange(last_use[rows.of(indices[node]) / rows_in_line], node) >= recent) {
+        groups.push_back(indices[node] / PrefetchList::group);
+      }
+    }
+    starts.push_back(std::ssize(groups));
+  }
+  impl.prefetch_starts = to_device(exec, "sumfact::prefetches", starts);
+  impl.prefetch_groups = to_device(exec, "sumfact::prefetches", groups);
+}
+
+}  // namespace
+}  // namespace detail
+
+template <class Exec>
+void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indices, bool on_host,
+                                std::int64_t num_unknowns, Scatter scatter) {
+  using detail::Index;
+  const bool narrow = indices.narrow.layout.rank > 0;
+  const auto extents = (narrow ? indices.narrow.layout : indices.wide.layout).extents;
+  if (num_unknowns < 0 ||
+      std::max<Index>({extents[0], extents[1], num_unknowns}) > std::numeric_limits<int>::max()) {
+    detail::refuse("Restriction", "expected from 0 to 2^31 - 1 elements, nodes and unknowns, got ",
+                   extents[0], ", ", extents[1], " and ", num_unknowns);
+  }
+  if (scatter != Scatter::atomic && scatter != Scatter::repeatable) {
+    detail::refuse("Restriction", "expected scatter to be atomic or repeatable, got ",
+                   detail::index_of(scatter));
+  }
+  std::vector<int> copy = narrow
+                              ? detail::checked_indices(exec, indices.narrow, on_host, num_unknowns)
+                              : detail::checked_indices(exec, indices.wide, on_host, num_unknowns);
+  const detail::Rows rows(copy, num_unknowns);
+  std::vector<Index> counts(rows.count());
+  for (const int unknown : copy) {
+    ++counts[rows.of(unknown)];
+  }
+  const bool shared = std::any_of(counts.begin(), counts.end(), [](Index n) { return n > 1; });
+
+  detail::RestrictionImpl<Exec> made;
+  made.device = detail::device_of(exec);
+  made.elements = static_cast<int>(extents[0]);
+  made.nodes = static_cast<int>(extents[1]);
+  made.unknowns = static_cast<int>(num_unknowns);
+  made.one_to_one = !shared && std::ssize(copy) == num_unknowns;
+  if (shared && scatter == Scatter::repeatable) {
+    detail::transpose_indices(exec, copy, rows, counts, made);
+  }
+  if constexpr (detail::is_host<Exec>) {
+    detail::list_prefetches(exec, copy, rows, made);
+  }
+  for (int& unknown : copy) {
+    unknown |= counts[rows.of(unknown)] == 1 ? detail::unshared_bit : 0;
+  }
+  made.indices = detail::to_device(exec, "sumfact::indices", copy);
+  impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
+}
+
+template <class Exec>
+int Restriction<Exec>::num_elements() const {
+  return impl_->elements;
+}
+
+template <class Exec>
+int Restriction<Exec>::num_nodes() const {
+  return impl_->nodes;
+}
+
+template <class Exec>
+int Restriction<Exec>::num_unknowns() const {
+  return impl_->unknowns;
+}
+
+#define SUMFACT_INSTANTIATE(Class, Exec) template class Class<Exec>;
+SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, Restriction)
+#undef SUMFACT_INSTANTIATE
+
+}  // namespace sumfact

@@ -1,0 +1,30 @@
+// Runs the SIMD kernels on the threads of a host's execution space.
+#pragma once
+
+#include <string>
+
+#include <sumfact/detail/simd/kernels.hpp>
+#include <sumfact/detail/spaces.hpp>
+
+namespace sumfact::detail {
+
+/// Calls `run(worker)` for each thread of the instance, or for `most` of them.
+template <class Exec, class Run>
+void run_workers(const Exec& exec, const std::string& label, Index most, std::size_t scratch_bytes,
+                 const Run& run) {
+  using Policy = Kokkos::TeamPolicy<Exec>;
+  Policy policy(exec, static_cast<int>(smaller<Index>(exec.concurrency(), most)), 1);
+  const std::size_t bytes = round_up<std::size_t>(scratch_bytes, simd::cache_line_bytes);
+  policy.set_scratch_size(1, Kokkos::PerTeam(static_cast<int>(bytes) + simd::cache_line_bytes));
+  const auto lock = lock_host_scratch<Exec>();
+  Kokkos::parallel_for(label, policy, [&](const typename Policy::member_type& team) {
+    run(simd::Worker{team.league_rank(), team.league_size(),
+                     team.team_scratch(1).get_shmem_aligned(bytes, simd::cache_line_bytes)});
+  });
+#if defined(KOKKOS_ENABLE_HPX)
+  // HPX returns before the kernel has run, and the kernel refers to this frame.
+  fence(exec, label);
+#endif
+}
+
+}  // namespace sumfact::detail

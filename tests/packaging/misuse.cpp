@@ -1,0 +1,23 @@
+// With MISTAKES defined, this holds mistakes that must not compile. Without, it is their control.
+#include <sumfact/sumfact.hpp>
+
+void use(const sumfact::TensorBasis<double>& basis, const sumfact::Restriction<>& restriction) {
+  using Point = sumfact::Values<double, 3>;
+  const Kokkos::DefaultExecutionSpace exec;
+  const Kokkos::View<double***> u;
+  basis.interp(exec, u, Kokkos::View<double***>());
+  const auto physics = KOKKOS_LAMBDA(int, int, const Point& in, Point& out) { out = in; };
+  sumfact::make_operator<Point, Point>(exec, basis, restriction, physics);
+
+#if defined(MISTAKES)
+  basis.grad(exec, u, u);
+  basis.interp(exec, u, Kokkos::View<double**>());
+  basis.interp(exec, u, Kokkos::View<float***>());
+  basis.interp(exec, u, Kokkos::View<const double***>());
+  basis.interp(exec, u, Kokkos::View<double***, Kokkos::HostSpace>());  // A mistake on a GPU only.
+  const auto lacks_point = KOKKOS_LAMBDA(int, const Point& in, Point& out) { out = in; };
+  sumfact::make_operator<Point, Point>(exec, basis, restriction, lacks_point);
+  const auto loses_out = KOKKOS_LAMBDA(int, int, const Point& in, Point out) { out = in; };
+  sumfact::make_operator<Point, Point>(exec, basis, restriction, loses_out);
+#endif
+}

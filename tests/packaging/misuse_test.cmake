@@ -1,0 +1,25 @@
+# Compiles the mistakes of misuse.cpp in the build folder BINARY, and looks for each one's message.
+cmake_minimum_required(VERSION 3.25)
+
+execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" --target misuse
+                RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
+if(result EQUAL 0)
+  message(FATAL_ERROR "The mistakes compiled")
+endif()
+
+set(messages
+  "du must have one rank more"
+  "uq must have the rank of u"
+  "a View must hold the scalar type"
+  "an output View must not be const"
+  "the physics must be callable, as const, with"
+  "the physics must take its last argument as Out&")
+if(HAS_DEVICE)
+  list(APPEND messages "the execution space of the basis cannot reach")
+endif()
+foreach(message IN LISTS messages)
+  # Compilers also quote the source, so the message must be on the line of an error.
+  if(NOT output MATCHES "error[^\n]*sumfact: ${message}")
+    message(SEND_ERROR "Expected \"${message}\" in:\n${output}")
+  endif()
+endforeach()
