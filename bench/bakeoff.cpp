@@ -7,7 +7,7 @@
 namespace bench {
 namespace {
 
-struct Entrant {
+struct OperatorEntrant {
   std::string name;
   OperatorContender contender;
   sumfact::Scatter scatter = sumfact::Scatter::atomic;
@@ -27,7 +27,7 @@ int cells_for(int number, int degree) {
   return static_cast<int>(std::lround(std::cbrt(call_bytes / element)));
 }
 
-void run(benchmark::State& state, int number, int degree, const Entrant& entrant) try {
+void run(benchmark::State& state, int number, int degree, const OperatorEntrant& entrant) try {
   const bakeoff::Problem problem(number, degree, cells_for(number, degree), entrant.scatter);
   const Arrays<double> arrays = Arrays<double>::get();
   const bakeoff::Vector x(arrays.in, problem.mesh.unknowns(), problem.components);
@@ -44,8 +44,8 @@ Call fused(const bakeoff::Problem& problem, const bakeoff::Vector& x, const bake
 }  // namespace
 
 void add_bakeoff() {
-  std::vector<Entrant> entrants{{"portable", fused},
-                                {"repeatable", fused, sumfact::Scatter::repeatable}};
+  std::vector<OperatorEntrant> entrants{{"portable", fused},
+                                        {"repeatable", fused, sumfact::Scatter::repeatable}};
   if (on_gpu) {
     entrants.push_back({"libceed", ceed_operator("/gpu/" + gpu_vendor() + "/gen")});
   } else {
@@ -55,7 +55,7 @@ void add_bakeoff() {
   }
   for (int number = 1; number <= 6; ++number) {
     for (int degree = 1; degree <= 8; ++degree) {
-      for (const Entrant& entrant : entrants) {
+      for (const OperatorEntrant& entrant : entrants) {
         if (entrant.contender) {
           add("bp" + std::to_string(number) + "/degree-" + std::to_string(degree) + "/operator/" +
                   entrant.name,

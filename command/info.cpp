@@ -16,8 +16,8 @@ Json info(const Job& job) {
   Json result{{"version", SUMFACT_VERSION},
               {"kokkos", text(KOKKOS_VERSION / 10000, ".", KOKKOS_VERSION / 100 % 100, ".",
                               KOKKOS_VERSION % 100)}};
-#define SUMFACT_LIST(Space) result["spaces"].push_back(Space::name());
-  SUMFACT_FOR_EACH_SPACE(SUMFACT_LIST)
+#define SUMFACT_LIST(list, Space) list.push_back(Space::name());
+  SUMFACT_FOR_EACH_SPACE(SUMFACT_LIST, result["spaces"])
   result["default_space"] = Exec::name();
   result["host_threads"] = Kokkos::DefaultHostExecutionSpace().concurrency();
   for (const Path path : {Path::portable, Path::hip}) {

@@ -88,15 +88,17 @@ TEST(Shape, IsReadFromTheTables) {
   EXPECT_EQ(name_of(shape_of({usual, collocated_basis(3)})), "p3q3-p3q3-symmetric");
 }
 
-TEST(Shape, IsServedByTheListingThatAssumesMost) {
-  const detail::Shape general = shape_of({random_basis(3, 3)});
-  const detail::Shape collocated = shape_of({collocated_basis(3)});
-  const std::vector<detail::Listing> listings{{collocated, {}}, {general, {}}};
+TEST(Shape, IsServedByTheRegistryEntryThatAssumesMost) {
+  detail::Registry<const char*, int> registry;
+  registry.add<const char*>(shape_of({collocated_basis(3)}), "collocated");
+  registry.add<const char*>(shape_of({random_basis(3, 3)}), "general");
+  registry.add<int>(shape_of({collocated_basis(4)}), 0);
   const auto find = [&](const Basis1D& line) {
-    return detail::find_listing(listings, shape_of({line}), [](const std::any&) { return true; });
+    const auto* const entry = registry.best_for<const char*>(shape_of({line}));
+    return entry == nullptr ? nullptr : entry->kernels;
   };
-  EXPECT_EQ(find(collocated_basis(3)), &listings.front());
-  EXPECT_EQ(find(lagrange({.nodes = 3, .points = 3})), &listings.back());
+  EXPECT_STREQ(find(collocated_basis(3)), "collocated");
+  EXPECT_STREQ(find(lagrange({.nodes = 3, .points = 3})), "general");
   EXPECT_EQ(find(collocated_basis(4)), nullptr);
 }
 

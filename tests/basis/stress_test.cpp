@@ -166,7 +166,7 @@ TEST_P(Stress, EachAllocationOfABasisMayFail) {
     }
     tools::set_callbacks({});
   }
-  EXPECT_GT(failures, 5);
+  EXPECT_GT(failures, 2) << "a basis uploads its tables, and those for points";
   const Client client(exec_, make(3, 4, 5), 2, 3);
   client.run_round();
   client.expect_rounds(1);

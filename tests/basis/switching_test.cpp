@@ -90,11 +90,11 @@ TEST_F(WithHip, AMappingRefusesShapesOutsideItsRange) {
   EXPECT_THROWS_WITH(describe({.mapping = Mapping::mfma}), Unavailable, "Mapping::mfma needs");
 }
 
-TEST_F(WithHip, GradGoesThroughThePointsOnlyWhereThatIsCheaper) {
+TEST_F(WithHip, GradIsByCollocationOnlyWhereThatIsCheaper) {
   EXPECT_THAT(describe({.mapping = Mapping::slab}, 3, 9, 10).kernel,
-              HasSubstr("through the points"));
-  EXPECT_THAT(describe({.mapping = Mapping::slab}, 2, 2, 5).kernel, Not(HasSubstr("through")));
-  EXPECT_THAT(describe({.mapping = Mapping::slab}, 3, 4, 2).kernel, Not(HasSubstr("through")));
+              HasSubstr("by collocation"));
+  EXPECT_THAT(describe({.mapping = Mapping::slab}, 2, 2, 5).kernel, Not(HasSubstr("collocation")));
+  EXPECT_THAT(describe({.mapping = Mapping::slab}, 3, 4, 2).kernel, Not(HasSubstr("collocation")));
 }
 
 TEST_F(WithHip, RunTimeCompilationCanBeSwitchedOff) {
