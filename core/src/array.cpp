@@ -1,3 +1,4 @@
+// The checks of users' arrays, and the messages with which they refuse one.
 #include <sumfact/detail/array.hpp>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 namespace sumfact::detail {
 namespace {
 
+/// Formats the extents or the strides of an array, as in "(8, 27)".
 std::string list(const Layout& layout, const std::array<Index, max_rank>& values) {
   std::string joined;
   for (int r = 0; r < layout.rank; ++r) {
@@ -16,6 +18,7 @@ std::string list(const Layout& layout, const std::array<Index, max_rank>& values
   return "(" + joined + ")";
 }
 
+/// Formats the extents that an array should have, as in "(elem = 8, node = 27)".
 std::string list(std::initializer_list<Dimension> dimensions) {
   std::string joined;
   for (const Dimension& dimension : dimensions) {
@@ -69,10 +72,11 @@ std::array<Index, max_rank> Argument::match(std::initializer_list<Dimension> dim
 }
 
 void Argument::check_distinct() const {
+  // Some entries must coincide if there are more of them than addresses in their span.
   bool coincide = span() < count();
   for (int a = 0; a < layout_.rank; ++a) {
     for (int b = 0; b < layout_.rank; ++b) {
-      // One step along b lands where some steps along a do.
+      // They also do if one step along index b goes nowhere, or as far as some steps along index a.
       const Index low = layout_.strides[a];
       const Index high = layout_.strides[b];
       coincide |= layout_.extents[b] > 1 &&

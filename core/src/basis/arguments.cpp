@@ -1,3 +1,4 @@
+// Checks the arrays of a verb, and merges their elements and components into items.
 #include <sumfact/detail/basis/arguments.hpp>
 
 #include <utility>
@@ -8,12 +9,14 @@
 namespace sumfact::detail {
 namespace {
 
-/// Strides (elem, comp, dir, entry) as a field whose groups are elements and items components.
+/// Makes an ItemArray from the strides (elem, comp, dir, entry), with the elements as groups and
+/// the components as items. A single entry gets stride 1, so that it qualifies for Order::entries.
 template <class T>
 ItemArray<T> item_array_of(T* data, const std::array<Index, max_rank>& strides, int entries) {
   return {data, strides[0], strides[1], strides[2], entries == 1 ? 1 : strides[3]};
 }
 
+/// The same work with the roles of groups and items exchanged.
 template <class Scalar>
 Batch<Scalar> swapped(Batch<Scalar> batch) {
   std::swap(batch.groups, batch.items);
@@ -22,8 +25,9 @@ Batch<Scalar> swapped(Batch<Scalar> batch) {
   return batch;
 }
 
-/// Makes one group of all items where a single stride steps through them, so that blocks are full.
-/// Otherwise the longer of the two indices counts the items.
+/// A chunk never spans two groups, so short groups would leave threads idle. This makes one group
+/// of all items if a single stride steps through them in both arrays. Otherwise it makes the longer
+/// of the two indices count the items.
 template <class Scalar>
 Batch<Scalar> merge_groups(const Batch<Scalar>& given) {
   for (Batch<Scalar> batch : {given, swapped(given)}) {
@@ -80,6 +84,7 @@ Batch<Scalar> make_weights_batch(const char* call, int points, const Scalar* wei
   const Index elements = out.layout.extents[0];
   const auto strides = output.match({{"elem", elements}, {"point", points}});
   output.check_distinct();
+  // The input has stride 0 between items, so that every element reads the same weights.
   return {{weights, 0, 0, 0, 1},
           item_array_of(out.data, {0, strides[0], 0, strides[1]}, points),
           1,

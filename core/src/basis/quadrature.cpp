@@ -1,3 +1,5 @@
+// The Gauss and Gauss-Lobatto rules on [-1, 1]. Their points are found by Newton's method in
+// extended precision, and then rounded to double.
 #include <sumfact/quadrature.hpp>
 
 #include <cmath>
@@ -29,15 +31,19 @@ struct Legendre {
   }
 };
 
-/// Newton's method. Every guess below has two digits right, and each step doubles that.
+/// Refines a root by Newton's method, where `step(x)` is f(x) / f'(x).
 template <class Step>
 Real refine(Real guess, const Step& step) {
-  for (int iteration = 0; iteration < 8; ++iteration) {
+  // Every guess below has two digits right and each step doubles that, so this many are ample.
+  constexpr int iterations = 8;
+  for (int iteration = 0; iteration < iterations; ++iteration) {
     guess -= step(guess);
   }
   return guess;
 }
 
+/// A rule of `count` points that are yet to be set. Throws std::invalid_argument if `count` is out
+/// of range.
 Quadrature empty_rule(const char* call, int count, int least) {
   if (count < least || count > detail::max_axis_size_1d) {
     detail::refuse(call, "expected a count from ", least, " to ", detail::max_axis_size_1d,
@@ -61,6 +67,7 @@ constexpr Real pi = std::numbers::pi_v<Real>;
 Quadrature gauss(int count) {
   Quadrature rule = empty_rule("gauss", count, 1);
   for (int i = 0; 2 * i < count; ++i) {
+    // The points are the roots of the Legendre polynomial. The guess is their asymptotic estimate.
     const Real x = refine(-std::cos(pi * (i + 0.75L) / (count + 0.5L)), [count](Real guess) {
       const Legendre p(count, guess);
       return p.value / p.slope;
@@ -77,6 +84,7 @@ Quadrature lobatto(int count) {
   const Real end_weight = Real{2} / (count * degree);
   set_pair(rule, 0, -1, end_weight);
   for (int i = 1; 2 * i < count; ++i) {
+    // The interior points are the roots of the Legendre polynomial's derivative.
     const Real x = refine(-std::cos(pi * (i + 0.25L) / (degree + 0.5L)), [degree](Real guess) {
       const Legendre p(degree, guess);
       return p.slope / p.curvature;

@@ -1,3 +1,4 @@
+// Finds the properties of a tensor basis from its tables, and arranges the tables for its kernels.
 #include <sumfact/detail/basis/tensor_tables.hpp>
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 namespace sumfact::detail {
 namespace {
 
-/// B or G, row-major as a flow applies it.
+/// The table B or G of an axis, row-major. For the transposed flow it is the transpose.
 std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow = Flow::forward) {
   const int p = axis.num_nodes();
   const int q = axis.num_points();
@@ -24,18 +25,21 @@ std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow = Flo
   return table;
 }
 
-/// Whether entry k is `expected(k)` throughout, to the rounding of the largest entry.
+/// Whether every entry k equals `expected(k)`, up to rounding errors relative to the largest entry.
 template <class Expected>
 bool matches(const std::vector<double>& table, const Expected& expected) {
+  // Entries that are equal in exact arithmetic may have been rounded differently a few times.
+  constexpr int tolerance_in_epsilons = 4;
   double largest = 0;
   double error = 0;
   for (std::size_t k = 0; k < table.size(); ++k) {
     largest = std::max(largest, std::abs(table[k]));
     error = std::max(error, std::abs(table[k] - expected(k)));
   }
-  return error <= 4 * std::numeric_limits<double>::epsilon() * largest;
+  return error <= tolerance_in_epsilons * std::numeric_limits<double>::epsilon() * largest;
 }
 
+/// Whether B is the identity.
 bool is_collocated(const Basis1D& axis) {
   const std::size_t diagonal = axis.num_nodes() + 1;
   return axis.num_nodes() == axis.num_points() &&
@@ -43,6 +47,7 @@ bool is_collocated(const Basis1D& axis) {
                  [&](std::size_t k) { return k % diagonal == 0 ? 1.0 : 0.0; });
 }
 
+/// Whether reversing both nodes and points keeps B and negates G.
 bool is_symmetric(const Basis1D& axis) {
   const std::vector<double> b = table_of(axis, Factor::interp);
   const std::vector<double> g = table_of(axis, Factor::grad);
@@ -56,15 +61,17 @@ bool same_tables(const Basis1D& a, const Basis1D& b) {
          table_of(a, Factor::grad) == table_of(b, Factor::grad);
 }
 
-/// Axes that repeat share their tables, so that kernels find them in cache.
+/// Whether axis `d` has the tables and weights of the one before it. The two then share one copy on
+/// the device, which kernels are more likely to find in cache.
 bool repeats_axis_before(const std::vector<Basis1D>& axes, int d) {
   return d > 0 && same_tables(axes[d], axes[d - 1]) && axes[d].weights() == axes[d - 1].weights();
 }
 
-/// Each table starts on a cache line, as an allocation of its own would.
+/// The tables share one allocation, in which each starts on a GPU's cache line, as it would in an
+/// allocation of its own.
 constexpr std::size_t table_alignment_bytes = 128;
 
-/// See Form.
+/// The even-odd decomposition of a row-major table, in the layout that Form describes.
 std::vector<double> even_odd_form(const std::vector<double>& table, int rows, int columns) {
   std::vector<double> halves;
   for (int r = 0; 2 * r < rows; ++r) {
@@ -79,6 +86,7 @@ std::vector<double> even_odd_form(const std::vector<double>& table, int rows, in
   return halves;
 }
 
+/// The quadrature weight of each point of an element, with axis 0 fastest.
 std::vector<double> product_weights(const std::vector<Basis1D>& axes) {
   std::vector<double> products{1};
   for (const Basis1D& axis : axes) {
@@ -145,6 +153,7 @@ const char* name_of(Order order) {
 std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
   std::vector<Basis1D> collocated;
   for (const Basis1D& axis : axes) {
+    // An axis that repeats the one before it needs no second solve.
     if (!collocated.empty() && same_functions(axis, axes[collocated.size() - 1])) {
       collocated.push_back(collocated.back());
       continue;
@@ -176,6 +185,7 @@ std::vector<double> column_tables(const std::vector<Basis1D>& axes) {
         even_odd_form(table, rows, static_cast<int>(table.size()) / rows);
     entries.insert(entries.end(), halves.begin(), halves.end());
   };
+  // This loop runs once if the kernel can serve the basis, and otherwise not at all.
   for (const Basis1D& at_points : derivative) {
     for (const Flow flow : {Flow::forward, Flow::transposed}) {
       if (!shape.collocated) {
@@ -208,6 +218,8 @@ TensorTables<Scalar>::TensorTables(std::vector<Basis1D> axes, Upload<Scalar> upl
       shape_(shape_of(axes_)),
       collocated_(collocated_axes(axes_)),
       upload_(std::move(upload)) {
+  // Everything goes to the device in one upload, so the pointers in `on_device_` can be set only
+  // after it. Until then, `starts` holds each pointer with the offset of its table.
   std::vector<double> entries = product_weights(axes_);
   std::vector<std::pair<const Scalar**, std::size_t>> starts;
   const auto append = [&](const Scalar*& pointer, const std::vector<double>& table) {

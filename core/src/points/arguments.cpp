@@ -1,3 +1,4 @@
+// Checks the arrays of a verb at arbitrary points against its set of points, ragged or padded.
 #include <sumfact/detail/points/arguments.hpp>
 
 #include <sumfact/detail/kernels/shape.hpp>
@@ -5,11 +6,12 @@
 namespace sumfact::detail {
 namespace {
 
-/// Checks the arrays of one call against its points.
+/// Checks the extents of one call's arrays, and converts them to the forms that kernels take. It
+/// casts away const because PointWork has the same types for inputs and outputs.
 template <class Scalar>
 struct Matcher {
   const Cloud<Scalar>& cloud;
-  Index capacity;  ///< The rows of a ragged x.
+  Index capacity;  ///< The first extent of the coordinates, which counts points if they are ragged.
   int dim;
   bool has_components;
   Index components;
@@ -23,6 +25,7 @@ struct Matcher {
             count == 1 ? 1 : strides[2]};
   }
 
+  /// Converts an array of values or gradients. An absent array gives a null field.
   PointField<Scalar> points(const Argument& argument, const Array<const Scalar>& array,
                             bool has_directions) const {
     if (array.layout.rank == 0) {
@@ -35,7 +38,7 @@ struct Matcher {
           argument.match({{"elem", cloud.elements}, component(), direction, {"slot", cloud.slots}});
       return {data, strides[0], strides[1], strides[2], strides[3]};
     }
-    // Like x, an array may have room for points beyond the last offset.
+    // Like the coordinates, an array may have space for points beyond the last offset.
     const Index rows = array.layout.extents[0] == capacity ? capacity : cloud.size;
     const auto strides = argument.match({{"point", rows}, component(), direction});
     return {data, 0, strides[1], strides[2], strides[0]};

@@ -1,4 +1,4 @@
-// The verbs of tensor and dense bases as programs for the host.
+// Turns the verbs of tensor and dense bases into programs for the SIMD kernels.
 #include <algorithm>
 
 #include <sumfact/detail/message.hpp>
@@ -22,16 +22,20 @@ Kernel<Batch<Scalar>> make_kernel(const TensorTables<Scalar>& tables, Op op) {
   return make_kernel(name_of(shape) + (unlisted ? " with run-time sizes" : ""), program);
 }
 
-// A dense verb is one product, whose lines are whole items.
+// A dense verb is a single product, whose lines are whole items. The tile of inputs starts at 0,
+// and the tile of outputs follows it.
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const DenseTables<Scalar>& tables, Op op) {
   const auto [in, out] = sides_of(tables.sizes(), op);
   const int columns = in.size();
   const int rows = out.size();
-  Program<Scalar> program{{}, {in, out}, rows + columns, 2};  // Products take lines in pairs.
+  // `multiply_any_size` takes lines in pairs, and here a pack of items is only one line.
+  constexpr int packs_together = 2;
+  Program<Scalar> program{{}, {in, out}, rows + columns, packs_together};
   for (int d = 0; d < in.directions; ++d) {
     program.steps.emplace_back(Gather{{d, in.entries, 0, d * in.entries, columns}});
   }
+  // The basis owns the matrix, so the product gets a shared pointer that owns nothing.
   program.steps.emplace_back(Product<Scalar>{.multiply = multiply_any_size<Scalar>,
                                              .table = {std::shared_ptr<void>(), tables.matrix(op)},
                                              .rows = rows,

@@ -1,12 +1,17 @@
+// The product for tables whose size is known only at run time: those of dense bases, and of axes
+// that are not in the shape list.
 #include "simd/contraction.hpp"
 
 namespace sumfact::detail::simd {
 namespace {
 
-/// Two lines times a band of rows, so that each load serves several products. Their 12 sums and
-/// the operands fill the 16 registers of AVX2.
+/// The most rows that are summed at a time. A band of rows is applied to two lines at once, so that
+/// each load serves several multiplications. The 12 sums and their operands then fill the 16 vector
+/// registers of AVX2.
 constexpr int widest_band = 6;
 
+/// Applies `rows` rows of the table, from `first` on, to the lines `a` and `b`. It recurses until
+/// `Band` equals `rows`, since the sums stay in registers only if their number is a constant.
 template <int Band, class Scalar>
 SUMFACT_INLINE void multiply_band(const Product<Scalar>& product, int first, int rows,
                                   const Lines<Scalar>& a, const Lines<Scalar>& b) {
@@ -54,12 +59,13 @@ Index Product<Scalar>::advances(int packs) const {
 
 template <class Scalar>
 void multiply_any_size(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor& shared_cursor) {
+  // Spread the rows evenly over the fewest bands.
   const int band = divide_up(product.rows, divide_up(product.rows, widest_band));
   Cursor cursor = shared_cursor;
   Lines<Scalar> lines(product, tiles);
   for (int left = product.lines(tiles.packs); left > 0; left -= 2) {
     const Lines<Scalar> before = lines;
-    if (left > 1) {  // An odd line out is its own partner.
+    if (left > 1) {  // A last line that has no partner is paired with itself.
       lines.next();
     }
     for (int first = 0; first < product.rows; first += band) {

@@ -1,4 +1,5 @@
-// A table times every line of a tile. One such kernel serves every axis and dimension.
+// Products, which multiply every line of a tile of packs by one table. The strides are run-time
+// values, so the kernel for one size of table serves every axis and dimension.
 #pragma once
 
 #include <memory>
@@ -15,15 +16,17 @@ namespace sumfact::detail::simd {
 template <class Scalar>
 struct Product;
 
+/// A kernel that runs a product. It advances the cursor as it goes, to prefetch the next chunk.
 template <class Scalar>
 using Multiply = void (*)(const Product<Scalar>&, Tiles<Scalar>, Cursor&);
 
-/// For one pack of items, tile `from` is (outer, column, inner) and tile `to` is (outer, row,
-/// inner), the last index fastest.
+/// One contraction of a program. For each pack of items, the tile `from` is indexed (outer, column,
+/// inner) and the tile `to` (outer, row, inner), with the last index fastest. So `inner` spans the
+/// axes below the contracted one, and `outer` those above it.
 template <class Scalar>
 struct Product {
   Multiply<Scalar> multiply;
-  std::shared_ptr<const void> table;  ///< As `multiply` wants it.
+  std::shared_ptr<const void> table;  ///< Its type and layout are those that `multiply` expects.
   int rows;
   int columns;
   int outer = 1;
@@ -32,16 +35,18 @@ struct Product {
   int to = 0;
   Update update = Update::overwrite;
 
+  /// The number of lines in `packs` packs of items.
   int lines(int packs) const { return packs * outer * inner; }
 
-  /// If so, `multiply` reads a whole line before it writes any of it.
+  /// Whether `multiply` is specialized for the size of the table. If so, it reads a whole line
+  /// before it writes any of it, which allows a product in place.
   bool has_fixed_size() const;
 
-  /// How often `multiply` advances its cursor.
+  /// How many times `multiply` advances its cursor on `packs` packs of items.
   Index advances(int packs) const;
 };
 
-/// Steps through the lines of a product.
+/// Steps through the lines of a product. `in` and `out` are the current line in its two tiles.
 template <class Scalar>
 class Lines {
  public:
@@ -66,16 +71,23 @@ class Lines {
   Strided<Pack<Scalar>*, Index> out;
 
  private:
+  // Runs of `inner` lines start at adjacent packs. The skips lead from the end of one run to the
+  // start of the next, and `left_` counts the lines that remain in this one.
   Index in_skip_;
   Index out_skip_;
   Index left_;
 };
 
-/// An entry of a listed table. Only AVX-512 spreads a scalar operand over its lanes at no cost.
-template <class Scalar>
-using Entry = std::conditional_t<vector_bytes == 64, Scalar, Pack<Scalar>>;
+/// Whether arithmetic can broadcast a scalar operand from memory at no cost, as only AVX-512 does.
+inline constexpr bool broadcasts_operands = vector_bytes == 64;
 
-/// The table is of Entry, as packed_tables.hpp has it.
+/// An entry of a table of fixed size. Where a broadcast would cost an instruction, the table holds
+/// whole packs, with the same scalar in every lane.
+template <class Scalar>
+using Entry = std::conditional_t<broadcasts_operands, Scalar, Pack<Scalar>>;
+
+/// The kernel for a table of fixed size. The table holds values of type Entry, in the layout that
+/// `form` gives it in packed_tables.hpp.
 template <class Scalar, int Rows, int Columns, Form form>
 void multiply_fixed(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor& shared_cursor) {
   const FixedTable<const Entry<Scalar>*, Rows, Columns, form> table{
@@ -91,19 +103,21 @@ void multiply_fixed(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor&
   shared_cursor = cursor;
 }
 
-/// The table is of Scalar, general and column-major.
+/// The kernel for a table of any size. The table holds scalars, in the general form and
+/// column-major. The two tiles must not overlap.
 template <class Scalar>
 void multiply_any_size(const Product<Scalar>& product, Tiles<Scalar> tiles, Cursor& cursor);
 
-/// The products of one listed axis.
+/// The kernels for one pair of sizes P and Q from the shape list.
 template <class Scalar>
 struct AxisKernels {
-  Multiply<Scalar> functions[2][4];  ///< By Flow and Form.
+  Multiply<Scalar> functions[2][4];  ///< Indexed by Flow and Form. The identity has none.
 };
 
 using AxisRegistry = Registry<AxisKernels<float>, AxisKernels<double>>;
 
-/// Its shapes are 1D, and serve that axis in any dimension.
+/// The registry of those kernels. Its shapes are 1D, and each serves an axis of that size in a
+/// basis of any dimension.
 const AxisRegistry& listed_axes();
 
 }  // namespace sumfact::detail::simd

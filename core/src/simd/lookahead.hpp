@@ -1,4 +1,5 @@
-// Keeps memory busy while a core computes.
+// Software prefetching, which keeps memory busy while a core computes. The cache lines of the next
+// chunk are listed in advance, and the products on the current chunk prefetch them at an even pace.
 #pragma once
 
 #include <algorithm>
@@ -10,16 +11,21 @@
 
 namespace sumfact::detail::simd {
 
-/// Where kernels are in the list of a Lookahead. They keep a copy in registers while they loop.
+/// A position in a list of addresses to prefetch, and the pace at which to go through it. Kernels
+/// work on a local copy while they loop, so that it stays in registers. A default cursor prefetches
+/// nothing.
 struct Cursor {
+  /// The pace is rarely a whole number of cache lines, so it is a fixed-point number with this
+  /// unit.
   static constexpr Index whole_line = 1 << 16;
 
   const std::uintptr_t* next = nullptr;
-  Index pace = 0;  ///< For each advance, in parts of a line.
-  Index owed = 0;
+  Index pace = 0;  ///< The cache lines to prefetch in each advance, times `whole_line`.
+  Index owed = 0;  ///< What is due but not yet prefetched, in the same unit.
 
-  /// Is called after each small piece of work. Asks for the second level of cache, which can have
-  /// several times as many lines under way as the first.
+  /// Prefetches the cache lines that are due. Kernels call this after each small piece of work. The
+  /// arguments 0 and 2 ask for a read into the second level of cache, which can have several times
+  /// as many requests in flight as the first.
   SUMFACT_INLINE void advance() {
     for (owed += pace; owed > 0; owed -= whole_line) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a line may lie outside the array.
@@ -28,15 +34,18 @@ struct Cursor {
   }
 };
 
-/// Lists the cache lines of the next chunk, to be fetched evenly through the work on this one.
-/// Hardware fetches ahead only while it sees loads, and cannot follow the rows of LayoutLeft.
+/// Lists the cache lines of a verb's next chunk, both input and output. The hardware's own
+/// prefetcher is not enough: it runs ahead only while it sees loads, which stop during the
+/// products, and it cannot follow the many short rows of a chunk in LayoutLeft.
 template <class Scalar>
 class Lookahead {
  public:
-  /// `room` is for `capacity` addresses.
-  Lookahead(std::uintptr_t* room, int capacity) : lines_(room), capacity_(capacity) {}
+  /// The list is kept in `addresses`, which has space for `capacity` of them.
+  Lookahead(std::uintptr_t* addresses, int capacity) : lines_(addresses), capacity_(capacity) {}
 
-  /// The cursor to advance, at most `advances` times, during the chunk before `next`.
+  /// Returns a cursor that prefetches the chunk `next` over `advances` advances. It must not be
+  /// advanced more often than that. Chunks all have the same strides, so only the first call builds
+  /// the list, and later calls shift its addresses.
   Cursor aim(const Chunk<Scalar>& next, DenseSides sides, Index advances) {
     const std::uintptr_t in = address(next.in.data);
     const std::uintptr_t out = address(next.out.data);
@@ -63,6 +72,7 @@ class Lookahead {
     std::for_each(lines_ + first, lines_ + end, [=](std::uintptr_t& line) { line += bytes; });
   }
 
+  /// Appends an address in each cache line of `items` items of an array, while there is space.
   template <class T>
   void list(const ItemArray<T>& field, int items, DenseSide side) {
     constexpr Index line = cache_line_bytes / sizeof(Scalar);
@@ -74,14 +84,16 @@ class Lookahead {
         {{field.entry, side.entries}, {field.direction, side.directions}, {field.item, items}}};
     std::sort(loops.begin(), loops.end(), [](Loop a, Loop b) { return a.stride < b.stride; });
 
-    // Indices that skip no line make one run.
+    // From the smallest stride up, merge the indices that skip no whole cache line into one run of
+    // memory. The remaining indices say where the runs start.
     Index run = 1;
     for (Loop& loop : loops) {
       if (loop.stride < run + line) {
         run += (std::exchange(loop.count, 1) - 1) * loop.stride;
       }
     }
-    // Counted from its end, since a run shares its first line with the chunk before.
+    // The addresses in a run are counted back from its last entry. That may miss its first cache
+    // line, which it usually shares with the chunk before.
     for (Index k = 0; k < loops[0].count * loops[1].count * loops[2].count; ++k) {
       const T* const first = field.data + k % loops[0].count * loops[0].stride +
                              k / loops[0].count % loops[1].count * loops[1].stride +
@@ -95,8 +107,9 @@ class Lookahead {
   std::uintptr_t* lines_;
   int capacity_;
   int count_ = 0;
-  int inputs_ = 0;
+  int inputs_ = 0;  // The addresses of the input come first in the list, and there are this many.
   Index pace_ = 0;
+  // Where the chunk that is listed starts in each array.
   std::uintptr_t in_ = 0;
   std::uintptr_t out_ = 0;
 };

@@ -1,3 +1,4 @@
+// Chooses the kernel for a product, and stores its table in the layout that the kernel expects.
 #include "simd/products.hpp"
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
@@ -6,7 +7,8 @@
 namespace sumfact::detail::simd {
 namespace {
 
-/// One table, with each entry spread over a T.
+/// Copies one table out of the packed `values`, as entries of type `T`. If that is a pack, each
+/// scalar is broadcast to all its lanes. The pointer that is returned owns the copy.
 template <class T, class Scalar>
 std::shared_ptr<const void> share_as(const std::vector<Scalar>& values, const TableSlot& slot) {
   const auto table = std::make_shared<std::vector<T>>();
@@ -22,8 +24,10 @@ template <class Scalar>
 Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int lines, int inner,
                            Update update) {
   Shape assumed = shape_of({axis});
+  // An identity that adds to its output cannot be skipped, so it is treated as any other table.
   assumed.collocated &= update == Update::overwrite;
   const auto* const listed = listed_axes().best_for<AxisKernels<Scalar>>(assumed);
+  // Only the kernels of fixed size use the even-odd decomposition.
   assumed.symmetric &= listed != nullptr;
   const TableSlot slot = table_slot(assumed, flow, 0, factor);
   const auto packed = [&](Flow as) {
@@ -35,7 +39,7 @@ Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int li
     product.multiply = listed->kernels.functions[index_of(flow)][index_of(slot.form)];
     product.table = share_as<Entry<Scalar>>(packed(flow), slot);
   } else if (slot.form != Form::identity) {
-    // The table of one flow, column-major, is that of the other.
+    // This kernel takes a column-major table, which is the row-major table of the opposite flow.
     product.multiply = multiply_any_size<Scalar>;
     product.table =
         share_as<Scalar>(packed(flow == Flow::forward ? Flow::transposed : Flow::forward), slot);

@@ -1,4 +1,4 @@
-// From the tables of a basis to the products that apply them.
+// Makes the products that apply the tables of a tensor basis.
 #pragma once
 
 #include <sumfact/basis_1d.hpp>
@@ -8,8 +8,9 @@
 
 namespace sumfact::detail::simd {
 
-/// One table of an axis, applied to `lines` lines whose entries are `inner` apart. A table that is
-/// the identity gets no `multiply` if it overwrites, since its input can stand for its output.
+/// The product that applies one table of an axis to `lines` lines of each item, whose entries lie
+/// `inner` apart. The caller sets its tiles. If the table is the identity and the product
+/// overwrites, `multiply` is null, since the input can serve as the output.
 template <class Scalar>
 Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int lines, int inner,
                            Update update);

@@ -1,3 +1,5 @@
+// Runs a Program over a worker's share of a batch, and prefetches each chunk during the one before
+// it.
 #include "simd/program.hpp"
 
 #include <sumfact/detail/message.hpp>
@@ -5,9 +7,12 @@
 namespace sumfact::detail::simd {
 namespace {
 
-/// Small elements fill this much of the first level of cache, which pays for the calls.
+/// A chunk takes about as many packs of items as fit this much of the first level of cache, and at
+/// least one. For small elements, that amortizes the indirect calls between the steps.
 constexpr int tile_bytes = 6 << 10;
 
+/// Runs a program with a fixed size of chunk. The worker's scratch memory holds the tiles, followed
+/// by the list of addresses to prefetch.
 template <class Scalar>
 class ProgramRunner {
  public:
@@ -21,13 +26,14 @@ class ProgramRunner {
 
   std::size_t scratch_bytes() const {
     return std::size_t{vector_bytes} * packs_ * program_.tile_packs +
-           sizeof(std::uintptr_t) * most_lines();
+           sizeof(std::uintptr_t) * most_cache_lines();
   }
 
   void operator()(const Batch<Scalar>& batch, const Worker& worker) const {
     auto* const packs = static_cast<Pack<Scalar>*>(worker.scratch);
     Lookahead<Scalar> lookahead(
-        reinterpret_cast<std::uintptr_t*>(packs + packs_ * program_.tile_packs), most_lines());
+        reinterpret_cast<std::uintptr_t*>(packs + packs_ * program_.tile_packs),
+        most_cache_lines());
     const Index in_group = divide_up<Index>(batch.items, items());
     const auto chunk = [&](Index k) { return batch.chunk(k / in_group, k % in_group, items()); };
     const Index end = worker.end(batch.groups * in_group);
@@ -38,7 +44,10 @@ class ProgramRunner {
   }
 
  private:
-  int most_lines() const { return packs_ * (program_.sides.in.size() + program_.sides.out.size()); }
+  /// The capacity of the prefetch list: one address for each pack of a chunk's input and output.
+  int most_cache_lines() const {
+    return packs_ * (program_.sides.in.size() + program_.sides.out.size());
+  }
 
   void run(const Chunk<Scalar>& chunk, Pack<Scalar>* packs, Cursor cursor) const {
     const Tiles<Scalar> tiles{packs, divide_up(chunk.items, lanes<Scalar>)};
@@ -54,7 +63,7 @@ class ProgramRunner {
   }
 
   Program<Scalar> program_;
-  int packs_;
+  int packs_;  // The number of packs of items in a chunk.
   Index advances_;
 };
 
@@ -63,16 +72,18 @@ class ProgramRunner {
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const std::string& name, const Program<Scalar>& program) {
   const ProgramRunner<Scalar> usual(program, program.together);
-  // Where items are adjacent, as in LayoutLeft, a chunk takes a whole cache line from each row.
-  const ProgramRunner<Scalar> by_lines(program,
-                                       larger(program.together, cache_line_bytes / vector_bytes));
-  const std::string or_more =
-      by_lines.items() > usual.items() ? text(" (", by_lines.items(), " if adjacent)") : "";
+  // Where items are adjacent, as in LayoutLeft, a chunk touches one short run of memory for each
+  // entry. It then takes enough packs for that run to be as long as a cache line.
+  const ProgramRunner<Scalar> for_adjacent_items(
+      program, larger(program.together, cache_line_bytes / vector_bytes));
+  const std::string or_more = for_adjacent_items.items() > usual.items()
+                                  ? text(" (", for_adjacent_items.items(), " if adjacent)")
+                                  : "";
   return {
       text("simd ", name, ", ", usual.items(), " items", or_more, " in packs of ", lanes<Scalar>),
-      by_lines.scratch_bytes(),
-      [usual, by_lines](const Batch<Scalar>& batch, const Worker& worker) {
-        (batch.in.item == 1 || batch.out.item == 1 ? by_lines : usual)(batch, worker);
+      for_adjacent_items.scratch_bytes(),
+      [usual, for_adjacent_items](const Batch<Scalar>& batch, const Worker& worker) {
+        (batch.in.item == 1 || batch.out.item == 1 ? for_adjacent_items : usual)(batch, worker);
       },
       usual.items()};
 }

@@ -1,3 +1,5 @@
+// Moves entries between users' arrays and tiles, with vector loads and stores wherever either the
+// items or the entries of an array are adjacent.
 #include "simd/transfer.hpp"
 
 #include <type_traits>
@@ -5,7 +7,8 @@
 namespace sumfact::detail::simd {
 namespace {
 
-/// One pack's entries, into its tile if `T` is const and else out of it.
+/// Moves `length` entries of one pack of items. It gathers them into the tile if `T` is const, and
+/// otherwise scatters them from it.
 template <class T, Update update>
 struct Transfer {
   using Scalar = std::remove_const_t<T>;
@@ -17,14 +20,17 @@ struct Transfer {
   Scalar* tile;
   int length;
 
-  /// LayoutLeft.
+  /// For adjacent items, as in LayoutLeft. The array then holds whole packs, which are copied as
+  /// they are.
   SUMFACT_INLINE void copy_packs() const {
     for (Index entry = 0; entry < length; ++entry) {
       copy<width>(field.data + entry * field.entry, tile + entry * width);
     }
   }
 
-  /// LayoutRight. What is left of the rows takes smaller squares.
+  /// For adjacent entries, as in LayoutRight. It transposes squares of `width` items by `width`
+  /// entries, and covers the entries that remain with squares of half the side, a quarter, and so
+  /// on.
   template <int Side = width>
   SUMFACT_INLINE void transpose_squares(Index entry = 0) const {
     for (; entry + Side <= length; entry += Side) {
@@ -42,7 +48,8 @@ struct Transfer {
     }
   }
 
-  /// Any strides, and the last pack.
+  /// For any strides, and for a last pack that is not full. It moves one scalar at a time, and a
+  /// gather zeroes the lanes past `items`.
   void copy_scalars(int items) const {
     for (Index entry = 0; entry < length; ++entry) {
       if constexpr (gathers) {
@@ -64,7 +71,7 @@ struct Transfer {
     }
   }
 
-  /// The rows of a square are items in memory, and entries in the tile.
+  /// Moves one square, whose rows are items in the user's array and entries in the tile.
   template <int Side>
   SUMFACT_INLINE void transpose_square(T* in_memory, Scalar* in_tile) const {
     if constexpr (gathers) {
@@ -86,6 +93,8 @@ struct Transfer {
   }
 };
 
+/// Runs a move on `items` items. The full packs take the fastest way that the strides allow, and
+/// whatever is left goes one scalar at a time.
 template <Update update, class T, class Scalar>
 SUMFACT_INLINE void transfer(const Move& move, ItemArray<T> field, int items, Tiles<Scalar> tiles) {
   constexpr int width = lanes<Scalar>;
@@ -93,6 +102,7 @@ SUMFACT_INLINE void transfer(const Move& move, ItemArray<T> field, int items, Ti
   Transfer<T, update> pack{field, reinterpret_cast<Scalar*>(tiles[move.tile] + move.offset),
                            move.length};
   const Index pitch = Index{move.pitch} * width;
+  // Visits one pack after another while at least `least` items remain.
   const auto each_pack = [&](int least, const auto& visit) {
     for (; items >= least; items -= width) {
       visit();

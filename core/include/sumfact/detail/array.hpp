@@ -1,4 +1,4 @@
-// Users' arrays without their View types, and the checks that any of them must pass.
+// Users' arrays without their View types, and the checks that every array argument must pass.
 #pragma once
 
 #include <array>
@@ -10,18 +10,21 @@ namespace sumfact::detail {
 
 inline constexpr int max_rank = 4;
 
+/// The extents and strides of an array. Strides count entries, not bytes, and rank 0 stands for an
+/// array that is absent.
 struct Layout {
   int rank = 0;
   std::array<Index, max_rank> extents{};
   std::array<Index, max_rank> strides{};
 };
 
-/// The entries of an array. Rank 0 stands for no array.
+/// The number of entries in an array, which is 0 for an absent one.
 Index count_of(const Layout& layout);
 
-/// From its first entry to just past its last, or 0.
+/// The distance from an array's first entry to just past its last, or 0 if it has none.
 Index span_of(const Layout& layout);
 
+/// What is left of a View once its type is erased. It does not own its memory.
 template <class T>
 struct Array {
   T* data = nullptr;
@@ -30,30 +33,35 @@ struct Array {
 
 /// What one index of an argument stands for, and the extent that it must have.
 struct Dimension {
-  const char* name;  ///< Null for an index that the call leaves out.
+  const char* name;  ///< Null for an index that this call's array does not have.
   Index extent;
 };
 
-/// An array as an argument of a public call. Each check throws std::invalid_argument.
+/// An array as an argument of a public call, with the names that error messages give the two. Each
+/// check throws std::invalid_argument. The array must outlive this object.
 class Argument {
  public:
   template <class T>
   Argument(const char* call, const char* name, const Array<T>& array)
       : call_(call), name_(name), data_(array.data), bytes_(sizeof(T)), layout_(array.layout) {}
 
-  /// Checks the extents. Returns a stride for each of `dimensions`: 0 where it is left out, or has
-  /// one entry. An array that was never allocated passes for one with no entries.
+  /// Checks that the array has the extents of the named `dimensions`, in order. Returns a stride
+  /// for each of `dimensions`, which is 0 if it has no name or its extent is 1. A View that was
+  /// never allocated is accepted where the first extent should be 0.
   std::array<Index, max_rank> match(std::initializer_list<Dimension> dimensions) const;
 
-  /// Refuses an output whose strides make its own entries coincide.
+  /// Refuses an output whose strides are certain to put two of its entries at one address.
   void check_distinct() const;
 
-  /// Refuses an output that shares memory with another argument, where that is certain.
+  /// Refuses an output that is certain to share memory with another argument. Arrays with gaps may
+  /// interleave without sharing an entry, so overlapping ranges alone are not refused.
   void check_apart_from(const Argument& other) const;
 
  private:
   Index count() const { return count_of(layout_); }
   Index span() const { return span_of(layout_); }
+
+  /// Whether this array is contiguous, and holds the first or the last entry of the other.
   bool contains_an_end_of(const Argument& other) const;
 
   const char* call_;

@@ -1,3 +1,4 @@
+// Reads the environment variables that configure the library.
 #pragma once
 
 #include <cstdlib>
@@ -8,14 +9,15 @@
 
 namespace sumfact::detail {
 
-/// Empty if the variable is not set.
+/// The value of a variable, or an empty string if it is not set.
 inline std::string environment(const char* name) {
   const char* const value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
-/// Which of `words` a variable holds, the first if it is empty. Throws std::invalid_argument for
-/// any other, since a misspelt setting would otherwise be ignored in silence.
+/// The index in `words` of a variable's value, or 0 if it is unset or empty. Throws
+/// std::invalid_argument for any other value, since a misspelt setting would otherwise be silently
+/// ignored.
 inline int environment_choice(const char* call, const char* name,
                               std::initializer_list<const char*> words) {
   const std::string value = environment(name);

@@ -1,3 +1,4 @@
+// Builds the text of descriptions and error messages.
 #pragma once
 
 #include <locale>
@@ -7,18 +8,18 @@
 
 namespace sumfact::detail {
 
-/// The parts streamed one after another. Numbers ignore the application's locale.
-template <class... BasisImpl>
-std::string text(const BasisImpl&... parts) {
+/// Streams the parts one after another into a string. Numbers ignore the application's locale.
+template <class... Parts>
+std::string text(const Parts&... parts) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
   (out << ... << parts);
   return out.str();
 }
 
-/// Refuses a bad argument to the public function `call`.
-template <class Call, class... BasisImpl>
-[[noreturn]] void refuse(const Call& call, const BasisImpl&... parts) {
+/// Throws std::invalid_argument for a bad argument to the public function `call`.
+template <class Call, class... Parts>
+[[noreturn]] void refuse(const Call& call, const Parts&... parts) {
   throw std::invalid_argument(text("sumfact::", call, ": ", parts...));
 }
 

@@ -1,4 +1,6 @@
-// The tables of a tensor basis: what is true of them, and the forms that kernels take.
+// The one-dimensional tables of a tensor basis. This file finds the properties that kernels can
+// exploit, and arranges the tables as each kernel reads them. On an axis with P nodes and Q points,
+// B holds the values of the functions at the points, and G their derivatives.
 #pragma once
 
 #include <string>
@@ -12,52 +14,63 @@
 
 namespace sumfact::detail {
 
-/// `dim` copies of one axis. Throws std::invalid_argument unless `dim` is 1, 2 or 3.
+/// Returns `dim` copies of one axis. Throws std::invalid_argument unless `dim` is 1, 2 or 3.
 std::vector<Basis1D> repeat_axis(int dim, const Basis1D& axis);
 
-/// Throws std::invalid_argument unless there are 1 to 3 axes within the limits.
+/// The sizes and properties of a basis. Throws std::invalid_argument unless it has 1 to 3 axes,
+/// within the size limits of shape.hpp.
 Shape shape_of(const std::vector<Basis1D>& axes);
 
-/// As in the shape list: "3d-p4q5", "p4q5-p2q3-symmetric".
+/// The name of a shape in the notation of the shape list, such as "3d-p4q5" or
+/// "p4q5-p2q3-symmetric".
 std::string name_of(const Shape& shape);
 
+/// The words with which a kernel's description says what strides it serves.
 const char* name_of(Order order);
 
 /// Whether two axes have the same tables, nodes and points.
 bool same_functions(const Basis1D& a, const Basis1D& b);
 
-/// D with D B = G, row-major Q x Q and of least norm. Empty if Q < P, or if none holds to rounding.
+/// The collocated derivative of an axis: the Q x Q matrix D of least norm with D B = G, row-major.
+/// It is empty if Q < P, or if no matrix satisfies that equation to rounding.
 std::vector<double> collocated_derivative(const Basis1D& axis);
 
-/// For each axis, the basis from points to points whose G is D. Empty unless all have one.
+/// For each axis, a basis from its points to themselves, whose B is the identity and whose G is the
+/// collocated derivative. The result is empty unless every axis has such a derivative.
 std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes);
 
-/// The tables of a ColumnPlan. Empty if that kernel cannot serve these axes.
+/// The tables of the kernel in column_sweep.hpp, in the order of ColumnPlan::slot. The result is
+/// empty if that kernel cannot serve these axes.
 std::vector<double> column_tables(const std::vector<Basis1D>& axes);
 
-/// The layout of packed_tables.hpp, for a kernel that assumes `assumed`.
+/// The tables in the layout of packed_tables.hpp, for a kernel that is built for the shape
+/// `assumed`. That shape may claim fewer properties than the axes have.
 std::vector<double> pack_tables(const std::vector<Basis1D>& axes, const Shape& assumed, Flow flow);
 
+/// The axes of a tensor basis on the host, and their plain tables and weights on the device.
 template <class Scalar>
 class TensorTables {
  public:
-  /// Throws std::invalid_argument.
+  /// Uploads the tables. Throws std::invalid_argument if `shape_of` refuses the axes, or if an
+  /// entry does not fit `Scalar`.
   TensorTables(std::vector<Basis1D> axes, Upload<Scalar> upload);
 
   const std::vector<Basis1D>& axes() const { return axes_; }
   const Shape& shape() const { return shape_; }
   const DeviceTables<Scalar>& on_device() const { return on_device_; }
 
-  /// See `collocated_axes`.
+  /// The result of `collocated_axes` for this basis.
   const std::vector<Basis1D>& collocated() const { return collocated_; }
 
   /// The weight of each point of an element, on the device. It is the start of the first upload,
   /// which also holds all that `on_device` points to.
   const Scalar* point_weights() const { return point_weights_; }
 
+  /// The result of `pack_tables` for this basis, converted to `Scalar`.
   std::vector<Scalar> packed(const Shape& assumed, Flow flow) const;
 
-  /// Allocates, and is for use while the basis is being made.
+  /// Copies further tables to the device. This allocates, so call it only while the basis is being
+  /// made.
   const Scalar* upload(const std::vector<Scalar>& values) const { return upload_(values); }
 
  private:

@@ -1,4 +1,5 @@
-// From users' numbers to tables on a device.
+// Checks the numbers in users' tables, and converts them to the scalar type of a basis on their way
+// to the device.
 #pragma once
 
 #include <algorithm>
@@ -11,10 +12,12 @@
 
 namespace sumfact::detail {
 
-/// Copies values to the device, where they stay as long as their basis lives.
+/// A function that copies values to the device and returns their address. They stay there as long
+/// as their basis lives.
 template <class Scalar>
 using Upload = std::function<const Scalar*(const std::vector<Scalar>&)>;
 
+/// Throws std::invalid_argument if the argument `name` of `call` holds an infinity or a NaN.
 inline void check_finite(const char* call, const char* name, const std::vector<double>& values) {
   const auto bad = std::find_if(values.begin(), values.end(),
                                 [](double value) { return !std::isfinite(value); });
@@ -24,12 +27,13 @@ inline void check_finite(const char* call, const char* name, const std::vector<d
   }
 }
 
+/// Whether a value lies within the finite range of `Scalar`.
 template <class Scalar>
 bool fits(double value) {
   return std::abs(value) <= std::numeric_limits<Scalar>::max();
 }
 
-/// Throws std::invalid_argument for a value that `Scalar` cannot hold.
+/// Converts values to `Scalar`. Throws std::invalid_argument for one that is out of its range.
 template <class Scalar>
 std::vector<Scalar> narrow(const char* call, const std::vector<double>& values) {
   const auto bad = std::find_if_not(values.begin(), values.end(), fits<Scalar>);

@@ -1,5 +1,6 @@
-// What code needs in order to compile for hosts and GPUs alike. Headers that kernels include use no
-// standard header, because the run-time compilers have none.
+// The macros, limits and integer helpers that let one source compile for hosts and GPUs alike.
+// Headers that are compiled at run time can use no standard header, because hiprtc and NVRTC have
+// none. That is why this file has its own `smaller` and `larger`.
 #pragma once
 
 #if defined(__CUDACC__)
@@ -12,9 +13,10 @@
 #define SUMFACT_INLINE inline
 #endif
 
-// An array stays in registers only if every loop over it is unrolled. The host kernels ask for that
-// with SUMFACT_UNROLL_ON_HOST. Elsewhere a host only stands in for a GPU, and builds faster
-// without.
+// A local array stays in registers only if every loop over it is unrolled, so GPU code always
+// unrolls. The SIMD kernels ask for the same on a host by defining SUMFACT_UNROLL_ON_HOST, and get
+// it for loops as long as `max_axis_size`. In any other host code the host only stands in for a
+// GPU, and the build is faster without unrolling.
 #define SUMFACT_PRAGMA(text) _Pragma(#text)
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SUMFACT_UNROLL SUMFACT_PRAGMA(unroll)
@@ -27,8 +29,9 @@
 #define SUMFACT_UNROLL_BY(count)
 #endif
 
-// For RDNA, the compiler moves so many loads ahead that it runs out of registers and reserves
-// scratch memory. Nothing is moved across this.
+// On AMD's RDNA GPUs, the compiler moves so many loads ahead of their use that it runs out of
+// registers and spills to memory. This macro is a scheduling barrier, across which it moves no
+// instruction.
 #if defined(__HIP_DEVICE_COMPILE__) && !defined(__GFX9__)
 #define SUMFACT_LIMIT_LOOKAHEAD() __builtin_amdgcn_sched_barrier(0)
 #else
@@ -37,21 +40,23 @@
 
 namespace sumfact::detail {
 
-/// An offset into, or a count of, users' data.
+/// The type of offsets into, and counts of, users' data, which can exceed 32 bits.
 using Index = long long;
 
-/// The blocks of one launch. AMD counts a grid's threads in 32 bits, and a block has up to 1024.
+/// The most blocks that one launch may have. AMD counts the threads of a grid in 32 bits, and a
+/// block has up to 2^10 of them.
 inline constexpr Index max_grid_blocks = (Index{1} << 22) - 1;
 
-/// The bytes of a kernel's arguments, which CUDA and HIP both limit to 4 KB.
+/// The most bytes that a kernel's arguments may take. CUDA and HIP both limit them to 4 KB.
 inline constexpr int max_argument_bytes = 4096;
 
-/// What is left of them for a functor, once Kokkos has added its own launch parameters.
+/// The most bytes that a functor may take, which leaves 256 for Kokkos's own launch parameters.
 inline constexpr int max_functor_bytes = max_argument_bytes - 256;
 
 /// The bytes that the banks of shared memory serve in one cycle, on all GPUs but gfx950.
 inline constexpr int usual_bank_bytes = 128;
 
+/// The value of an enumerator, for use as an array index.
 template <class Enum>
 SUMFACT_INLINE constexpr int index_of(Enum value) {
   return static_cast<int>(value);
@@ -85,11 +90,13 @@ SUMFACT_INLINE constexpr int power(int base, int exponent) {
   return product;
 }
 
-/// Division of non-negative numbers. By a constant, it takes half the instructions of the signed.
+/// Divides non-negative numbers. Unsigned division by a constant takes half the instructions of
+/// signed division.
 SUMFACT_INLINE constexpr int quotient(int count, int divisor) {
   return static_cast<int>(static_cast<unsigned>(count) / static_cast<unsigned>(divisor));
 }
 
+/// The remainder that goes with `quotient`.
 SUMFACT_INLINE constexpr int modulo(int count, int divisor) {
   return static_cast<int>(static_cast<unsigned>(count) % static_cast<unsigned>(divisor));
 }

@@ -1,4 +1,6 @@
-// The arithmetic on one line: out += table * in.
+// The arithmetic of a contraction on one line, that is, on the entries of an element along one
+// axis: out += table * in. A `Value` here is a scalar, or a type that acts as one, such as a SIMD
+// pack.
 #pragma once
 
 #include <sumfact/detail/kernels/device.hpp>
@@ -6,7 +8,7 @@
 
 namespace sumfact::detail {
 
-/// Entries a constant step apart.
+/// A view of entries that lie a constant step apart in memory.
 template <class Pointer, class Offset = int>
 struct Strided {
   Pointer first;
@@ -15,6 +17,7 @@ struct Strided {
   SUMFACT_INLINE decltype(auto) operator[](int i) const { return first[i * step]; }
 };
 
+/// Returns `sum` plus the dot product of the first `Count` entries of `row` and `line`.
 template <int Count, class Row, class Line, class Value>
 SUMFACT_INLINE Value add_dot(Value sum, const Row& row, const Line& line) {
   SUMFACT_UNROLL
@@ -24,16 +27,21 @@ SUMFACT_INLINE Value add_dot(Value sum, const Row& row, const Line& line) {
   return sum;
 }
 
-/// What is known of a table's entries.
+/// What is known of a table's entries, which decides how it is stored and applied.
 ///
-/// Reversing both rows and columns keeps an `even` table and negates an `odd` one. Such a table is
-/// stored folded: the upper half of its rows, each as the even part of its left half (the middle
-/// included) and then the odd part. That halves both its size and the multiplications.
+/// Reversing the order of both rows and columns leaves an `even` table unchanged, and negates an
+/// `odd` one. Such a table is stored in its even-odd decomposition, which halves both its size and
+/// the multiplications. Only the first half of the rows is kept, including a middle one. Of a row
+/// `a` with n entries, the even part (a[c] + a[n - 1 - c]) / 2 is stored first, including a middle
+/// column, and then the odd part (a[c] - a[n - 1 - c]) / 2. The identity is not stored at all.
 enum class Form { general, identity, even, odd };
 
 /// A table whose size is known at compile time.
 template <class Pointer, int Rows, int Columns, Form form = Form::general, int RowStride = Columns,
           int ColumnStride = 1>
+
+/// A table whose size and form are known at compile time. The strides apply only to the general
+/// form.
 struct FixedTable {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
@@ -44,6 +52,7 @@ struct FixedTable {
     return {entries + r * RowStride, ColumnStride};
   }
 
+  /// Adds the product of this table and the line `in` to the line `out`.
   template <class Value>
   SUMFACT_INLINE void accumulate(const Value* in, Value* out) const {
     if constexpr (form == Form::even || form == Form::odd) {
@@ -58,6 +67,8 @@ struct FixedTable {
   }
 
  private:
+  /// Splits the input into its even and odd parts. The products of those with the two parts of a
+  /// stored row give both that row's result and the result of its mirror image.
   template <class Value>
   SUMFACT_INLINE void accumulate_even_odd(const Value* in, Value* out) const {
     constexpr int odds = Columns / 2;
@@ -86,8 +97,9 @@ struct FixedTable {
   }
 };
 
-/// Negative zero is the exact identity of addition, so compilers drop the first add to a line that
-/// starts from it. They must keep an add to positive zero.
+/// Sets a line to zero, ready to be accumulated into. It uses negative zero, which is the exact
+/// identity of floating-point addition, so that compilers can drop the first addition. They must
+/// keep an addition to positive zero.
 template <int Count, class Value>
 SUMFACT_INLINE void clear(Value* line) {
   SUMFACT_UNROLL
@@ -112,7 +124,8 @@ SUMFACT_INLINE void add_line(const From& from, Value* to) {
   }
 }
 
-/// One line, from memory through registers and back.
+/// Loads a line into registers, multiplies it by a table, and writes or adds the result to `out`.
+/// The whole line is read before any of it is written, so `in` and `out` may overlap.
 template <class Value, class Table, class In, class Out>
 SUMFACT_INLINE void multiply_line(const Table& table, const In& in, const Out& out, Update update) {
   Value line[Table::columns];

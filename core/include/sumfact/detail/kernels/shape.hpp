@@ -1,3 +1,5 @@
+// The sizes and properties of a tensor basis that kernels are specialized on, and the sizes of the
+// partial results that follow from them.
 #pragma once
 
 #include <sumfact/detail/kernels/device.hpp>
@@ -6,17 +8,21 @@
 namespace sumfact::detail {
 
 inline constexpr int max_dim = 3;
-inline constexpr int max_axis_size = 32;  ///< Nodes or points of an axis, in 2D and 3D.
+
+/// The most nodes or points that an axis may have: in 2D and 3D, and in 1D.
+inline constexpr int max_axis_size = 32;
 inline constexpr int max_axis_size_1d = 256;
 
-/// The enumerators of Op.
+/// The number of enumerators of Op.
 inline constexpr int num_verbs = index_of(Op::interp_grad_transpose) + 1;
 
-/// The verbs that contract. Their values index arrays of kernels.
+/// The verbs that apply tables between the nodes and the quadrature points. Their values index
+/// arrays of kernels.
 inline constexpr Op contractions[] = {Op::interp, Op::grad, Op::interp_transpose,
                                       Op::grad_transpose};
 
-/// Forward goes from nodes to points.
+/// The way that data moves: forward from the nodes to the points, or transposed from the points to
+/// the nodes.
 enum class Flow { forward, transposed };
 
 SUMFACT_INLINE constexpr Flow flow_of(Op op) {
@@ -25,14 +31,17 @@ SUMFACT_INLINE constexpr Flow flow_of(Op op) {
              : Flow::forward;
 }
 
+/// Whether a verb has gradients at the points.
 SUMFACT_INLINE constexpr bool differentiates(Op op) {
   return op == Op::grad || op == Op::grad_transpose || op >= Op::interp_grad;
 }
 
-/// All that a kernel may assume of a basis.
+/// All that a kernel may assume of a tensor basis. Axes past `dim` have one node and one point.
 ///
-/// Contracting an element passes through partials 0 to dim. At partial k the axes below k hold
-/// points and the others nodes, so partial 0 is the nodes and partial dim the points.
+/// Sum factorization contracts an element one axis at a time. Partial result k is the element after
+/// its first k axes are contracted: the axes below k hold points, and the others nodes. So partial
+/// result 0 is the values at the nodes, and partial result `dim` those at the points. A transpose
+/// passes through the same sizes in reverse. Axis 0 runs fastest in all of them.
 struct Shape {
   int dim = 1;
   int nodes[max_dim] = {1, 1, 1};
@@ -48,11 +57,13 @@ struct Shape {
     return op == Op::weights || (collocated && !differentiates(op));
   }
 
+  /// The number of entries that a partial result has along an axis.
   SUMFACT_INLINE constexpr int extent(int partial, int axis) const {
     return axis < partial ? points[axis] : nodes[axis];
   }
 
-  /// The entries that the first `axes` axes span at a partial.
+  /// The number of entries that the first `axes` axes of a partial result span. By default that is
+  /// its whole size. It is also the stride of axis number `axes`.
   SUMFACT_INLINE constexpr int size(int partial, int axes = max_dim) const {
     int product = 1;
     for (int axis = 0; axis < axes; ++axis) {
@@ -83,10 +94,10 @@ struct Shape {
     return offset;
   }
 
-  /// The values that a verb has at each point.
+  /// The number of directions in a verb's array at the points: `dim` for a gradient, else one.
   SUMFACT_INLINE constexpr int directions(Op op) const { return differentiates(op) ? dim : 1; }
 
-  /// The lines of an element that a contraction along `axis` works on.
+  /// The number of lines in an element that a contraction along `axis` works on.
   SUMFACT_INLINE constexpr int lines(int axis) const {
     int product = 1;
     for (int other = 0; other < max_dim; ++other) {
@@ -95,6 +106,7 @@ struct Shape {
     return product;
   }
 
+  /// The largest `lines(axis)` of any axis.
   SUMFACT_INLINE constexpr int most_lines() const {
     int most = 1;
     for (int axis = 0; axis < max_dim; ++axis) {
@@ -103,7 +115,7 @@ struct Shape {
     return most;
   }
 
-  /// The largest `size(partial, axes)` of any partial.
+  /// The largest `size(partial, axes)` of any partial result.
   SUMFACT_INLINE constexpr int largest_size(int axes = max_dim) const {
     int largest = 1;
     for (int partial = 0; partial <= dim; ++partial) {
@@ -112,6 +124,7 @@ struct Shape {
     return largest;
   }
 
+  /// The most nodes or points on any axis.
   SUMFACT_INLINE constexpr int longest_line() const {
     int longest = 1;
     for (int axis = 0; axis < max_dim; ++axis) {

@@ -1,4 +1,5 @@
-// Where the partials of a chunk lie in shared memory, and where its lines lie in users' arrays.
+// Where the partial results of a chunk lie in shared memory, padded against bank conflicts, and
+// where the chunk's lines lie in users' arrays.
 #pragma once
 
 #include <sumfact/detail/kernels/batch.hpp>
@@ -7,22 +8,24 @@
 
 namespace sumfact::detail {
 
-/// A partial in shared memory: its entries in their natural order, with a gap after every `block`.
+/// The layout of a partial result in shared memory. Its entries are in their natural order, with
+/// padding after every `block` of them.
 struct Tile {
   int block;
-  int pitch;  ///< A block and its gap.
-  int size;
+  int pitch;  ///< The size of a block with its padding.
+  int size;   ///< The size of the whole tile with its padding.
 
   SUMFACT_INLINE constexpr int offset(int entry) const {
     return entry + quotient(entry, block) * (pitch - block);
   }
 };
 
-/// The lines along one axis of a tile. Runs of `inner` lines start at adjacent words.
+/// Locates the lines along one axis of a tile. They come in runs of `inner` lines that start at
+/// adjacent entries.
 struct TileLines {
   int inner;
-  int stride;  ///< From one run to the next.
-  int step;    ///< Along a line.
+  int stride;  ///< The distance from one run to the next.
+  int step;    ///< The distance between the entries of a line.
 
   template <class Value>
   SUMFACT_INLINE Strided<Value*> line(Value* tile, int index) const {
@@ -30,14 +33,16 @@ struct TileLines {
   }
 };
 
-/// The lines along the first axis of a field of nodes, or the last axis of a field of points.
+/// Locates the lines of a chunk in a user's array: those along the first axis in an array of nodes,
+/// or those along the last axis in an array of points.
 struct ArrayLines {
   Order order;
-  int items;
-  int lines;   ///< In an item.
-  int stride;  ///< In entries, from one line to the next.
-  int step;    ///< In entries, along a line.
+  int items;   ///< The number of items in a full chunk.
+  int lines;   ///< The number of lines in an item.
+  int stride;  ///< The distance from one line of an item to the next, counted in entries.
+  int step;    ///< The distance between the entries of a line, counted in entries.
 
+  /// The item that line number `index` belongs to.
   SUMFACT_INLINE constexpr int item(int index) const {
     return order == Order::entries ? quotient(index, lines) : modulo(index, items);
   }
@@ -50,23 +55,30 @@ struct ArrayLines {
   }
 };
 
-/// Whether a gradient, written a direction at a time, would fill sectors of memory in parts often
-/// enough that it pays to gather it in shared memory first.
+/// Whether an element is so small that its gradient should be collected in shared memory and stored
+/// all at once. Stored one direction at a time, it would often fill only part of a memory sector.
 SUMFACT_INLINE constexpr bool has_short_rows(const Shape& shape) {
-  return shape.longest_line() <= (shape.dim == 2 ? 7 : 5);
+  // The longest lines for which the detour through shared memory pays.
+  constexpr int longest_in_2d = 7;
+  constexpr int longest_in_3d = 5;
+  return shape.longest_line() <= (shape.dim == 2 ? longest_in_2d : longest_in_3d);
 }
 
-/// A chunk as one array: (x, y, z, item) in the order of entries, (item, x, y, z) in that of items.
-/// Lines are numbered in the same order, so neighbouring threads touch neighbouring words.
+/// Lays out the partial results of a chunk. Each is one array, whose indices from fastest to
+/// slowest are (x, y, z, item) in Order::entries, and (item, x, y, z) in Order::items. Lines are
+/// numbered in the same order, so that neighbouring threads touch neighbouring entries.
 struct Tiling {
   Shape shape;
   Order order;
   int items;
-  int banks;       ///< The scalars that shared memory serves at once.
-  int directions;  ///< The tile of points holds an item's directions one after another.
+  int banks;       ///< The number of scalars that shared memory serves in one cycle.
+  int directions;  ///< The directions of an item, which the tile of points holds one after another.
 
+  /// The number of lines along an axis in the whole chunk.
   SUMFACT_INLINE constexpr int lines(int axis) const { return items * shape.lines(axis); }
 
+  /// The layout of a partial result. A block spans the axes up to the last one that holds points,
+  /// or axis 0 if none does.
   SUMFACT_INLINE constexpr Tile tile(int partial) const {
     const int axis = larger(partial - 1, 0);
     const int copies = partial == shape.dim ? directions : 1;
@@ -76,7 +88,8 @@ struct Tiling {
     return {block, pitch, items * shape.size(partial) * copies / block * pitch};
   }
 
-  /// The lines of a partial along one of the two axes that border it: `partial - 1` or `partial`.
+  /// The lines of a partial result along one of the two axes whose contractions read or write it:
+  /// `partial - 1` or `partial`.
   SUMFACT_INLINE constexpr TileLines tile_lines(int partial, int axis) const {
     const Tile t = tile(partial);
     if (partial == 0 || axis < partial) {
@@ -95,13 +108,18 @@ struct Tiling {
   }
 
  private:
+  /// The number of entries spanned by the indices that run faster than `axis`, when it is
+  /// contracted.
   SUMFACT_INLINE constexpr int inner(int axis) const {
     return (order == Order::items ? items : 1) * shape.size(axis, axis);
   }
 
-  /// Runs of `run` threads start a pitch apart. They never share a bank if the pitch equals `run`
-  /// modulo the banks. Where that wastes over a quarter, an odd multiple of `run` is as good for
-  /// powers of two, which are the sizes that collide worst.
+  /// The pitch of a block of `run` interleaved lines with `length` entries each.
+  ///
+  /// Groups of `run` threads access adjacent entries, and the groups start a pitch apart. So they
+  /// never share a bank if the pitch equals `run` modulo the number of banks. Where `run` is a
+  /// power of two, which collides worst without padding, an odd multiple of `run` is as good. That
+  /// also serves as the fallback where the exact padding would waste too much space.
   SUMFACT_INLINE constexpr int padded(int run, int length) const {
     const int block = run * length;
     if (run >= banks) {
@@ -109,7 +127,9 @@ struct Tiling {
     }
     const int aligned = run + round_up(block - run, banks);
     const bool power_of_two = (run & (run - 1)) == 0;
-    return power_of_two || 4 * (aligned - block) > block ? run * (length | 1) : aligned;
+    constexpr int entries_per_padding = 4;  // The exact padding may add a quarter to a block.
+    return power_of_two || entries_per_padding * (aligned - block) > block ? run * (length | 1)
+                                                                           : aligned;
   }
 };
 

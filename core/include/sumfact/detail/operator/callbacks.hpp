@@ -1,4 +1,6 @@
-// Where the library's SIMD sweeps meet the code that a user's source file compiles.
+// The interface between the two halves of an operator on a host. The library compiles the SIMD
+// sweeps. The user's source file compiles the gather, the physics and the scatter, which the sweeps
+// call through PackCallbacks.
 #pragma once
 
 #include <cstdint>
@@ -8,25 +10,31 @@
 
 namespace sumfact::detail {
 
-/// One component at the nodes of some elements, in packs of `lanes` elements.
+/// A tile with one component at the nodes of some consecutive elements. A pack holds one node of
+/// `lanes` elements, so the scalars are ordered (pack of elements, node, lane).
 template <class Scalar>
 struct NodePacks {
   int first_element;
   int elements;
   int component;
   int nodes;
-  int lanes;  ///< A power of two.
+  int lanes;  ///< The width of a pack, which is a power of two.
   Scalar* data;
 
-  /// The first node of the `k`th element. Its others follow `lanes` apart.
+  /// The first node of element `first_element + k`. Its other nodes follow `lanes` apart.
   Scalar* of(int k) const { return data + (k & -lanes) * nodes + (k & (lanes - 1)); }
 };
 
-/// Some points of some elements, as (element, component, part, point). The points are adjacent, as
-/// they are in the data that physics reads, so that a compiler can vectorize over them.
+/// The inputs of the physics at some points of some elements, which it replaces with its outputs.
+///
+/// They are ordered (element, component, part, point), where part 0 is the value and part 1 + d the
+/// derivative along axis d. The points of a row are adjacent, as they are in the user's own point
+/// data, so that a compiler can vectorize the physics over them.
 template <class Scalar>
 struct PointRows {
-  /// Whole packs, and no power of two, at which the rows would compete for the sets of a cache.
+  /// The most points in a row, and the distance between rows. It is a whole number of packs of any
+  /// width. It is not a power of two, which would make the rows compete for the same sets of a
+  /// cache.
   static constexpr int row_length = 80;
 
   int first_element;
@@ -36,15 +44,22 @@ struct PointRows {
   Scalar* data;
 };
 
+/// The steps of an operator that depend on the user's types. Several threads call them at once.
 template <class Scalar>
 class PackCallbacks {
  public:
+  /// Fills a tile from the unknowns.
   virtual void gather(const NodePacks<Scalar>& packs) const = 0;
+
+  /// Calls the physics at each point of the rows.
   virtual void apply_physics(const PointRows<Scalar>& rows) const = 0;
+
+  /// Passes the results in a tile on to the unknowns.
   virtual void scatter(const NodePacks<Scalar>& packs) const = 0;
 
-  /// Addresses that gather and scatter will soon want for these elements. Returns how many.
-  virtual int list_lines(Index first, Index end, std::span<std::uintptr_t> room) const = 0;
+  /// Lists the cache lines of unknowns to prefetch for the elements from `first` to before `end`.
+  /// Writes as many of their addresses as fit, and returns how many it wrote.
+  virtual int list_lines(Index first, Index end, std::span<std::uintptr_t> addresses) const = 0;
 
  protected:
   ~PackCallbacks() = default;

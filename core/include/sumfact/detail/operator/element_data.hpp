@@ -1,4 +1,5 @@
-// The arrays that an operator is about to read, so that it can ask memory for them early.
+// Describes the arrays that an operator reads for each element, so that its kernels can prefetch
+// them.
 #pragma once
 
 #include <algorithm>
@@ -7,28 +8,33 @@
 
 namespace sumfact::detail {
 
-/// Arrays in which each element has one run of memory.
+/// A list of arrays to prefetch. In each, the data of an element is one run of memory.
 struct ElementData {
+  /// A user may name up to three Views, and a host adds the indices of the restriction.
   static constexpr int capacity = 4;
 
+  /// One array, in which element e has `bytes` bytes that start at `first + e * step`.
   struct Runs {
     const char* first;
     Index step;
     int bytes;
   };
 
+  /// An element with more data than this in one array would not stay in cache until it is used.
+  static constexpr int most_element_bytes = 1 << 20;
+
   Runs arrays[capacity] = {};
   int count = 0;
 
-  /// Puts it first, to be fetched first. Leaves out an array whose elements interleave, or have
-  /// more than a cache could hold.
+  /// Puts an array, whose first index is the element, at the front of the list, to be prefetched
+  /// first. Ignores an array whose elements interleave in memory or are too large.
   template <class T>
   void add(const Array<const T>& array) {
     Layout one = array.layout;
     one.extents[0] = 1;
     const auto bytes = static_cast<Index>(span_of(one) * sizeof(T));
     const auto step = static_cast<Index>(array.layout.strides[0] * sizeof(T));
-    if (array.layout.rank > 0 && bytes <= step && bytes <= 1 << 20) {
+    if (array.layout.rank > 0 && bytes <= step && bytes <= most_element_bytes) {
       std::copy_backward(arrays, arrays + count, arrays + count + 1);
       ++count;
       arrays[0] = {reinterpret_cast<const char*>(array.data), step, static_cast<int>(bytes)};
@@ -36,12 +42,14 @@ struct ElementData {
   }
 };
 
-/// Into the second level of a GPU's cache. Only NVIDIA's have an instruction for it, since Hopper.
+/// Prefetches a range of memory into a GPU's second level of cache. Only NVIDIA's GPUs from Hopper
+/// on have an instruction for a whole range, and elsewhere this does nothing.
 SUMFACT_INLINE void fetch_range([[maybe_unused]] const char* first, [[maybe_unused]] int bytes) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  // It takes whole blocks of 16 bytes.
-  const int skipped = static_cast<int>(-reinterpret_cast<Index>(first) & 15);
-  const int whole = (bytes - skipped) & ~15;
+  // The instruction needs an address and a size that are multiples of this, so the ends are cut.
+  constexpr int alignment = 16;
+  const int skipped = static_cast<int>(-reinterpret_cast<Index>(first) & (alignment - 1));
+  const int whole = (bytes - skipped) & ~(alignment - 1);
   if (whole > 0) {
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first + skipped), "r"(whole));
   }

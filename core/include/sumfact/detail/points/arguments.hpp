@@ -1,4 +1,5 @@
-// From the arrays that a user passes to the work that a kernel at points takes.
+// Checks the arrays that a user passes to a verb at arbitrary points, and reduces them to the
+// PointWork that a kernel takes.
 #pragma once
 
 #include <sumfact/detail/basis/arguments.hpp>
@@ -6,7 +7,7 @@
 
 namespace sumfact::detail {
 
-/// The arrays of a call. Those that its verb does not have keep rank 0.
+/// The inputs and outputs of a call. Those that its verb does not have keep rank 0.
 template <class Scalar>
 struct PointArrays {
   Array<const Scalar> nodes;
@@ -14,7 +15,9 @@ struct PointArrays {
   Array<const Scalar> gradients;
 };
 
-/// `cloud` comes from `x`. Throws std::invalid_argument in the name of `call`.
+/// The work of one call. `x` is the array of coordinates that `cloud` was made from. Throws
+/// std::invalid_argument, naming the public function `call`, if the extents are wrong or an output
+/// overlaps another array.
 template <class Scalar>
 PointWork<Scalar> make_point_work(const char* call, Op op, ElementSizes sizes,
                                   const Cloud<Scalar>& cloud, const Array<const Scalar>& x,

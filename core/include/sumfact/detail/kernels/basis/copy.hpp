@@ -6,11 +6,16 @@
 
 namespace sumfact::detail {
 
-/// Views a batch as a matrix whose rows follow the output's smaller stride, and hands out its
-/// entries row after row. A worker takes `depth` of them, `lanes` apart.
+/// Copies or adds the input of a batch to its output.
+///
+/// It views each group as a matrix of items and entries, oriented so that a row runs along the
+/// output's smaller stride, and numbers the scalars row after row. A block of `lanes` threads takes
+/// a chunk of `lanes * depth` consecutive scalars, and each thread takes `depth` of them, `lanes`
+/// apart, so that the stores coalesce.
 template <class Scalar>
 struct Copy {
-  /// Enough loads in flight to fill the memory pipeline, and to pay for one 64-bit division.
+  /// The scalars that one thread copies. That many loads in flight fill the memory pipeline, and
+  /// amortize the 64-bit division with which the thread finds its first row.
   static constexpr int depth = 8;
 
   struct Strides {
@@ -19,8 +24,8 @@ struct Copy {
   };
 
   Batch<Scalar> batch;
-  Index columns;
-  Index size;
+  Index columns;  ///< The length of a row.
+  Index size;     ///< The number of scalars in a group.
   Strides in;
   Strides out;
   int lanes;
@@ -41,9 +46,10 @@ struct Copy {
     row_step_ = lanes / columns;
   }
 
-  /// The chunks of `lanes * depth` entries in a group.
+  /// The number of chunks in a group.
   Index chunks() const { return divide_up<Index>(size, lanes * depth); }
 
+  /// Does the work of thread `lane` on one chunk.
   SUMFACT_INLINE void operator()(Index group, Index chunk, int lane) const {
     const Index first = chunk * lanes * depth + lane;
     const Index row = first / columns;
@@ -81,11 +87,14 @@ struct Copy {
   }
 
  private:
+  /// The distance in an array from one of a thread's scalars to its next. `wraps` says that the
+  /// column has passed the end of a row.
   SUMFACT_INLINE Index advance(const Strides& strides, bool wraps) const {
     const Index step = row_step_ * strides.row + column_step_ * strides.column;
     return wraps ? step + strides.row - columns * strides.column : step;
   }
 
+  // A step of `lanes` scalars, as columns and whole rows.
   Index column_step_ = 0;
   Index row_step_ = 0;
 };
@@ -93,7 +102,8 @@ struct Copy {
 /// Calls `launch(copy, chunks)` on parts of a batch that each fit one grid.
 template <class Scalar, class Launch>
 void for_each_copy(const Batch<Scalar>& batch, int item_size, int lanes, const Launch& launch) {
-  // An item can span many chunks, so the grid's limits apply to the chunks of a run of items.
+  // `for_each_launch` splits a batch between items. It is given runs of as many items as one chunk
+  // holds, or of a single item that spans several chunks, and so several blocks.
   const Index run = larger(1, lanes * Copy<Scalar>::depth / item_size);
   const Index blocks_per_run = divide_up<Index>(run * item_size, lanes * Copy<Scalar>::depth);
   for_each_launch(batch, run, blocks_per_run, [&](const Batch<Scalar>& part, int) {

@@ -1,4 +1,5 @@
-// The sizes of the kernel in column_sweep.hpp, and of its tables.
+// Plans the kernel in column_sweep.hpp at compile time: how many elements share a team, how its
+// tiles are padded against bank conflicts, and where its tables lie.
 #pragma once
 
 #include <sumfact/detail/kernels/operator/column_tile.hpp>
@@ -7,7 +8,10 @@
 
 namespace sumfact::detail {
 
-/// For a symmetric basis with the same tables on every axis, and a collocated derivative D.
+/// The plan for one operator and one pair of sizes. The basis must be symmetric, have the same
+/// tables on every axis, and have a collocated derivative D.
+///
+/// A column is the line of q points along the last axis of an element, and each has its own thread.
 struct ColumnPlan {
   /// The shared memory that CUDA gives a team without a special request.
   static constexpr int team_bytes = 48 * 1024;
@@ -22,24 +26,27 @@ struct ColumnPlan {
   /// A GPU runs too few teams at once to hide latency with teams of fewer threads than this.
   static constexpr int least_useful_threads = 64;
 
-  /// One more element must keep this many more percent of the lanes busy to be worth its memory.
+  /// A team takes more elements, and so more shared memory, only if that raises the percentage of
+  /// busy lanes by more than this.
   static constexpr int least_gain_in_fill = 4;
 
-  /// The paddings of a plane that are tried in search of the fewest bank conflicts.
+  /// The search for the fewest bank conflicts pads a plane by fewer scalars than this.
   static constexpr int paddings = 16;
 
-  /// The longest column that fits a thread's registers, and the most entries over all components.
+  /// The limits of a thread's registers: the most points in a column, and the most in the columns
+  /// of all components together.
   static constexpr int longest_column = 16;
   static constexpr int most_column_entries = 48;
 
   Signature signature;
-  int p;
-  int q;
-  bool collocated;
+  int p;            ///< The number of nodes on an axis.
+  int q;            ///< The number of points on an axis.
+  bool collocated;  ///< Whether B is the identity.
   int scalar_bytes;
-  int wave;
+  int wave;  ///< The number of threads that run in lockstep.
 
-  /// Of one axis: B and D, and then their transposes. All are folded.
+  /// Where a table lies in the kernel's array of tables, which all axes share. That holds B, D, and
+  /// then their transposes, each in its even-odd decomposition. Factor::grad selects D, not G.
   SUMFACT_INLINE constexpr TableSlot slot(Flow flow, Factor factor) const {
     const TableSlot b{0, q, p, collocated ? Form::identity : Form::even};
     const TableSlot d{b.end(), q, q, Form::odd};
@@ -53,18 +60,20 @@ struct ColumnPlan {
     return slot(Flow::transposed, Factor::grad).end();
   }
 
-  /// The threads of an element.
+  /// The number of columns in an element, which is also the number of its threads.
   SUMFACT_INLINE constexpr int columns() const { return power(q, signature.dim - 1); }
 
-  /// For each component.
+  /// The number of tiles for each component. Gradients need one for every axis but the last.
+  /// Interpolation needs one to pass lines between threads, and shares it with the gradients.
   SUMFACT_INLINE constexpr int tiles() const {
     return signature.gradients() ? signature.dim - 1 : (signature.dim > 1 && !collocated ? 1 : 0);
   }
 
-  /// The elements of a team: the fewest that leave few lanes idle in its waves.
+  /// The number of elements that share a team: the fewest that leave few lanes of its waves idle.
   SUMFACT_INLINE constexpr int items() const {
     int best = 1;
-    for (int count = 2; count * columns() <= usual_threads && has_room(count, true); ++count) {
+    for (int count = 2; count * columns() <= usual_threads && fits_shared_memory(count, true);
+         ++count) {
       best = fill(count) > fill(best) + least_gain_in_fill ? count : best;
     }
     return best;
@@ -72,14 +81,18 @@ struct ColumnPlan {
 
   SUMFACT_INLINE constexpr int threads() const { return items() * columns(); }
 
-  /// Columns and lines along `axis` both reach it with no conflict between banks.
+  /// The layout of the tile in which D is applied along `axis`. Threads access it both by columns
+  /// and by lines along that axis. Columns are adjacent, and so never conflict. Lines do not either
+  /// if the stride of a plane, modulo the number of banks, is 1 for axis 0 and q for axis 1.
   SUMFACT_INLINE constexpr ColumnTile tile_for_derivative(int axis) const {
     const int wanted = axis == 0 ? 1 : q;
     const int padding = (wanted + round_up(threads(), banks()) - threads()) % banks();
     return {signature.dim, q, q, threads() + (padded() ? padding : 0)};
   }
 
-  /// Lines along all axes reach this one, which no layout suits, so it has the fewest conflicts.
+  /// The layout of the tile in which B is applied. It is accessed by lines along every axis, and no
+  /// simple padding suits them all. So this tries an odd stride for the rows, each padding of the
+  /// planes and both numberings of the lines, and returns the layout with the fewest conflicts.
   SUMFACT_INLINE constexpr ColumnTile tile_for_values() const {
     const int count = items();
     ColumnTile best{signature.dim, q, q, count * columns()};
@@ -100,45 +113,53 @@ struct ColumnPlan {
     return best;
   }
 
+  /// The number of scalars in a tile, which must hold any of the layouts. The tile for B needs only
+  /// p planes, because the last axis is interpolated into registers.
   SUMFACT_INLINE constexpr int tile_size() const {
     const int derivatives = larger(tile_for_derivative(0).plane, tile_for_derivative(1).plane);
     return larger(p * tile_for_values().plane, signature.gradients() ? q * derivatives : 0);
   }
 
+  /// The number of scalars in all of a team's tiles.
   SUMFACT_INLINE constexpr int scratch_size() const {
     return signature.components() * tiles() * tile_size();
   }
 
-  /// A thread holds up to two columns of each component in registers.
+  /// Whether the kernel can serve these sizes. One element's tiles must fit shared memory, and a
+  /// thread's registers must hold two columns of each component: its values and their derivatives.
   SUMFACT_INLINE constexpr bool fits() const {
     return q >= p && q <= longest_column && signature.components() * q <= most_column_entries &&
-           has_room(1, false);
+           fits_shared_memory(1, false);
   }
 
  private:
-  /// The percentage of lanes at work. A lone wave counts as half full, since a GPU runs too few
-  /// teams at once to hide latency with those.
+  /// The percentage of lanes that are busy in a team of `count` elements. A team that is smaller
+  /// than `least_useful_threads` counts as one of that size with the remaining lanes idle.
   SUMFACT_INLINE constexpr int fill(int count) const {
     return 100 * count * columns() /
            larger(least_useful_threads, round_up(count * columns(), wave));
   }
 
+  /// The number of scalars that shared memory serves in one cycle.
   SUMFACT_INLINE constexpr int banks() const { return usual_bank_bytes / scalar_bytes; }
 
-  /// The largest elements have no room for that.
-  SUMFACT_INLINE constexpr bool padded() const { return has_room(1, true); }
+  /// Whether the tiles are padded. Those of the largest elements fit shared memory only without.
+  SUMFACT_INLINE constexpr bool padded() const { return fits_shared_memory(1, true); }
 
   /// Whether the tiles of `count` elements fit a team's shared memory.
-  SUMFACT_INLINE constexpr bool has_room(int count, bool with_padding) const {
+  SUMFACT_INLINE constexpr bool fits_shared_memory(int count, bool with_padding) const {
     const int plane =
         count * columns() / q * (with_padding ? q | 1 : q) + (with_padding ? banks() : 0);
-    const int words = signature.components() * tiles() * q * plane;
-    return words * scalar_bytes + kokkos_bytes_per_thread * count * columns() +
+    const int scalars = signature.components() * tiles() * q * plane;
+    return scalars * scalar_bytes + kokkos_bytes_per_thread * count * columns() +
                kokkos_bytes_per_team <=
            team_bytes;
   }
 
-  /// Of interpolating: each axis reads its nodes and writes its points, but for the two ends.
+  /// Estimates the cycles that interpolating `count` elements spends on a tile, in order to compare
+  /// layouts. The first contraction, along axis `last - 1`, only writes q entries of each line, and
+  /// the one along the last axis only reads p. In 3D, axis 0 comes between them and does both, when
+  /// only axis 1 holds points.
   SUMFACT_INLINE constexpr int cycles(const ColumnTile& tile, int count) const {
     const int last = signature.dim - 1;
     const int ends = q * tile.cycles(count * power(p, last), last - 1, 0, p, banks()) +

@@ -5,26 +5,33 @@
 
 namespace sumfact::detail {
 
-/// (last axis, element, the other axes), with axis 0 fastest. So a plane holds one entry of every
-/// column, and neighbouring columns are neighbours in it.
+/// The layout of one tile. Its indices are, from slowest to fastest: the last axis, the element,
+/// and the other axes down to axis 0. So a plane, in which the index along the last axis is fixed,
+/// holds one entry of every column of the team, and neighbouring threads' columns are neighbours in
+/// it.
 struct ColumnTile {
   int dim;
   int q;
-  int row;                    ///< The stride of what follows axis 0.
-  int plane;                  ///< The stride of the last axis.
-  bool across_planes = true;  ///< Whether neighbouring lines along axis 0 differ in the last axis.
+  int row;    ///< The stride of axis 1 in 3D, and of the element in 2D.
+  int plane;  ///< The stride of the last axis.
 
+  /// How the lines along axis 0 are numbered in 3D: neighbouring threads take lines in neighbouring
+  /// planes if this is set, and in neighbouring rows if not.
+  bool across_planes = true;
+
+  /// The line that a thread works on in one contraction.
   struct Line {
-    int item;    ///< Past the last, if a step has fewer lines than the team has threads.
-    int offset;  ///< In the tile.
-    int entry;   ///< Its first node or point, where the other axes hold only one or the other.
+    int item;    ///< Its element in the team. This is past the last if the thread has no line.
+    int offset;  ///< Where it starts in the tile.
+    int entry;   ///< The number of its first node or point, if all axes hold nodes or all points.
   };
 
   SUMFACT_INLINE constexpr int stride(int axis) const {
     return axis == dim - 1 ? plane : axis == 0 ? 1 : row;
   }
 
-  /// A thread's line along an axis. Axes in the set `at_points` have q entries, and the others p.
+  /// A thread's line along the axis `along`. `at_points` has a bit set for each axis that holds q
+  /// points. The other axes hold p nodes.
   SUMFACT_INLINE constexpr Line line(int thread, int along, unsigned at_points, int p) const {
     Line found{thread, 0, 0};
     SUMFACT_UNROLL
@@ -40,12 +47,16 @@ struct ColumnTile {
     return found;
   }
 
-  /// The cycles that the first of `lines` lines take to fetch an entry each.
+  /// Counts the cycles that shared memory takes to serve one entry of each line, for a sample of
+  /// the lines. It serves `banks` threads at a time, in as many cycles as the busiest bank has
+  /// requests.
   SUMFACT_INLINE constexpr int cycles(int lines, int along, unsigned at_points, int p,
                                       int banks) const {
+    constexpr int sampled_lines = 64;  // The widest wave stands for the whole team.
+    constexpr int most_banks = 32;     // This is `usual_bank_bytes` in floats, the smallest scalar.
     int total = 0;
-    for (int first = 0; first < smaller(lines, 64); first += banks) {
-      int hits[32] = {};
+    for (int first = 0; first < smaller(lines, sampled_lines); first += banks) {
+      int hits[most_banks] = {};
       int most = 0;
       for (int thread = first; thread < smaller(lines, first + banks); ++thread) {
         most = larger(most, ++hits[line(thread, along, at_points, p).offset % banks]);

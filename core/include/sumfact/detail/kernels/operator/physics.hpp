@@ -1,4 +1,5 @@
-// A user's function of one point, as every fused kernel calls it.
+// The physics of an operator is the user's function of one quadrature point. This file checks its
+// types, and wraps it in the form in which every fused kernel calls it.
 #pragma once
 
 #include <type_traits>
@@ -8,13 +9,14 @@
 
 namespace sumfact::detail {
 
-/// What one side of the physics holds.
+/// What the input or the output of the physics holds at a point.
 struct Quantities {
   int components = 0;
   bool values = false;
   bool gradients = false;
 };
 
+/// The input and output of a physics as plain values, for code that is not a template on its types.
 struct Signature {
   int dim;
   Quantities in;
@@ -24,6 +26,7 @@ struct Signature {
   SUMFACT_INLINE constexpr bool gradients() const { return in.gradients || out.gradients; }
 };
 
+/// The members that every PointTraits has.
 template <class ScalarType, int Dim, int Components, bool HasValues, bool HasGradients>
 struct PointTraitsOf {
   using Scalar = ScalarType;
@@ -34,6 +37,8 @@ struct PointTraitsOf {
   static constexpr bool gradients = HasGradients;
 };
 
+/// Describes Values, Gradients or ValuesAndGradients. Any other type gets dimension 0, which
+/// `check_physics` refuses.
 template <class Point>
 struct PointTraits : PointTraitsOf<void, 0, 0, false, false> {};
 
@@ -47,14 +52,15 @@ template <class Scalar, int Dim, int C>
 struct PointTraits<ValuesAndGradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, true> {
 };
 
+/// Whether a type is AnySizes or a Sizes<P, Q>.
 template <class Size>
 inline constexpr bool is_size = std::is_same_v<Size, AnySizes>;
 
 template <int P, int Q>
 inline constexpr bool is_size<Sizes<P, Q>> = true;
 
-/// Says what is wrong with the types of an operator. Nothing else is compiled unless this holds, so
-/// that its message is the only one.
+/// Checks the types of an operator with static assertions, and returns whether they are right.
+/// Callers instantiate nothing else unless they are, so that the user sees only these messages.
 template <class Scalar, class In, class Out, class Function, class... Listed>
 constexpr bool check_physics() {
   constexpr bool sized = (is_size<Listed> && ...);
@@ -77,6 +83,7 @@ constexpr bool check_physics() {
   return sized && points && callable && !loses_out;
 }
 
+/// A user's function, with what kernels need to know of its input and output.
 template <class InType, class OutType, class Function>
 struct Physics {
   using In = PointTraits<InType>;
@@ -91,8 +98,9 @@ struct Physics {
 
   Function function;
 
-  /// Replaces the inputs at a point with the outputs. `at(c, 0)` is where component c has its
-  /// value, and `at(c, 1 + d)` where it has its derivative along d.
+  /// Calls the function at one point, and replaces its inputs with its outputs. The kernel says
+  /// where those lie: `at(c, 0)` is a reference to the value of component c, and `at(c, 1 + d)` to
+  /// its derivative along axis d.
   template <class At>
   SUMFACT_INLINE void operator()(int element, int point, const At& at) const {
     InType in;
@@ -103,6 +111,7 @@ struct Physics {
   }
 
  private:
+  /// Calls `visit(scalar, c, k)` on each scalar of `point`, with c and k as `at` takes them.
   template <class Traits, class Point, class Visit>
   SUMFACT_INLINE static void each_part(Point& point, const Visit& visit) {
     SUMFACT_UNROLL

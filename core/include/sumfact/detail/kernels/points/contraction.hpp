@@ -1,4 +1,5 @@
-// Sum factorization at one point, or at a pack of them.
+// Sum factorization at one arbitrary point, or at a SIMD pack of them. The table of each axis is
+// then a single row: the values of that axis's functions at the point's coordinate.
 #pragma once
 
 #include <sumfact/detail/kernels/line.hpp>
@@ -6,14 +7,16 @@
 
 namespace sumfact::detail {
 
-/// The functions of axes 0 to `Axis` at one point.
+/// Holds the functions of axes 0 to `Axis` at one point, and contracts nodal values with them. It
+/// handles `Axis` itself, and leaves the lower axes to a member of the same template. `Functions`
+/// is one of the types in functions.hpp.
 template <class Functions, bool Gradients, int Axis = Functions::dim - 1>
 class PointContraction {
   using Scalar = typename Functions::Scalar;
   using Value = typename Functions::Value;
 
  public:
-  /// The value, then the derivatives.
+  /// The number of results: the value, and then any derivatives along axes 0 to `Axis`.
   static constexpr int results = Gradients ? Axis + 2 : 1;
 
   SUMFACT_INLINE PointContraction(const Functions& functions, const Value* x)
@@ -23,9 +26,11 @@ class PointContraction {
         slopes_(functions.template at < Axis,
                 Gradients ? Factor::grad : Factor::interp > (x[Axis])) {}
 
+  /// The number of nodes that these axes span.
   SUMFACT_INLINE int size() const { return count_ * lower_.size(); }
 
-  /// Contracts the nodes at `u`, which lie `step` apart, from the first axis up.
+  /// Sets `sums` to the results for the nodal values at `u`, which lie `step` apart. Axis 0 is
+  /// contracted first.
   SUMFACT_INLINE void evaluate(const Scalar* u, Index step, Value* sums) const {
     [[maybe_unused]] constexpr int unroll = Functions::template unroll<Axis>;
     clear<results>(sums);
@@ -47,7 +52,8 @@ class PointContraction {
     }
   }
 
-  /// The adjoint of `evaluate`: adds to a sum for each node.
+  /// The adjoint of `evaluate`. It takes one input for each result, and adds the point's
+  /// contribution to `sums`, which has one entry for each node.
   SUMFACT_INLINE void deposit(const Value* inputs, Value* sums) const {
     for (int i = 0; i < count_; ++i) {
       Value below[Lower::results];
@@ -70,9 +76,10 @@ class PointContraction {
   Lower lower_;
   int count_;
   Line values_;
-  Line slopes_;  // Unused, and so never computed, without gradients.
+  Line slopes_;  // The derivatives. Without gradients they are unused, and optimized away.
 };
 
+/// The end of the recursion. With no axis left, there is a single node.
 template <class Functions, bool Gradients>
 class PointContraction<Functions, Gradients, -1> {
   using Scalar = typename Functions::Scalar;
@@ -86,7 +93,8 @@ class PointContraction<Functions, Gradients, -1> {
   SUMFACT_INLINE void deposit(const Value* inputs, Value* sums) const { *sums += *inputs; }
 
   SUMFACT_INLINE void evaluate(const Scalar* u, Index /*step*/, Value* sums) const {
-    *sums = *u - Value{};  // Spreads it over a pack, and costs nothing.
+    // Subtracting zero broadcasts the scalar to a pack, and is optimized away.
+    *sums = *u - Value{};
   }
 };
 

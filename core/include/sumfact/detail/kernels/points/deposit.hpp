@@ -1,6 +1,10 @@
-// The transposes at points: a team for each element. It tabulates a tile of points in shared
-// memory, then each thread sums a strip of nodes over them. Every sum has one owner and a fixed
-// order, so there are no atomics, and a result has the same bits every time.
+// The transposed verbs at arbitrary points, which sum the contributions of an element's points into
+// its nodes.
+//
+// A team takes one element at a time. It tabulates the functions at some of the points in a tile of
+// shared memory. Then each thread sums over those points for a strip, which is a few consecutive
+// nodes along axis 0. Every sum belongs to one thread and has a fixed order, so no atomics are
+// needed, and a result has the same bits every time.
 #pragma once
 
 #include <sumfact/detail/kernels/points/cloud.hpp>
@@ -9,8 +13,11 @@
 
 namespace sumfact::detail {
 
-/// A point's row holds its input (the value, then any derivatives), then for each axis the values
-/// of the functions and any derivatives of them.
+/// One thread's part of the kernel.
+///
+/// The tile has a row for each point. A row starts with the point's inputs: the value, and then any
+/// derivatives. For each axis in order there follow the values of its functions at the point and,
+/// with gradients, their derivatives.
 template <bool Gradients, TeamLike Team, class Functions>
 class Deposit {
   using Scalar = typename Functions::Scalar;
@@ -32,7 +39,7 @@ class Deposit {
   SUMFACT_INLINE void run(League league) const {
     for (Index e = league.rank; e < work_.cloud.elements; e += league.size) {
       const auto run = work_.cloud.run(e);
-      // An element with no points still takes one turn, which writes its zeros.
+      // An element with no points still takes one pass, which writes its zeros.
       for (Index done = 0; done == 0 || done < run.count; done += plan_.tile) {
         const int points = static_cast<int>(smaller<Index>(plan_.tile, run.count - done));
         SUMFACT_UNROLL_BY(1)
@@ -46,11 +53,13 @@ class Deposit {
   }
 
  private:
+  /// The number of nodes along an axis.
   template <int Axis>
   SUMFACT_INLINE int count() const {
     return functions_.template count<Axis>();
   }
 
+  /// The number of nodes that the axes below `Axis` span, which by default is all of them.
   template <int Axis = dim>
   SUMFACT_INLINE int nodes() const {
     if constexpr (Axis == 0) {
@@ -60,7 +69,7 @@ class Deposit {
     }
   }
 
-  /// Where an axis starts in a row.
+  /// Where the functions of an axis start in a row.
   template <int Axis>
   SUMFACT_INLINE int offset() const {
     if constexpr (Axis == 0) {
@@ -70,6 +79,8 @@ class Deposit {
     }
   }
 
+  /// Fills row `p` for component `c` of a point. The functions are the same for every component, so
+  /// they are tabulated only for the first.
   SUMFACT_INLINE void fill_row(int p, Index e, Index c, Index point) const {
     Scalar input[inputs] = {work_.values.data == nullptr ? 0 : work_.values(e, c, 0, point)};
     SUMFACT_UNROLL
@@ -88,22 +99,26 @@ class Deposit {
     copy_line<inputs>(input, row);
   }
 
+  /// Writes the rest of a row to `entries`, starting with this factor of this axis.
   template <int Axis, Factor factor>
-  SUMFACT_INLINE void tabulate(const Scalar* x, Scalar* words) const {
+  SUMFACT_INLINE void tabulate(const Scalar* x, Scalar* entries) const {
     [[maybe_unused]] constexpr int unroll =
         Functions::template unroll<0> == 1 ? 1 : longest_fixed_line;
     const auto line = functions_.template at<Axis, factor>(x[Axis]);
     SUMFACT_UNROLL_BY(unroll)
     for (int i = 0; i < count<Axis>(); ++i) {
-      words[i] = line[i];
+      entries[i] = line[i];
     }
     if constexpr (Gradients && factor == Factor::interp) {
-      tabulate<Axis, Factor::grad>(x, words + count<Axis>());
+      tabulate<Axis, Factor::grad>(x, entries + count<Axis>());
     } else if constexpr (Axis + 1 < dim) {
-      tabulate<Axis + 1, Factor::interp>(x, words + count<Axis>());
+      tabulate<Axis + 1, Factor::interp>(x, entries + count<Axis>());
     }
   }
 
+  /// Sums the first `points` rows into the nodes `u`. Where several threads share a strip, each
+  /// takes a slice of the points. If the plan has space for partial sums, the threads leave their
+  /// sums there, and the team then adds up the slices and stores the nodes in order.
   SUMFACT_INLINE void sum_tile(int points, const ItemArray<Scalar>& u, Update update) const {
     const int strips_in_line = divide_up(count<0>(), strip);
     const int strips = strips_in_line * quotient(nodes(), count<0>());
@@ -135,6 +150,7 @@ class Deposit {
     });
   }
 
+  /// Adds one point's contribution to the strip that starts at node `first` of a line along axis 0.
   SUMFACT_INLINE void add_point(const Scalar* row, int line, int first, Scalar* sums) const {
     Scalar weights[inputs];
     copy_line<inputs>(row, weights);
@@ -149,8 +165,10 @@ class Deposit {
     }
   }
 
-  /// Takes a point's input down the higher axes to one line of nodes: the adjoint of
-  /// PointContraction.
+  /// Multiplies a point's inputs by the functions of axes `Axis` down to 1 that belong to one line
+  /// of nodes. That leaves the weight of axis 0's values in `weights[0]`, and with gradients that
+  /// of its derivatives in `weights[1]`. This is the adjoint of PointContraction::evaluate on those
+  /// axes.
   template <int Axis>
   SUMFACT_INLINE void descend(const Scalar* row, int line, Scalar* weights) const {
     if constexpr (Axis > 0) {

@@ -1,6 +1,9 @@
-// Fields at points: a thread for each point, so the work is even however the points are spread.
-// Where a team's points lie in few elements, their nodes pass through shared memory, which hands
-// one word to many threads at once. In a sparser cloud, each thread reads its own.
+// The forward verbs at arbitrary points. Each point has its own thread, so the load is balanced
+// however the points are spread over the elements.
+//
+// Where a team's points lie in few elements, their nodal values are staged in shared memory, which
+// can broadcast one scalar to many threads at once. In a sparser cloud, each thread reads its
+// element's values from global memory.
 #pragma once
 
 #include <sumfact/detail/kernels/points/cloud.hpp>
@@ -10,8 +13,9 @@
 
 namespace sumfact::detail {
 
-/// A team takes `turn` places at a time, and calls `visit(first, last)` on runs of them that have
-/// one for each of its threads.
+/// Deals out the points, or slots, to the teams of a league, `points_per_team` at a time. Calls
+/// `visit(first, last)` on runs of this team's share that have at most one point for each thread.
+/// The range includes `last`.
 template <TeamLike Team, class Visit>
 SUMFACT_INLINE void for_each_run(const Team& team, League league, int points_per_team,
                                  Index num_points, const Visit& visit) {
@@ -27,6 +31,7 @@ SUMFACT_INLINE void for_each_run(const Team& team, League league, int points_per
   }
 }
 
+/// One thread's part of the kernel.
 template <bool Gradients, TeamLike Team, class Functions>
 class Evaluation {
   using Scalar = typename Functions::Scalar;
@@ -43,6 +48,8 @@ class Evaluation {
   }
 
  private:
+  /// Evaluates one run of points. A thread that has no point still helps to stage and takes part in
+  /// the barriers, so it computes at the origin and discards its result.
   SUMFACT_INLINE void run(Index first, Index last) const {
     const Cloud<Scalar>& cloud = work_.cloud;
     const Index index = smaller(first + team_.team_rank(), last);
@@ -82,6 +89,8 @@ class Evaluation {
     }
   }
 
+  /// Copies one component of `elements` consecutive elements into shared memory, and waits for the
+  /// team.
   SUMFACT_INLINE void stage(const ItemArray<Scalar>& u, int elements, int nodes) const {
     const int threads = team_.team_size();
     SUMFACT_UNROLL_BY(1)
@@ -101,7 +110,7 @@ class Evaluation {
   Scalar* scratch_;
 };
 
-/// `weights` at points.
+/// The kernel of the verb `weights` at arbitrary points, which gives each point the weight one.
 template <TeamLike Team, class Scalar>
 SUMFACT_INLINE void fill_ones(const Team& team, League league, int points_per_team,
                               const PointWork<Scalar>& work) {

@@ -1,4 +1,5 @@
-// What a team does for a verb at points, on either path.
+// The entry point of the team kernels at arbitrary points, which the portable path and the HIP path
+// share.
 #pragma once
 
 #include <sumfact/detail/kernels/points/deposit.hpp>
@@ -7,7 +8,8 @@
 
 namespace sumfact::detail {
 
-/// `Number` is a PointKernel's.
+/// Runs one team's share of a verb. `Number` is the `number()` of its PointKernel, and `scratch`
+/// has the plan's scratch size.
 template <int Number, TeamLike Team, class Functions, class Scalar>
 SUMFACT_INLINE void run_at_points(const Team& team, League league, const PointPlan& plan,
                                   const Functions& functions, const PointWork<Scalar>& work,
