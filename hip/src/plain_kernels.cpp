@@ -1,4 +1,4 @@
-// The kernels that depend on no shape.
+// The kernels that depend on no shape, and so are always compiled with the library.
 #include <sumfact/detail/kernels/basis/copy.hpp>
 #include <sumfact/detail/kernels/points/evaluate.hpp>
 
@@ -7,11 +7,13 @@
 
 namespace sumfact::hip::detail {
 
+/// Runs the verbs that contract nothing: collocated interpolation and the quadrature weights.
 template <class Scalar>
 __global__ __launch_bounds__(plain_threads) void copy(const Copy<Scalar> work) {
   work(blockIdx.y, blockIdx.x, static_cast<int>(threadIdx.x));
 }
 
+/// Writes the weights at arbitrary points, which are all 1.
 template <class Scalar>
 __global__ __launch_bounds__(plain_threads) void ones(const PointWork<Scalar> work) {
   const BlockTeam<plain_threads> team{};

@@ -1,4 +1,5 @@
-// Between vectors on the host and the memory of an instance. Both ways fence the instance.
+// Copies between std::vectors on the host and the memory of an execution space. Each copy fences
+// the instance, so that the vector can be read or destroyed at once.
 #pragma once
 
 #include <string>
@@ -9,9 +10,11 @@
 
 namespace sumfact::detail {
 
+/// A View of memory that something else owns.
 template <class T, class Space = Kokkos::HostSpace>
 using Borrowed = Kokkos::View<T*, Space, Kokkos::MemoryUnmanaged>;
 
+/// Allocates a View in the memory of `exec`, and copies `values` into it.
 template <class Exec, class T>
 Kokkos::View<T*, typename Exec::memory_space> to_device(const Exec& exec, const std::string& label,
                                                         const std::vector<T>& values) {
@@ -21,6 +24,7 @@ Kokkos::View<T*, typename Exec::memory_space> to_device(const Exec& exec, const 
   return view;
 }
 
+/// Copies a contiguous View of rank 1 to the host.
 template <class Exec, class View>
 std::vector<typename View::non_const_value_type> to_host(const Exec& exec, const View& view) {
   using T = typename View::non_const_value_type;
@@ -32,6 +36,7 @@ std::vector<typename View::non_const_value_type> to_host(const Exec& exec, const
   return values;
 }
 
+/// Copies `size` entries from the memory of `exec` to the host.
 template <class Exec, class T>
 std::vector<T> to_host(const Exec& exec, const T* data, Index size) {
   return to_host(exec, Borrowed<const T, typename Exec::memory_space>(data, size));

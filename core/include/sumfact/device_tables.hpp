@@ -1,22 +1,30 @@
+// The tables of a tensor basis in the form that kernels read. This header includes no other, so any
+// device code can use it.
 #pragma once
 
 namespace sumfact {
 
-/// The tables of a basis in the memory of its execution space, for use in kernels. The pointers
-/// stay valid while any copy of the basis lives.
+/// Pointers to the tables of a basis in the memory of its execution space, as
+/// TensorBasis::device_tables() returns them. Pass it to a kernel by value. The pointers stay valid
+/// while any copy of the basis lives.
 template <class Scalar>
 struct DeviceTables {
+  /// The 1D basis of one axis. All its tables are row-major.
   struct Axis {
-    int num_nodes;
-    int num_points;
-    const Scalar* interp;           ///< B: num_points x num_nodes, row-major.
-    const Scalar* grad;             ///< G: likewise.
-    const Scalar* collocated_grad;  ///< D with D B = G: num_points x num_points. Null if none.
-    const Scalar* weights;          ///< num_points.
+    int num_nodes;         ///< P.
+    int num_points;        ///< Q.
+    const Scalar* interp;  ///< B, the Q x P values of the functions at the points.
+    const Scalar* grad;    ///< G, the Q x P derivatives of the functions at the points.
+
+    /// D, the Q x Q table with D B = G, which differentiates values at the points. It is null if
+    /// Q < P, or if no such table holds to within rounding.
+    const Scalar* collocated_grad;
+
+    const Scalar* weights;  ///< The Q quadrature weights.
   };
 
   int dim;
-  Axis axis[3];
+  Axis axis[3];  ///< Only the first `dim` are in use.
 };
 
 }  // namespace sumfact

@@ -1,32 +1,40 @@
+// The enumerations of the public interface. Kernels use them too, so this header includes no other.
 #pragma once
 
 namespace sumfact {
 
-/// The verbs of a basis.
+/// Names a verb, which is one of the operations of a basis, for `describe` and in a Finding.
 enum class Op {
-  interp,
-  grad,
-  interp_transpose,
-  grad_transpose,
-  weights,
-  interp_grad,            ///< At points only.
-  interp_grad_transpose,  ///< Likewise.
+  interp,                 ///< From nodal values to values at the points.
+  grad,                   ///< From nodal values to derivatives at the points.
+  interp_transpose,       ///< The adjoint of `interp`.
+  grad_transpose,         ///< The adjoint of `grad`.
+  weights,                ///< The weight of each point.
+  interp_grad,            ///< Values and derivatives in one pass, at arbitrary points only.
+  interp_grad_transpose,  ///< The adjoint of `interp_grad`, at arbitrary points only.
 };
 
-/// What an apply does with its output. `overwrite` never reads it.
+/// Whether a result overwrites the output or is added to it. Overwriting never reads the output,
+/// which may therefore be uninitialized.
 enum class Update { overwrite, add };
 
-/// Whose kernels run. `automatic` takes the HIP path where it serves the basis, else the portable.
-enum class Path { automatic, portable, hip };
+/// Which of the library's two sets of kernels runs.
+enum class Path {
+  automatic,  ///< The HIP path where it can run, else the portable one. SUMFACT_PATH can override.
+  portable,   ///< Kokkos team kernels on a GPU, and SIMD kernels on a host.
+  hip         ///< Hand-tuned kernels for Kokkos::HIP and Kokkos::Cuda. It never falls back.
+};
 
-/// How an element is spread over threads. docs/paths.md gives the range of each.
+/// How the work on an element is spread over threads. `lines`, `slab`, `flat` and `mfma` belong to
+/// the HIP path, and apply to a tensor basis at its quadrature points. docs/paths.md gives the
+/// sizes that each can serve.
 enum class Mapping {
-  automatic,  ///< The path's own choice. The next four are those of the HIP path.
-  lines,      ///< A thread for each line of the axis that is being contracted.
+  automatic,  ///< The path chooses.
+  lines,      ///< A thread for each line along the axis that is being contracted.
   slab,       ///< A thread for each entry of a plane; the third axis stays in registers.
   flat,       ///< A thread for each node or point.
-  mfma,       ///< Lines on AMD's FP64 matrix cores. Never chosen by `automatic`.
-  team,       ///< The portable team kernels, also on a host, which otherwise takes SIMD packs.
+  mfma,       ///< Lines on AMD's FP64 matrix cores. `automatic` takes it only from a tuning file.
+  team,       ///< The portable path's team kernels, even on a host, in place of its SIMD kernels.
 };
 
 }  // namespace sumfact

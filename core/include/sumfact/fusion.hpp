@@ -1,9 +1,11 @@
-// What a fused kernel is told at compile time.
+// The types that tell a fused kernel, at compile time, the sizes of its basis and what its physics
+// takes and returns. See `make_operator`, `apply_operator` and Evaluator.
 #pragma once
 
 namespace sumfact {
 
-/// P nodes and Q points on every axis.
+/// Names the bases with P nodes and Q points on every axis, so that a kernel can be compiled with
+/// those sizes as constants.
 template <int P, int Q>
 struct Sizes {
   static_assert(P >= 1 && Q >= 1, "sumfact: Sizes<P, Q> counts nodes and points, from 1");
@@ -12,22 +14,28 @@ struct Sizes {
   static constexpr int points = Q;
 };
 
-/// Sizes that are read at run time, and may differ between axes.
+/// Takes the place of Sizes where the sizes are read from the basis at run time. They may then
+/// differ between axes.
 struct AnySizes {};
 
-// What goes into, or comes out of, the physics at one point. Gradients are along the axes of the
-// reference element.
+// The input and the output of an operator's physics at one quadrature point are each one of the
+// three types below. As an input, it holds the field's values or derivatives. As an output, it
+// holds what multiplies the test functions or their derivatives. `Dim` is the dimension of the
+// basis.
 
+/// The value of each component.
 template <class Scalar, int Dim, int Components = 1>
 struct Values {
   Scalar value[Components];
 };
 
+/// The derivatives of each component: `grad[c][d]` is along axis d of the reference element.
 template <class Scalar, int Dim, int Components = 1>
 struct Gradients {
   Scalar grad[Components][Dim];
 };
 
+/// The members of both Values and Gradients.
 template <class Scalar, int Dim, int Components = 1>
 struct ValuesAndGradients {
   Scalar value[Components];

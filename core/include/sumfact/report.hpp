@@ -1,4 +1,5 @@
-// What cross_check and SUMFACT_VERIFY find.
+// The results of `cross_check` and SUMFACT_VERIFY. docs/checking.md says what they compare, and how
+// the tolerance is derived.
 #pragma once
 
 #include <cstdint>
@@ -11,51 +12,58 @@
 
 namespace sumfact {
 
-/// One comparison of a verb's results, by the entry that is furthest out of its tolerance. The
-/// texts are for people, and their wording may change.
+/// One comparison of two results of a verb, represented by the entry whose error is the largest
+/// share of its tolerance. The texts are for people, and their wording may change.
 struct Finding {
   Op op = Op::interp;
-  std::string call;     ///< The kind of points and the update.
-  std::string kernel;   ///< Whose result `value` is.
-  std::string against;  ///< Whose `expected` is: another kernel's, or the reference's.
+  std::string call;     ///< The kind of points, and whether the verb overwrote or added.
+  std::string kernel;   ///< The kernel that computed `value`.
+  std::string against;  ///< What computed `expected`: another kernel, or the reference.
 
+  // These locate the entry in the verb's output.
   std::int64_t element = 0;
   std::int64_t component = 0;
-  int direction = -1;      ///< -1 unless the entry is a derivative.
-  std::int64_t point = 0;  ///< As the output numbers it. In a transpose it is a node.
+  int direction = -1;      ///< The axis of a derivative, or -1 if the entry is none.
+  std::int64_t point = 0;  ///< The index of the point in the output, or of the node in a transpose.
 
   double value = 0;
   double expected = 0;
-  double error = 0;  ///< Infinite if either of the two is not finite.
-  double tolerance = 0;
+  double error = 0;      ///< Their absolute difference, which is infinite if either is not finite.
+  double tolerance = 0;  ///< The largest error that rounding can explain.
 
   bool passed() const { return error <= tolerance; }
 };
 
+/// What `cross_check` returns.
 struct Report {
-  std::vector<Finding> findings;
-  std::vector<std::string> skipped;  ///< What could not run, and why.
+  std::vector<Finding> findings;     ///< One for each comparison, whether it passed or not.
+  std::vector<std::string> skipped;  ///< What could not run, and why. That is not a failure.
 
+  /// Whether every finding passed.
   bool passed() const;
 
-  /// The finding whose error is the largest share of its tolerance.
+  /// The finding whose error is the largest share of its tolerance. If there are no findings, it is
+  /// a default Finding, which passes.
   Finding worst() const;
 };
 
-/// What a verb throws under SUMFACT_VERIFY=1 if its result is wrong. The output is written by then.
+/// What a verb throws under SUMFACT_VERIFY=1 if its result is wrong. The verb has already written
+/// that result to its output.
 class Mismatch : public std::runtime_error {
  public:
   explicit Mismatch(Finding finding);
 
+  /// The comparison that failed.
   const Finding& finding() const { return finding_; }
 
  private:
   Finding finding_;
 };
 
+/// Prints the entry with its error and tolerance, and then both values with their sources.
 std::ostream& operator<<(std::ostream& out, const Finding& finding);
 
-/// The verdict, the worst finding, and what was skipped.
+/// Prints how many comparisons passed, the worst finding, and what was skipped.
 std::ostream& operator<<(std::ostream& out, const Report& report);
 
 }  // namespace sumfact

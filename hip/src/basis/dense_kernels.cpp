@@ -1,3 +1,4 @@
+// Plans, compiles and launches the HIP kernels of a dense basis.
 #include "basis/dense_kernels.hpp"
 
 #include <sumfact/path.hpp>
@@ -41,6 +42,7 @@ DenseKernels<Scalar>::DenseKernels(int device, const DenseTables<Scalar>& tables
     }
   }
   const std::vector<KernelHandle> handles = obtain_kernels(device, std::move(programs));
+  // The handles come in the order of the programs: the four contractions for each Order.
   for (std::size_t k = 0; k < handles.size(); ++k) {
     kernels_[k / 4][k % 4].handle = handles[k];
   }

@@ -1,4 +1,5 @@
-// The HIP path of one dense basis.
+// The HIP path of a dense basis. Its kernels are always compiled at run time, so that the sizes of
+// its matrices are constants.
 #pragma once
 
 #include <string>
@@ -10,17 +11,20 @@
 
 namespace sumfact::hip::detail {
 
+/// Chooses the block and the tile with which a GPU runs one verb in one Order.
 DensePlan choose_dense_plan(const Architecture& gpu, ElementSizes sizes, int scalar_bytes, Op op,
                             Order order);
 
-/// The source of the kernel that runs a verb by this plan.
+/// Writes the source of the kernel that runs a verb by this plan.
 Program make_program(const DensePlan& plan, Op op, int scalar_bytes,
                      const std::string& architecture);
 
+/// The kernels of one dense basis on one device. The tables that it is made from must outlive it.
 template <class Scalar>
 class DenseKernels final : public BasisKernels<Scalar> {
  public:
-  /// Compiles every kernel that an apply can need. Throws Unavailable.
+  /// Compiles every kernel that an apply can need. Throws Unavailable if that fails, or if a
+  /// mapping is forced, since the HIP path's mappings are for tensor bases.
   DenseKernels(int device, const DenseTables<Scalar>& tables, Mapping mapping);
 
   void contract(Queue queue, Op op, const Batch<Scalar>& batch) const override;
@@ -33,7 +37,7 @@ class DenseKernels final : public BasisKernels<Scalar> {
     KernelHandle handle;
   };
 
-  Kernel kernels_[2][4]{};  // By Order and Op.
+  Kernel kernels_[2][4]{};  // Indexed by Order, then by Op.
 };
 
 }  // namespace sumfact::hip::detail

@@ -1,5 +1,9 @@
-// The launch tables: for an architecture and a shape, which mapping runs and how blocks are made.
-// NVIDIA's entries are measured. AMD's follow from its wave size, LDS and registers.
+// The launch table: the rules that choose, for a GPU and a shape, which mapping runs a verb and how
+// its blocks are sized. The thresholds for NVIDIA come from measurements. Those for AMD follow from
+// its wave size, LDS and registers, and have not been timed.
+//
+// Everything here is constexpr, so that the same rules serve the kernels that are compiled with the
+// library and those that are compiled at run time.
 #pragma once
 
 #include <sumfact/detail/kernels/packed_tables.hpp>
@@ -9,7 +13,7 @@
 
 namespace sumfact::hip::detail {
 
-/// What tuning can change of a mapping. See Spec.
+/// The members of a Spec that a tuning file can set, besides the mapping.
 struct Block {
   int items = 0;
   int threads = 0;
@@ -18,7 +22,7 @@ struct Block {
   bool operator==(const Block&) const = default;
 };
 
-/// One kernel that a basis needs.
+/// Describes a kernel that a basis needs, as the input to the launch table.
 struct Request {
   Architecture architecture;
   Shape shape;
@@ -26,10 +30,11 @@ struct Request {
   Op op;
   Order order;
   Mapping mapping = Mapping::automatic;
-  bool has_collocated_grad = false;
-  Block block{};  ///< With no items, the table chooses.
+  bool has_collocated_grad = false;  ///< Whether every axis has a table D with D B = G.
+  Block block{};  ///< Overrides the launch table's block, unless it has no items.
 };
 
+/// The mapping that Mapping::automatic stands for: lines wherever it can run.
 constexpr Mapping best_mapping(const Shape& shape) {
   if (lines_fit(shape)) {
     return Mapping::lines;
@@ -37,11 +42,18 @@ constexpr Mapping best_mapping(const Shape& shape) {
   return shape.dim == 1 ? Mapping::flat : Mapping::slab;
 }
 
+/// Works out the Spec for a Request. An object exists only during `choose`, to hold the spec while
+/// the rules fill it in.
 class LaunchTable {
  public:
+  /// The requested mapping must be able to serve the shape: see `unmet_requirement`.
   static constexpr Spec choose(const Request& request) { return LaunchTable(request).spec_; }
 
  private:
+  /// The widest block that the rules for lines make. Stopping at half of the hardware's limit
+  /// leaves each thread twice the registers.
+  static constexpr int most_threads = max_block_threads / 2;
+
   constexpr explicit LaunchTable(const Request& request)
       : gpu_(request.architecture),
         bytes_(request.scalar_bytes),
@@ -54,6 +66,7 @@ class LaunchTable {
     } else {
       plan_elementwise(request.has_collocated_grad);
     }
+    // A tuned block was timed for one Order, so even slab and flat are then tied to that order.
     if (request.block.items > 0) {
       spec_.order = request.order;
       spec_.items = request.block.items;
@@ -66,6 +79,8 @@ class LaunchTable {
   }
 
   constexpr void plan_lines() {
+    // The matrix cores multiply by whole tables, so they cannot exploit an identity or the even-odd
+    // decomposition.
     if (spec_.mapping == Mapping::mfma) {
       spec_.shape.collocated = spec_.shape.symmetric = false;
     }
@@ -80,76 +95,121 @@ class LaunchTable {
   constexpr bool amd() const { return gpu_.vendor == Vendor::amd; }
   constexpr bool forward() const { return flow_of(spec_.op) == Flow::forward; }
 
-  /// Four waves: on AMD one for each SIMD of a compute unit, on NVIDIA the measured best.
-  constexpr int usual_threads() const { return 4 * gpu_.wave; }
+  /// The size that a block aims for.
+  constexpr int usual_threads() const {
+    // On AMD this is one wave for each SIMD of a compute unit. On NVIDIA it measured best.
+    constexpr int block_waves = 4;
+    return block_waves * gpu_.wave;
+  }
 
-  /// Sizes the block so that each thread takes `rounds` lines of each contraction.
+  /// Gives the block `items` items, and enough whole waves that no thread takes more than `rounds`
+  /// lines in a contraction.
   constexpr void fill(int items, int rounds) {
     spec_.items = larger(items, 1);
     spec_.threads = round_up(divide_up(spec_.items * spec_.width(), rounds), gpu_.wave);
   }
 
+  /// Whether the block takes so much LDS that it should have fewer items. A single item always
+  /// passes.
   constexpr bool over_budget() const {
-    // Blocks are resident whole, so it takes this many of them to have a dozen waves.
-    const int blocks = divide_up(12, spec_.threads / gpu_.wave);
-    const int budget = smaller(gpu_.block_lds, 12 * gpu_.wave_lds / blocks);
+    // This occupancy keeps enough loads in flight (see `architecture_of`). Only whole blocks can be
+    // resident, so the LDS of these waves is divided among the blocks that it takes to have them.
+    constexpr int wanted_waves = 12;
+    const int blocks = divide_up(wanted_waves, spec_.threads / gpu_.wave);
+    const int budget = smaller(gpu_.block_lds, wanted_waves * gpu_.wave_lds / blocks);
     return spec_.items > 1 && spec_.lds_size() * bytes_ > budget;
   }
 
+  /// Plans lines or MFMA for Order::entries, where the entries of an item are adjacent in memory.
   constexpr void plan_along_entries() {
     const Shape& shape = spec_.shape;
     const int q = shape.points[shape.dim - 1];
     const bool forward_grad = spec_.op == Op::grad;
 
-    // A line of up to 32 bytes is one sector of memory, so a thread may as well fetch its own.
-    spec_.stage_nodes = !forward() || shape.dim == 1 || shape.nodes[0] > 4;
-    // In 3D from 4 points up, one burst is as fast, and its shorter code starts sooner.
-    spec_.stage_points =
-        shape.dim == 1 || (forward_grad && has_short_rows(shape) && (shape.dim == 2 || q < 4));
+    // Memory is accessed in sectors of 32 bytes, which hold this many doubles. A thread whose line
+    // of nodes is no longer than that may as well load it directly.
+    constexpr int sector_entries = 4;
+    spec_.stage_nodes = !forward() || shape.dim == 1 || shape.nodes[0] > sector_entries;
+    // From this many points up, a 3D gradient is stored as fast directly, with all directions at
+    // once, as through LDS. The direct kernel has shorter code, and so starts sooner.
+    constexpr int min_unstaged_points = 4;
+    spec_.stage_points = shape.dim == 1 || (forward_grad && has_short_rows(shape) &&
+                                            (shape.dim == 2 || q < min_unstaged_points));
     spec_.together = moves_in_one_burst();
-    // A wave that stores whole cache lines has no use for the cache. NVIDIA gains nothing by it.
+    // Staged stores fill whole cache lines, so the cache has nothing to merge and they can bypass
+    // it. That gains nothing on NVIDIA.
     spec_.streaming = amd() && (!forward() || spec_.stage_points);
 
-    // Floats need twice as many loads in flight to fill memory.
+    // Floats need twice as many loads in flight to saturate memory, so a thread takes two lines.
+    // That doubles its registers too, and so is not done for an unstaged gradient or, in 3D, for
+    // more than `max_doubled_points` points.
+    constexpr int float_bytes = 4;
+    constexpr int max_doubled_points = 7;
     const bool doubled =
-        bytes_ == 4 && (forward_grad ? spec_.stage_points : shape.dim < 3 || q <= 7);
-    const int rounds = larger(doubled ? 2 : 1, divide_up(spec_.width(), max_block_threads / 2));
+        bytes_ == float_bytes &&
+        (forward_grad ? spec_.stage_points : shape.dim < 3 || q <= max_doubled_points);
+    const int rounds = larger(doubled ? 2 : 1, divide_up(spec_.width(), most_threads));
     const int items = usual_threads() * rounds / spec_.width();
-    fill(items < 16 ? items : items / 4 * 4, rounds);
+    // With a multiple of `sector_entries` items, a chunk of doubles is a whole number of sectors.
+    // Blocks with fewer items than this are not rounded down, since they would lose too many.
+    constexpr int min_rounded_items = 16;
+    fill(items < min_rounded_items ? items : items / sector_entries * sector_entries, rounds);
     while (over_budget()) {
       fill(spec_.items - 1, rounds);
     }
   }
 
-  /// On long lines nvcc takes so many registers that too few threads are left to hide the latency
-  /// of memory. Up to 17 entries do well with 128. On short lines it does best alone, except that
-  /// it then saves registers by adding to unstaged points one at a time.
+  /// The occupancy to ask of nvcc: see Spec::min_occupancy.
+  ///
+  /// On long lines nvcc takes so many registers that too few threads are resident to hide the
+  /// latency of memory, so it is held to about 128 for each thread. On short lines it does best
+  /// with no bound, unless the kernel writes unstaged points: nvcc then saves registers by adding
+  /// to them one at a time.
   constexpr int min_blocks_on_nvidia() const {
+    constexpr int max_short_line = 9;     // Up to this length, nvcc needs no bound.
+    constexpr int max_bounded_line = 17;  // Up to this length, 128 registers do well.
+    constexpr int sm_threads = 512;       // These share the 65,536 registers of an SM at 128 each.
     const int longest = spec_.shape.longest_line();
-    if (spec_.shape.dim == 1 || longest > 17) {
+    if (spec_.shape.dim == 1 || longest > max_bounded_line) {
       return 1;
     }
-    const bool alone = longest <= 9 && (!forward() || spec_.stage_points);
-    return alone ? 0 : (512 + spec_.threads / 2) / spec_.threads;
+    const bool unbounded = longest <= max_short_line && (!forward() || spec_.stage_points);
+    return unbounded ? 0 : (sm_threads + spec_.threads / 2) / spec_.threads;
   }
 
-  /// One burst keeps more accesses in flight, and takes the registers of every direction at once.
+  /// Whether to load or store all directions at the points at once. That keeps more accesses in
+  /// flight, but holds every direction in registers at the same time, so it suits short lines only.
   constexpr bool moves_in_one_burst() const {
     const Shape& shape = spec_.shape;
-    if (shape.nodes[0] == 8 && shape.points[0] == 8) {
-      return false;  // nvcc would keep these tables in 200 registers.
+    // With P = Q = 8, nvcc would keep the tables in 200 registers.
+    constexpr int excluded_size = 8;
+    if (shape.nodes[0] == excluded_size && shape.points[0] == excluded_size) {
+      return false;
     }
-    return shape.longest_line() <= (!forward() || shape.dim == 2 ? 16 : 5);
+    constexpr int max_line = 16;  // This is the limit for a transpose, and for any verb in 2D.
+    constexpr int max_forward_line = 5;  // This is the limit for the other forward verbs.
+    return shape.longest_line() <= (!forward() || shape.dim == 2 ? max_line : max_forward_line);
   }
 
-  /// Memory sees runs as long as a block has items, so a block takes as many as it can hold.
+  /// Plans lines or MFMA for Order::items, where neighbouring threads take neighbouring items. In
+  /// LayoutLeft a contiguous run of memory is then as long as the block has items, so the block
+  /// starts with many, and halves them until it fits its LDS and its threads.
   constexpr void plan_along_items() {
-    spec_.together = !forward() && spec_.shape.longest_line() <= 4;
-    const int most_threads = max_block_threads / 2;
-    // A second round doubles the runs and the registers, which in 2D pays only for long values.
-    const bool long_values = spec_.shape.longest_line() >= 10 && !differentiates(spec_.op);
+    // A transpose loads all directions at once only for lines this short, which take few registers.
+    constexpr int max_burst_line = 4;
+    spec_.together = !forward() && spec_.shape.longest_line() <= max_burst_line;
+    // A second line for each thread doubles the length of the runs, but also the registers. On
+    // NVIDIA that pays in 3D, and in 2D only for interpolation with lines at least this long.
+    constexpr int min_two_round_line = 10;
+    const bool long_values =
+        spec_.shape.longest_line() >= min_two_round_line && !differentiates(spec_.op);
     const int most_rounds = !amd() && (spec_.shape.dim == 3 || long_values) ? 2 : 1;
-    int items = larger(64, usual_threads() / spec_.width() >= 128 ? usual_threads() : 0);
+    // A block starts with `usual_items`. If items are so narrow that a block of the usual size
+    // holds `many_items` of them, it starts with one for each thread of such a block instead.
+    constexpr int usual_items = 64;
+    constexpr int many_items = 128;
+    int items =
+        larger(usual_items, usual_threads() / spec_.width() >= many_items ? usual_threads() : 0);
     do {
       fill(items, divide_up(items * spec_.width(), most_threads));
       items /= 2;
@@ -157,16 +217,19 @@ class LaunchTable {
              (items > 0 && spec_.items * spec_.width() > most_rounds * most_threads));
   }
 
+  /// Plans slab or flat.
   constexpr void plan_elementwise(bool has_collocated_grad) {
     const int threads = spec_.width();
-    spec_.order = Order::items;  // These kernels take any strides.
-    spec_.items = larger(1, 2 * usual_threads() / threads);
+    spec_.order = Order::items;  // These kernels take any strides, so one serves both orders.
+    // A block takes as many items as fit in this multiple of the usual number of threads.
+    constexpr int block_scale = 2;
+    spec_.items = larger(1, block_scale * usual_threads() / threads);
     spec_.threads = round_up(spec_.items * threads, gpu_.wave);
     spec_.by_collocation = has_collocated_grad && collocation_is_cheaper(spec_.shape);
   }
 
   Architecture gpu_;
-  int bytes_;
+  int bytes_;  // The size of a scalar.
   Spec spec_;
 };
 

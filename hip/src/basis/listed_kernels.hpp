@@ -1,4 +1,5 @@
-// Instantiates the kernels of one listed shape. Only the generated sources include this.
+// Instantiates the HIP kernels of one shape in SUMFACT_SHAPES, and adds them to the registry. Only
+// the sources that CMake generates include this file.
 #pragma once
 
 #include <iterator>
@@ -11,9 +12,11 @@
 
 namespace sumfact::hip::detail {
 
-/// The generated architectures.hpp names them.
+/// The GPUs that the library is compiled for. CMake writes their names to architectures.hpp.
 inline constexpr const char* built_architectures[] = {SUMFACT_ARCHITECTURES};
 
+/// The `Kernel` type for one verb of a listed shape: the launch table's choice for the architecture
+/// `built_architectures[Target]`. `Listed` gives `Scalar` and `shape`.
 template <class Listed, int Target, Op op, Order order>
 struct Chosen {
   using Scalar = typename Listed::Scalar;
@@ -25,6 +28,7 @@ struct Chosen {
 template <class Kernel>
 SUMFACT_KERNEL(contract, Kernel)
 
+/// Instantiates the kernels of one verb for both orders. Slab and flat use one kernel for both.
 template <class Listed, int Target, Op op>
 void instantiate_verb(BuiltKernels<typename Listed::Scalar>& built) {
   if constexpr (!Listed::shape.copies(op)) {
@@ -36,6 +40,7 @@ void instantiate_verb(BuiltKernels<typename Listed::Scalar>& built) {
   }
 }
 
+/// Adds an entry for the shape to the registry, for each architecture from `Target` on.
 template <class Listed, int Target = 0>
 void register_shape(BuiltRegistry& registry) {
   if constexpr (Target < std::ssize(built_architectures)) {

@@ -1,4 +1,5 @@
-// The kernels that were compiled with the library.
+// The registry of the HIP kernels that are compiled with the library, for the shapes in
+// SUMFACT_SHAPES.
 #pragma once
 
 #include <sumfact/detail/registry.hpp>
@@ -13,11 +14,12 @@ namespace sumfact::hip::detail {
 template <class Scalar>
 struct BuiltKernels {
   Architecture architecture;
-  KernelHandle kernels[2][4];  ///< By Order and Op.
+  KernelHandle kernels[2][4];  ///< Indexed by Order, then by Op.
 };
 
 using BuiltRegistry = Registry<BuiltKernels<float>, BuiltKernels<double>>;
 
+/// Returns the registry. CMake generates the definition from the shape list.
 const BuiltRegistry& listed_kernels();
 
 }  // namespace sumfact::hip::detail

@@ -1,3 +1,4 @@
+// Chooses, compiles and launches the HIP kernels of a tensor basis.
 #include "basis/tensor_kernels.hpp"
 
 #include <algorithm>
@@ -14,6 +15,8 @@
 namespace sumfact::hip::detail {
 namespace {
 
+/// The registry's best entry for a shape on this GPU, or null. The registry holds only the
+/// automatic mapping of each shape, so it has nothing for a request that forces another.
 template <class Scalar>
 const RegistryEntry<BuiltKernels<Scalar>>* find_built(const Request& request) {
   if (request.mapping != Mapping::automatic && request.mapping != best_mapping(request.shape)) {
@@ -62,6 +65,8 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
       request.op = op;
       request.order = order;
       Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+      // A tuning file takes precedence over the registry. A kernel that gets no handle here is
+      // compiled below.
       if (const std::optional<Spec> tuned = tuning.find(request)) {
         kernel.spec = *tuned;
         kernel.tuned = true;
@@ -80,7 +85,8 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
 
 template <class Scalar>
 void TensorKernels<Scalar>::compile(int device, const std::string& architecture) {
-  // Slab and flat have one kernel for both orders, unless tuning has changed it.
+  // Slab and flat normally use their kernel for Order::items in both orders. If that one is tuned,
+  // its block may not suit Order::entries, which then needs a kernel of its own.
   for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
     if (kernels_[index_of(Order::items)][index_of(kernel.spec.op)].tuned) {
       kernel.spec.order = Order::entries;
@@ -103,6 +109,7 @@ void TensorKernels<Scalar>::compile(int device, const std::string& architecture)
       wanted[k]->handle = handles[k];
     }
   }
+  // Where one kernel serves both orders, it has been compiled once, for Order::items.
   for (Kernel& kernel : kernels_[index_of(Order::entries)]) {
     if (kernel.handle.address == nullptr && kernel.spec.order == Order::items) {
       kernel = kernels_[index_of(Order::items)][index_of(kernel.spec.op)];
@@ -110,9 +117,10 @@ void TensorKernels<Scalar>::compile(int device, const std::string& architecture)
   }
 }
 
-/// Tuned kernels may assume more of the basis than listed ones. Those that agree share an upload.
 template <class Scalar>
 void TensorKernels<Scalar>::pack(const TensorTables<Scalar>& tables) {
+  // Kernels may need differently packed tables, since a tuned one can assume more of the basis than
+  // a listed one does. Those whose tables come out equal share one copy on the device.
   std::map<std::vector<Scalar>, const Scalar*> uploaded;
   for (const Order order : orders) {
     for (Kernel& kernel : kernels_[index_of(order)]) {

@@ -1,4 +1,4 @@
-// The HIP path of one tensor basis.
+// The HIP path of a tensor basis at its quadrature points.
 #pragma once
 
 #include <string>
@@ -11,13 +11,16 @@
 
 namespace sumfact::hip::detail {
 
-/// The source of the kernel of a spec.
+/// Writes the source of the kernel that a spec describes, for the run-time compiler.
 Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture);
 
+/// The kernels of one tensor basis on one device: one for each contraction in each Order. The
+/// tables that it is made from must outlive it.
 template <class Scalar>
 class TensorKernels final : public BasisKernels<Scalar> {
  public:
-  /// Finds or compiles every kernel that an apply can need. Throws Unavailable, and
+  /// Finds in the registry, or else compiles, every kernel that an apply can need. Throws
+  /// Unavailable if the mapping cannot serve the basis or a kernel cannot be compiled, and
   /// std::invalid_argument for a bad tuning file.
   TensorKernels(int device, const TensorTables<Scalar>& tables, Mapping mapping);
 
@@ -28,19 +31,25 @@ class TensorKernels final : public BasisKernels<Scalar> {
   struct Kernel {
     Spec spec;
     KernelHandle handle;
-    bool tuned = false;
+    bool tuned = false;  ///< Whether the spec comes from a tuning file.
 
-    // Its tables, in both of the forms that PackedTables has.
+    // The packed tables, in both of the forms that PackedTables has: the entries on the host, and
+    // their address on the device if the kernel takes that.
     std::vector<Scalar> entries;
     const Scalar* address = nullptr;
   };
 
+  /// Compiles the kernels that have no handle yet, except those of verbs that only copy.
   void compile(int device, const std::string& architecture);
+
+  /// Packs the tables as each kernel expects them, and uploads those that are passed by address.
   void pack(const TensorTables<Scalar>& tables);
+
+  /// Points to the value of a kernel's second argument, which is its tables.
   const void* tables_for(const Kernel& kernel) const;
 
-  Kernel kernels_[2][4];  // By Order and Op.
-  DeviceTables<Scalar> plain_;
+  Kernel kernels_[2][4];        // Indexed by Order, then by Op.
+  DeviceTables<Scalar> plain_;  // The unpacked tables, which slab and flat take.
 };
 
 }  // namespace sumfact::hip::detail

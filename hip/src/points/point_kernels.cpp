@@ -1,3 +1,4 @@
+// Plans, compiles and launches the HIP kernels at arbitrary points.
 #include "points/point_kernels.hpp"
 
 #include <sumfact/detail/kernels/points/functions.hpp>
@@ -9,7 +10,8 @@
 namespace sumfact::hip::detail {
 namespace {
 
-/// Hands a basis's functions to `use` in the form that takes any sizes.
+/// Calls `use` with a pointer to the basis's RunTimeFunctions. Their type depends on the dimension,
+/// which this finds by counting down from `Dim`.
 template <class Scalar, int Dim = max_dim, class Use>
 void with_run_time_functions(const PointTables<Scalar>& tables, const Use& use) {
   if (tables.shape.dim == Dim) {
@@ -32,9 +34,13 @@ PointSpec choose_point_spec(const Architecture& gpu, const Shape& shape, int sca
     tables = PointTablesBy::value;
   }
   const int strip = tables == PointTablesBy::run_time_sizes ? run_time_strip : shape.points[0];
-  // AMD's compiler would give every load of an element a register of its own, and nvcc does best
-  // alone.
-  const int min_occupancy = gpu.vendor == Vendor::amd ? (shape.longest_line() <= 8 ? 3 : 1) : 0;
+  // With no bound, AMD's compiler would give every load of an element a register of its own. So for
+  // short lines it must leave registers for three waves on a SIMD, the occupancy that
+  // `architecture_of` aims for. nvcc does best with no bound.
+  constexpr int max_short_line = 8;
+  constexpr int simd_waves = 3;
+  const int min_occupancy =
+      gpu.vendor == Vendor::amd ? (shape.longest_line() <= max_short_line ? simd_waves : 1) : 0;
   return {shape, kernel, tables, min_occupancy,
           plan_points(gpu.budget(), shape, strip, scalar_bytes, kernel)};
 }
@@ -62,6 +68,7 @@ template <class Scalar>
 CompiledPointKernel<Scalar>::CompiledPointKernel(int device, const PointTables<Scalar>& tables,
                                                  Op op)
     : tables_(tables) {
+  // The weights are all 1 whatever the basis, so the library has their kernel already.
   if (op == Op::weights) {
     spec_ = {{}, point_kernel_of(op), PointTablesBy::address, 0, {plain_threads}};
     handle_ = ones_kernel<Scalar>();

@@ -1,4 +1,5 @@
-// The HIP path of a tensor basis at arbitrary points. Its kernels are always compiled at run time.
+// The HIP path of a tensor basis at arbitrary points. Except for the weights, its kernels are
+// always compiled at run time.
 #pragma once
 
 #include <string>
@@ -10,28 +11,35 @@
 
 namespace sumfact::hip::detail {
 
-/// How a kernel at points gets the tables of its functions.
-enum class PointTablesBy { value, address, run_time_sizes };
+/// How a kernel at points receives the Chebyshev coefficients of the basis functions.
+enum class PointTablesBy {
+  value,          ///< They are in the kernel's arguments, and their sizes are constants.
+  address,        ///< They are in device memory, and their sizes are constants.
+  run_time_sizes  ///< They are in device memory, and their sizes are arguments too.
+};
 
-/// Everything that one kernel at points is compiled for, but its scalar type.
+/// Everything that one kernel at points is compiled for, except its scalar type.
 struct PointSpec {
   Shape shape;
   PointKernel kernel;
   PointTablesBy tables;
-  int min_occupancy;  ///< See Spec.
+  int min_occupancy;  ///< See Spec::min_occupancy.
   PointPlan plan;
 };
 
+/// Chooses how a GPU runs one kernel at points. `shape` is that of the PointTables.
 PointSpec choose_point_spec(const Architecture& gpu, const Shape& shape, int scalar_bytes,
                             PointKernel kernel);
 
-/// The source of the kernel of a spec.
+/// Writes the source of the kernel that a spec describes, for the run-time compiler.
 Program make_program(const PointSpec& spec, int scalar_bytes, const std::string& architecture);
 
+/// The kernel of one verb at points, for one basis on one device.
 template <class Scalar>
 class CompiledPointKernel final : public PointLauncher<Scalar> {
  public:
-  /// `tables` must outlive this. Throws Unavailable.
+  /// Compiles the kernel, or finds it in a cache, and throws Unavailable if it cannot. `tables`
+  /// must outlive this object.
   CompiledPointKernel(int device, const PointTables<Scalar>& tables, Op op);
 
   void apply(Queue queue, PointWork<Scalar> work) const override;

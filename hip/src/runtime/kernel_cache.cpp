@@ -1,3 +1,5 @@
+// The files of the kernel cache. Each is named by the hash of its key, and holds the key, a
+// checksum and the compiled code.
 #include "runtime/kernel_cache.hpp"
 
 #include <fstream>
@@ -15,11 +17,13 @@ using sumfact::detail::environment;
 using sumfact::detail::text;
 
 std::string hex(std::size_t value) {
-  return text(std::hex, std::setw(16), std::setfill('0'), value);
+  constexpr int hash_digits = 16;  // Every 64-bit hash is padded to this length.
+  return text(std::hex, std::setw(hash_digits), std::setfill('0'), value);
 }
 
-/// What precedes the code in an entry. The whole key rules out a clash of file names, and the
-/// checksum a damaged file. Its length does not depend on the code.
+/// The text that precedes the code in a file. It has the whole key, to detect two keys that hash to
+/// one file name, and a checksum of the code, to detect damage. Its length does not depend on the
+/// code, which is how `find` knows where the code starts.
 std::string preamble(const std::string& key, const std::string& code) {
   return key + "\n" + hex(std::hash<std::string>{}(code)) + "\n";
 }
@@ -62,7 +66,8 @@ void KernelCache::store(const std::string& key, const std::string& code) const {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
 
-  // Process numbers repeat among the nodes that share a home folder, so the draft's name is random.
+  // The entry is written to a temporary file and then renamed, which is atomic. That file's name is
+  // random because process IDs repeat among the cluster nodes that share a home folder.
   std::random_device random;
   const std::filesystem::path draft = folder_ / text(random(), "-", random(), ".draft");
   std::ofstream out(draft, std::ios::binary);

@@ -1,3 +1,4 @@
+// Writes the C++ source that the run-time compiler is given for a kernel.
 #include "runtime/programs.hpp"
 
 namespace sumfact::hip::detail {
@@ -21,6 +22,8 @@ Program kernel_program(const char* header, const char* macro, const std::string&
                        const std::string& architecture) {
   std::string source = text("#include <", header, ">\n");
   source += "using namespace sumfact;\nusing namespace sumfact::hip::detail;\n";
+  // Each kernel's struct has a namespace of its own, so that several sources can be joined into one
+  // program.
   source += text("namespace ", name, "_parts {\nstruct Compiled {\nusing Scalar = ",
                  scalar_bytes == 8 ? "double" : "float", ";\n");
   source += text(members, "};\nextern \"C\" ", macro, "(", name, ", Compiled)\n}\n");

@@ -1,3 +1,5 @@
+// The element restriction, which connects the nodes of elements to the global unknowns that an
+// Operator acts on.
 #pragma once
 
 #include <cstdint>
@@ -19,17 +21,28 @@ class OperatorImpl;
 
 /// How the results of elements that share an unknown are summed.
 enum class Scatter {
-  atomic,      ///< As they arrive. The fastest, but the last bits may differ from run to run.
-  repeatable,  ///< In the order of the elements, through an array that holds them all.
+  /// They are added atomically as they arrive. This is the faster way, but the last bits of a sum
+  /// may differ from run to run.
+  atomic,
+
+  /// They are stored in an array that holds them all, and a second kernel sums them in the order of
+  /// the elements. Every run gives the same bits.
+  repeatable,
 };
 
-/// Which unknown each node of each element stands for. It is immutable and cheap to copy.
+/// Says which unknown each node of each element stands for. It is immutable and cheap to copy, and
+/// like a View must be destroyed before Kokkos is finalized.
 template <class Exec = Kokkos::DefaultExecutionSpace>
 class Restriction {
  public:
-  /// indices(elem, node) is of int or std::int64_t, on the host or where `exec` reaches it, and is
-  /// copied. Allocates and fences `exec`. Throws std::invalid_argument, naming the first index that
-  /// is not from 0 to num_unknowns - 1, or if there are 2^31 or more elements or unknowns.
+  /// `indices(elem, node)` is the unknown of each node, in the basis's order of nodes. It is a View
+  /// of int or std::int64_t, in Kokkos::HostSpace or in memory that `exec` can reach, and is
+  /// copied.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument if an index is not from 0 to
+  /// num_unknowns - 1, and names the first such. It also throws that if `num_unknowns` is negative,
+  /// if there are 2^31 or more elements, nodes in an element or unknowns, or if `scatter` is no
+  /// enumerator.
   template <class Indices>
   Restriction(const Exec& exec, const Indices& indices, std::int64_t num_unknowns,
               Scatter scatter = Scatter::atomic) {
@@ -40,19 +53,21 @@ class Restriction {
     connect(exec, detail::integers_of<Reader>(indices), on_host, num_unknowns, scatter);
   }
 
-  // With no move, no restriction is ever left empty.
+  // Moving copies, so that no restriction is ever left empty.
   Restriction(const Restriction&) = default;
   Restriction& operator=(const Restriction&) = default;
   ~Restriction() = default;
 
-  int num_elements() const;
-  int num_nodes() const;  ///< In an element.
-  int num_unknowns() const;
+  int num_elements() const;  ///< The first extent of the indices.
+  int num_nodes() const;     ///< The nodes of one element.
+  int num_unknowns() const;  ///< The first extent of the vectors that an operator takes.
 
  private:
   template <class, class>
   friend class detail::OperatorImpl;
 
+  /// The part of the constructor that does not depend on the type of the View, and so is compiled
+  /// with the library.
   void connect(const Exec& exec, const detail::Integers& indices, bool on_host,
                std::int64_t num_unknowns, Scatter scatter);
 

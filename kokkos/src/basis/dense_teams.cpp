@@ -1,15 +1,18 @@
-// The portable team kernel of a dense basis.
+// The portable team kernel of a dense basis, and the engine that launches it. The matrix product
+// itself is DenseProduct, which the HIP path runs too.
 #include "basis/engine.hpp"
 #include "basis/team_copy.hpp"
 
 namespace sumfact::detail {
 
+/// The kernel, in which each team multiplies one chunk of one group by the matrix. A thread sums
+/// `Band` rows at a time.
 template <int Band, class Scalar>
 struct DenseTeamKernel {
   DensePlan plan;
   const Scalar* matrix;
   Batch<Scalar> batch;
-  int chunks;
+  int chunks;  ///< The chunks in each group.
 
   template <TeamLike Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
@@ -23,9 +26,12 @@ struct DenseTeamKernel {
 
 namespace {
 
+/// Runs the verbs of one dense basis. The tables must outlive it.
 template <class Scalar, class Exec>
 class DenseTeamEngine final : public BasisEngine<Scalar, Exec> {
-  // Sizes are known only at run time, so two bands stand for all.
+  // The band must be a constant, but the size of the matrix is known only at run time. So the
+  // kernel is compiled for the least and the greatest value of `best_band`, and a plan takes one of
+  // the two.
   static constexpr int narrow = 1;
   static constexpr int wide = 3;
 

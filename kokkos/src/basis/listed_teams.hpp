@@ -1,10 +1,13 @@
-// Instantiates the team kernels of one listed shape. Only the generated sources include this.
+// Instantiates the team kernels of one shape in SUMFACT_SHAPES, and adds them to the registry. Only
+// the sources that CMake generates include this file.
 #pragma once
 
 #include "basis/team_launch.hpp"
 
 namespace sumfact::detail {
 
+/// The compile-time plan for one verb of a listed shape, as FixedSizes takes it. `Listed` gives
+/// `Scalar` and `shape`.
 template <class Listed, Op op, Order order>
 struct Planned {
   using Scalar = typename Listed::Scalar;
@@ -14,6 +17,7 @@ struct Planned {
   static constexpr bool exact_team = style.host_threads == 0;
 };
 
+/// The TeamLaunch::Function of a kernel that is specialized for a listed shape.
 template <class Listed, Op op, Order order>
 void launch_listed(const TeamLaunch<typename Listed::Scalar, ListedSpace>& launch,
                    const ListedSpace& exec, const std::string& label,
@@ -23,6 +27,7 @@ void launch_listed(const TeamLaunch<typename Listed::Scalar, ListedSpace>& launc
   launch.run(sizes, exec, label, batch);
 }
 
+/// Instantiates the kernels of one verb for both orders, unless the verb only copies.
 template <class Listed, Op op>
 void instantiate_verb(TeamFunctions<typename Listed::Scalar, ListedSpace>& listed) {
   if constexpr (!Listed::shape.copies(op)) {
@@ -35,7 +40,8 @@ void instantiate_verb(TeamFunctions<typename Listed::Scalar, ListedSpace>& liste
 
 template <class Listed>
 void register_shape([[maybe_unused]] TeamRegistry& registry) {
-  // A longer line does not fit in registers, so constants would gain nothing.
+  // A longer line does not fit in registers, so constant sizes would gain nothing. Such a shape is
+  // left to the kernel with run-time sizes.
   if constexpr (Listed::shape.longest_line() <= max_axis_size) {
     TeamFunctions<typename Listed::Scalar, ListedSpace> listed;
     instantiate_verb<Listed, Op::interp>(listed);

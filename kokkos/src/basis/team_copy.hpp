@@ -1,4 +1,5 @@
-// The portable path's Copy.
+// Runs Copy as a Kokkos team kernel. It serves the verbs that contract nothing: collocated
+// interpolation and the quadrature weights.
 #pragma once
 
 #include <sumfact/detail/kernels/basis/copy.hpp>
@@ -7,12 +8,15 @@
 
 namespace sumfact::detail {
 
+/// The kernel, in which each team copies one chunk of one group.
 template <class Scalar>
 struct TeamCopy {
+  /// The parts that a chunk is divided into. A GPU has a thread for each, while a smaller team
+  /// loops over them.
   static constexpr int lanes = 256;
 
   Copy<Scalar> copy;
-  int chunks;
+  int chunks;  ///< The chunks in each group.
 
   template <TeamLike Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
@@ -22,6 +26,7 @@ struct TeamCopy {
   }
 };
 
+/// Copies `item_size` entries of each item, in as many launches as the limits of a grid require.
 template <class Scalar, class Exec>
 void launch_team_copy(const Exec& exec, const std::string& label, const Batch<Scalar>& batch,
                       int item_size) {

@@ -1,4 +1,6 @@
-// The portable team kernels of a tensor basis.
+// The engine that runs a tensor basis as portable team kernels. It takes the specialized kernels
+// from the registry if that has the shape, and otherwise those with run-time sizes, which this file
+// instantiates.
 #include "basis/engine.hpp"
 #include "basis/team_copy.hpp"
 #include "basis/team_launch.hpp"
@@ -6,6 +8,7 @@
 namespace sumfact::detail {
 namespace {
 
+/// The TeamLaunch::Function of a kernel with run-time sizes.
 template <class Scalar, class Exec, int Dim, Op op>
 void launch_any_size(const TeamLaunch<Scalar, Exec>& launch, const Exec& exec,
                      const std::string& label, const Batch<Scalar>& batch) {
@@ -13,6 +16,8 @@ void launch_any_size(const TeamLaunch<Scalar, Exec>& launch, const Exec& exec,
              batch);
 }
 
+/// The kernels with run-time sizes for dimension `dim`, which this finds by counting down from
+/// `Dim`. They read the Order from their layout, so the same ones serve both orders.
 template <class Scalar, class Exec, int Dim>
 TeamFunctions<Scalar, Exec> any_size_functions(int dim) {
   if constexpr (Dim > 1) {
@@ -32,6 +37,8 @@ TeamFunctions<Scalar, Exec> any_size_functions(int dim) {
   return all;
 }
 
+/// Runs the verbs of one tensor basis. Its constructor does all the planning and uploads the packed
+/// tables, so that an apply only launches.
 template <class Scalar, class Exec>
 class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
   using Functions = TeamFunctions<Scalar, Exec>;
@@ -44,6 +51,8 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
       listed = listed_teams().best_for<Functions>(tables.shape());
     }
     listed_ = listed != nullptr;
+    // The tables are packed for what the kernels assume, which may be less than is true of the
+    // basis. Kernels with run-time sizes assume neither collocation nor symmetry.
     Shape shape = listed_ ? listed->shape : tables.shape();
     shape.collocated &= listed_;
     shape.symmetric &= listed_;
@@ -59,7 +68,8 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
     for (const Order order : orders) {
       for (const Op op : contractions) {
         const int flow = index_of(flow_of(op));
-        // A host gains nothing by telling orders apart, so it always plans for any strides.
+        // The two orders exist to coalesce the accesses of a GPU. A host gains nothing from that,
+        // so it always plans for any strides.
         const TeamPlan plan =
             plan_team(style, shape, sizeof(Scalar), op, style.gpu() ? order : Order::items);
         launches_[index_of(order)][index_of(op)] = {
@@ -88,9 +98,9 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
   }
 
  private:
-  bool listed_ = false;
-  std::vector<Scalar> packed_[2];            // By Flow.
-  TeamLaunch<Scalar, Exec> launches_[2][4];  // By Order and Op.
+  bool listed_ = false;                      // Whether the kernels come from the registry.
+  std::vector<Scalar> packed_[2];            // The tables on the host, indexed by Flow.
+  TeamLaunch<Scalar, Exec> launches_[2][4];  // Indexed by Order, then by Op.
 };
 
 }  // namespace

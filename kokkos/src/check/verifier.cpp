@@ -1,3 +1,5 @@
+// Implements SUMFACT_VERIFY. An apply's inputs are copied to the host before it runs and its
+// outputs afterwards, and those are compared with the reference and with the other path.
 #include "check/verifier.hpp"
 
 #include <numeric>
@@ -9,11 +11,13 @@
 namespace sumfact::detail {
 namespace {
 
+/// The elements of an apply that are checked where there is no other path to compare with.
 constexpr Index sampled_elements = 16;
 
-/// Of the reference, for each apply: a few milliseconds.
+/// The multiplications that the reference may spend on one apply. They take a few milliseconds.
 constexpr double verifier_terms = 1e6;
 
+/// Waits for `exec`, and returns the entries of a user's array that belong to the call's elements.
 template <class Exec, class Scalar>
 std::vector<double> fetch(const Exec& exec, const Call& call, Role role,
                           const Array<const Scalar>& array) {
@@ -21,11 +25,12 @@ std::vector<double> fetch(const Exec& exec, const Call& call, Role role,
     fence(exec, "sumfact::check");
     return read(call, role, array);
   } else {
-    const std::vector<Scalar> words = to_host(exec, array.data, span_of(array.layout));
-    return read<Scalar>(call, role, {words.data(), array.layout});
+    const std::vector<Scalar> scalars = to_host(exec, array.data, span_of(array.layout));
+    return read<Scalar>(call, role, {scalars.data(), array.layout});
   }
 }
 
+/// Throws Mismatch unless the comparison passed.
 void require(Finding finding) {
   if (!finding.passed()) {
     throw Mismatch(std::move(finding));
@@ -37,6 +42,7 @@ void require(Finding finding) {
 template <class Scalar, class Exec>
 auto Verifier<Scalar, Exec>::if_wanted(const char* call, const BasisImpl<Scalar, Exec>& basis)
     -> std::unique_ptr<const Verifier> {
+  // The choices alternate between off and on, so an odd index means on.
   const bool on = environment_choice(call, "SUMFACT_VERIFY", {"0", "1", "off", "on"}) % 2 == 1;
   return on ? std::make_unique<const Verifier>(basis) : nullptr;
 }
@@ -54,6 +60,7 @@ void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const Sc
   for (const Index e : elements_to_check(exec, elements)) {
     call.add_element(e, 0, call.sizes.points);
   }
+  // These verbs have one input and one output. `verify` ignores the roles that the call lacks.
   ByRole<Array<const Scalar>> arrays;
   for (const Role role : roles) {
     arrays[role] = call.writes(role) ? Array<const Scalar>{out.data, out.layout} : in;
@@ -71,6 +78,7 @@ void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const PointSet<Scala
   if (cloud.elements * work.components == 0) {
     return verbs.apply(exec, op, at, arrays, update);
   }
+  // `cloud.run` is called on the host below, so it needs the offsets or counts there.
   const std::vector<Index> bounds =
       to_host(exec, cloud.bounds, cloud.elements + (cloud.padded() ? 0 : 1));
   cloud.bounds = bounds.data();
@@ -93,7 +101,7 @@ auto Verifier<Scalar, Exec>::references(const Exec& exec) const -> const Referen
       const bool on_hip = basis_.path() == Path::hip;
       other = basis_.remake(exec, {.path = on_hip ? Path::portable : Path::hip});
     } catch (const Unavailable&) {
-      other = nullptr;  // The reference is the only judge.
+      other = nullptr;  // Only the reference can check the results then.
     }
     references_.emplace(References{basis_.make_oracle(), other});
   }
@@ -135,7 +143,7 @@ void Verifier<Scalar, Exec>::verify(const Exec& exec, Call call, Order order,
       require(oracle.compare(call, result, replay(exec, *other_path, call, Order::entries)));
     }
   } catch (const Unavailable&) {
-    return;  // The other path's kernel at points did not compile, which leaves the reference.
+    return;  // The other path's kernel at points did not compile, so the reference must do.
   }
 }
 

@@ -1,3 +1,6 @@
+// The part of an operator that does not depend on the user's physics, and so is compiled with the
+// library: it checks arguments, clears the output, chooses how to scatter, and does the final sum
+// of a repeatable scatter.
 #include <sumfact/operator.hpp>
 
 #include <algorithm>
@@ -14,14 +17,15 @@
 namespace sumfact {
 namespace detail {
 
-/// Sums the results by element node into the unknown of each row. See RestrictionImpl. With no
-/// `starts` the sums are empty, which clears y.
+/// The second kernel of a repeatable scatter. A row lists the nodes, of all elements, that share
+/// one unknown (see RestrictionImpl). One thread sums their results in that fixed order, so the sum
+/// has the same bits every time. If `starts` is null, every sum is empty, which clears y.
 template <class Scalar>
 struct SumRows {
   const Index* starts;
   const Index* nodes;
-  const int* unknowns;
-  Vector<Scalar> by_element;
+  const int* unknowns;        ///< The unknown of each row, or null if row r is unknown r.
+  Vector<Scalar> by_element;  ///< The results of the first kernel, at each node of each element.
   Vector<Scalar> y;
   int components;
   Update update;
@@ -55,7 +59,8 @@ void run_simd_operator([[maybe_unused]] const Exec& exec,
   }
 }
 
-/// All that an Operator owns: the user's kernel, and what comes before and after it.
+/// What the copies of an Operator share: the kernel that was compiled with the user's physics, the
+/// restriction, and the intermediate array of a repeatable scatter.
 template <class Scalar, class Exec>
 class OperatorImpl {
  public:
@@ -69,6 +74,7 @@ class OperatorImpl {
       refuse("make_operator", "expected the restriction to have the ", basis.num_nodes(),
              " nodes of the basis in each element, got ", restriction_.nodes);
     }
+    // The restriction has rows only if its scatter is repeatable and some unknown is shared.
     if (restriction_.row_nodes.size() > 0) {
       by_element_ =
           allocate<Scalar>(exec, "sumfact::by_element",
@@ -77,6 +83,7 @@ class OperatorImpl {
     }
   }
 
+  /// Checks the arguments, and queues the kernel with whatever must come before or after it.
   void apply(const Exec& exec, const Array<const Scalar>& x, const Array<Scalar>& y,
              Update update) const {
     const char* const call = "Operator::apply";
@@ -96,6 +103,8 @@ class OperatorImpl {
         to,
         ScatterMode::atomic,
         {restriction_.prefetch_starts.data(), restriction_.prefetch_groups.data()}};
+    // A repeatable scatter stores each element's results separately, and then sums them. The sum
+    // writes only the unknowns that have a row, so any others must be cleared first.
     if (by_element_.size() > 0) {
       access.y = {by_element_.data(), 1, static_cast<Index>(restriction_.row_nodes.size())};
       access.scatter_mode = ScatterMode::by_element;
@@ -110,6 +119,9 @@ class OperatorImpl {
            kernel_.signature.out.components, update});
       return;
     }
+    // Otherwise the kernel writes to y itself. It can overwrite with plain stores if every unknown
+    // has exactly one node. Else it adds, which takes atomics unless a single thread does all the
+    // work.
     if (update == Update::overwrite && !restriction_.one_to_one) {
       clear(exec, y, to);
     }
@@ -131,6 +143,7 @@ class OperatorImpl {
     }
   }
 
+  /// Checks that x or y has the extents (unknown, comp), and returns it as a pointer with strides.
   template <class T>
   Vector<T> match(const Argument& argument, const Array<T>& array, int components) const {
     const bool dropped = array.layout.rank == 1 && components == 1;
@@ -143,6 +156,8 @@ class OperatorImpl {
     return {array.data, static_cast<int>(strides[0]), strides[1]};
   }
 
+  /// Sets y to zero. That takes a kernel if y has gaps, or if several threads of a host can share
+  /// the work.
   void clear(const Exec& exec, const Array<Scalar>& array, const Vector<Scalar>& y) const {
     const Index size = Index{restriction_.unknowns} * kernel_.signature.out.components;
     if (span_of(array.layout) != size || (is_host<Exec> && exec.concurrency() > 1)) {
@@ -151,7 +166,7 @@ class OperatorImpl {
     } else if constexpr (is_host<Exec>) {
       std::fill_n(y.data, size, Scalar{});
     } else {
-      // Kokkos makes this a memset, which no kernel beats on a GPU.
+      // Kokkos turns this into a memset, which is the fastest way to clear memory on a GPU.
       Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(y.data, size), 0);
     }
   }
@@ -163,7 +178,7 @@ class OperatorImpl {
 
   RestrictionImpl<Exec> restriction_;
   CompiledOperator<Scalar, Exec> kernel_;
-  Kokkos::View<Scalar*, typename Exec::memory_space> by_element_;
+  Kokkos::View<Scalar*, typename Exec::memory_space> by_element_;  // See SumRows. It may be empty.
   std::string sum_label_ = "sumfact::operator::sum";
 };
 

@@ -1,4 +1,5 @@
-// Instantiates the kernels at points of one listed shape. Only the generated sources include this.
+// Instantiates the team kernels at arbitrary points for one shape in SUMFACT_SHAPES, and adds them
+// to the registry. Only the sources that CMake generates include this file.
 #pragma once
 
 #include "points/team_launch.hpp"
@@ -8,6 +9,7 @@ namespace sumfact::detail {
 template <class Listed>
 void register_shape([[maybe_unused]] PointTeamRegistry& registry) {
   using Scalar = typename Listed::Scalar;
+  // A longer line does not fit in registers, so such a shape is left to RunTimeFunctions.
   if constexpr (Listed::shape.longest_line() <= longest_fixed_line) {
     constexpr bool inline_tables = listed_style<ListedSpace>.inline_tables &&
                                    fits_in_arguments(Listed::shape, Flow::forward, sizeof(Scalar));

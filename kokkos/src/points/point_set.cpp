@@ -1,3 +1,5 @@
+// Makes a set of arbitrary points: it checks and copies the user's offsets or counts, and for
+// ragged points finds the element of each. Both run on the set's execution space.
 #include <sumfact/points.hpp>
 
 #include <sumfact/detail/message.hpp>
@@ -11,14 +13,16 @@ using Indices = Kokkos::View<Index*, typename Exec::memory_space>;
 template <class Exec>
 using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 
-/// Copies offsets or counts, and finds the first that is below its floor or above `ceiling`.
+/// Copies the offsets or counts, and finds the index of the first that is invalid. A count must lie
+/// from 0 to `ceiling`. The first offset must be 0, and each later one must lie between the one
+/// before it and `ceiling`.
 template <class Integer>
 struct CopyBounds {
   const Integer* given;
   Index stride;
   Index* copy;
   Index ceiling;
-  bool offsets;
+  bool offsets;  ///< Whether they are offsets. Otherwise they are counts.
 
   KOKKOS_FUNCTION void operator()(Index k, Index& first_bad) const {
     const Index value = copy[k] = given[k * stride];
@@ -29,7 +33,8 @@ struct CopyBounds {
   }
 };
 
-/// Bisects, so that the work is even however the points are spread.
+/// Finds the element of each ragged point, by binary search in the offsets. With a thread for each
+/// point, and not for each element, the work is balanced however the points are distributed.
 struct FindOwners {
   const Index* offsets;
   Index elements;
@@ -48,6 +53,7 @@ struct FindOwners {
 
 namespace {
 
+/// Copies one offset or count to the host, and fences `exec`.
 template <class Exec>
 Index read_bound(const Exec& exec, const Indices<Exec>& indices, Index k) {
   Index value = 0;
@@ -57,6 +63,7 @@ Index read_bound(const Exec& exec, const Indices<Exec>& indices, Index k) {
   return value;
 }
 
+/// Throws std::invalid_argument with a message that explains why offset or count `k` is invalid.
 template <class Exec>
 [[noreturn]] void refuse_bound(const Exec& exec, const Indices<Exec>& bounds, Index k,
                                Index ceiling, bool offsets) {
@@ -72,6 +79,9 @@ template <class Exec>
          ceiling, " points of x, got ", read_bound(exec, bounds, k - 1), " then ", value);
 }
 
+/// Returns a contiguous 64-bit copy of the offsets or counts, or throws std::invalid_argument for
+/// the first invalid one. `ceiling` is the number of points in a ragged x, or of slots in a padded
+/// one.
 template <class Exec, class Integer>
 Indices<Exec> checked_bounds(const Exec& exec, const Array<const Integer>& given, Index ceiling,
                              bool offsets) {
@@ -129,6 +139,7 @@ PointSet<Scalar, Exec>::PointSet(const Exec& exec, const Array<const Scalar>& co
     return;
   }
 
+  // The last offset is the number of points in use. The coordinates may have more rows.
   const Index points = read_bound(exec, copy, count - 1);
   const auto elements = allocate<int>(exec, "sumfact::owners", points);
   Kokkos::parallel_for("sumfact::find_owners", Range<Exec>(exec, 0, points),

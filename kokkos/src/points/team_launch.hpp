@@ -1,4 +1,5 @@
-// The verbs at points as Kokkos kernels.
+// Launches the verbs at arbitrary points as Kokkos team kernels, and declares the registry of those
+// that are specialized for a shape.
 #pragma once
 
 #include <array>
@@ -12,6 +13,8 @@
 
 namespace sumfact::detail {
 
+/// The kernel for the PointKernel with this `Number`. `Functions` evaluates the basis functions at
+/// a coordinate, and is FixedFunctions or RunTimeFunctions.
 template <int Number, class Functions>
 struct PointTeamKernel {
   using Scalar = typename Functions::Scalar;
@@ -28,6 +31,7 @@ struct PointTeamKernel {
   }
 };
 
+/// Launches a kernel with the teams and the scratch memory that its plan asks for on these points.
 template <class Scalar, class Exec, class Kernel>
 void launch_at_points(const Exec& exec, const std::string& label, Flow flow, const PointPlan& plan,
                       const Cloud<Scalar>& cloud, const Kernel& kernel) {
@@ -37,15 +41,16 @@ void launch_at_points(const Exec& exec, const std::string& label, Flow flow, con
                                           kernel);
 }
 
-/// The kernels of one shape, by the number of their PointKernel.
+/// The launch functions for one type of `Functions`, behind pointers that hide that type.
 template <class Scalar, class Exec>
 struct PointLaunches {
   using Launch = void (*)(const Exec&, const std::string& label, const PointTables<Scalar>&,
                           const PointPlan&, const PointWork<Scalar>&);
 
-  int strip;
-  std::array<Launch, PointKernel::count> launches;
+  int strip;  ///< The nodes along the first axis that one thread of a transpose sums.
+  std::array<Launch, PointKernel::count> launches;  ///< Indexed by PointKernel::number().
 
+  /// Instantiates all four kernels for `Functions`.
   template <class Functions>
   static PointLaunches of() {
     return {
@@ -65,6 +70,7 @@ struct PointLaunches {
 using PointTeamRegistry =
     Registry<PointLaunches<float, ListedSpace>, PointLaunches<double, ListedSpace>>;
 
+/// Returns the registry. CMake generates the definition from the shape list.
 const PointTeamRegistry& listed_point_teams();
 
 }  // namespace sumfact::detail

@@ -1,11 +1,14 @@
-// A tensor basis as device functions, for users' own HIP or CUDA kernels. Needs no Kokkos.
+// The verbs of a tensor basis as device functions, for your own HIP or CUDA kernels. They take and
+// return values in registers, and need no Kokkos. See `Slab` and `Flat` at the end of this file,
+// and `Element` for their members.
 #pragma once
 
 #include <sumfact/hip/detail/spread.hpp>
 
 namespace sumfact::hip {
 
-/// The sizes of one axis, which must be those of the basis that the tables come from.
+/// The numbers of nodes (P) and points (Q) on one axis. They must be those of the basis that the
+/// tables come from, which nothing checks.
 template <int Nodes, int Points>
 struct Axis {
   static constexpr int nodes = Nodes;
@@ -14,6 +17,7 @@ struct Axis {
 
 namespace detail {
 
+/// Collects a list of `Axis` types into a Shape.
 template <class... Axes>
 struct ShapeOf {
   static constexpr Shape shape = [] {
@@ -23,75 +27,107 @@ struct ShapeOf {
   }();
 };
 
-/// One element, spread over `threads` threads of a block. Use it as `Slab` or `Flat`.
+/// One element, whose first `Across` axes are spread over `threads` threads of a block. Use it
+/// through the aliases `Slab` and `Flat`.
 ///
-/// Thread t < node_threads holds node t + node_threads * k in slot k of its `Nodes`, and likewise
-/// for points. Other threads' inputs are ignored and their outputs unspecified.
+/// **Arrays** are a thread's own registers, and hold one component of the element. Nodes and points
+/// are numbered with the first axis fastest. On thread t,
 ///
-/// The functions hold barriers, so every thread of the block must call them together. A block may
-/// hold several elements, each with its own shared memory. That memory must be idle on entry, and
-/// is idle again on return: bases that take turns can share it.
+///   Nodes      u[k]      is node t + node_threads * k, if t < node_threads;
+///   Points     uq[k]     is point t + point_threads * k, if t < point_threads;
+///   Gradients  du[d][k]  is the derivative along axis d at that same point.
+///
+/// The inputs of other threads are ignored, and their outputs are unspecified. Every function
+/// overwrites its output.
+///
+/// **Barriers.** Unless it says otherwise, a function calls `__syncthreads`, so every thread of the
+/// block must call it together. A block may hold several elements, each with its own shared memory.
+/// No thread may still be using that memory on entry, and none is on return, so bases that are
+/// applied one after another can share it.
+///
+/// The functions allocate nothing, and check nothing at run time.
 template <class Scalar, int Across, class... Axes>
 class Element {
   using Sized = ShapeOf<Axes...>;
   using Mapping = Spread<Scalar, Sized, Across>;
   using ByCollocation = SpreadByCollocation<Scalar, Sized, Across>;
 
+  /// The most threads that HIP and CUDA allow in a block.
+  static constexpr int block_thread_limit = 1024;
+
  public:
   static constexpr int dim = sizeof...(Axes);
+
+  /// The threads that one element needs.
   static constexpr int threads = Sized::shape.largest_size(Across);
-  static constexpr int shared_size = threads;  ///< In scalars.
+
+  /// The shared memory that one element needs, in scalars and in bytes.
+  static constexpr int shared_size = threads;
   static constexpr int shared_bytes = shared_size * static_cast<int>(sizeof(Scalar));
+
+  /// The threads that hold nodes, and those that hold points.
   static constexpr int node_threads = Sized::shape.size(0, Across);
   static constexpr int point_threads = Sized::shape.size(dim, Across);
+
+  /// The nodes, and the points, that each such thread holds.
   static constexpr int node_slots = Mapping::node_layers;
   static constexpr int point_slots = Mapping::point_layers;
-  static_assert(threads <= 1024, "sumfact: this element needs more threads than a block has");
+
+  static_assert(threads <= block_thread_limit,
+                "sumfact: this element needs more threads than a block has");
 
   using Nodes = Scalar[node_slots];
   using Points = Scalar[point_slots];
   using Gradients = Scalar[dim][point_slots];
 
-  /// `thread` counts within the element. Threads of the block that belong to no element pass any
-  /// number from `threads` up.
+  /// `tables` comes from TensorBasis::device_tables(), and `shared` points to `shared_size` scalars
+  /// of shared memory. `thread` is this thread's number within the element. Threads of the block
+  /// that belong to no element pass any number from `threads` up.
   __device__ Element(const DeviceTables<Scalar>& tables, Scalar* shared, int thread)
       : tables_(tables), exchange_{shared, thread} {}
 
+  /// Evaluates a field at the quadrature points.
   __device__ __forceinline__ void interp(const Nodes& u, Points& uq) const {
     forward<Op::interp, 1>(u, &uq);
   }
 
+  /// Evaluates its derivatives along the axes of the reference element, at the quadrature points.
   __device__ __forceinline__ void grad(const Nodes& u, Gradients& du) const {
     forward<Op::grad, dim>(u, du);
   }
 
+  /// The adjoint of `interp`. It applies no quadrature weights.
   __device__ __forceinline__ void interp_transpose(const Points& uq, Nodes& u) const {
     transposed<Op::interp_transpose, 1>(&uq, u);
   }
 
+  /// The adjoint of `grad`, which sums over directions as well as points.
   __device__ __forceinline__ void grad_transpose(const Gradients& du, Nodes& u) const {
     transposed<Op::grad_transpose, dim>(du, u);
   }
 
-  /// `interp` where B is the identity: a copy, with no barrier.
+  /// Does what `interp` does, for a basis whose B is the identity. It is a copy, with no barrier.
   __device__ __forceinline__ void collocated_interp(const Nodes& u, Points& uq) const {
     static_assert(((Axes::nodes == Axes::points) && ...), "sumfact: collocation needs P = Q");
     copy_line<point_slots>(u, uq);
   }
 
+  /// Does what `interp_transpose` does, for such a basis. It too is a copy, with no barrier.
   __device__ __forceinline__ void collocated_interp_transpose(const Points& uq, Nodes& u) const {
     collocated_interp(uq, u);
   }
 
-  /// The gradient from values at the points, in one contraction for each axis. It is `grad` where B
-  /// is the identity, and follows `interp` elsewhere. Every axis must have a `collocated_grad`
-  /// table.
+  /// Computes the gradient from the values at the points, with one contraction for each axis.
+  /// Applied to the result of `interp` it gives that of `grad`, so where B is the identity it
+  /// replaces `grad`. The `collocated_grad` table of every axis must not be null.
   __device__ __forceinline__ void collocated_grad(const Points& uq, Gradients& du) const {
     ByCollocation mapping{{tables_, exchange_}, du};
     copy_line<point_slots>(uq, mapping.values.points[0]);
     differentiate_each_axis<Flow::forward>(mapping);
   }
 
+  /// The adjoint of `collocated_grad`, which needs the same tables. Followed by `interp_transpose`,
+  /// it gives the result of `grad_transpose`.
   __device__ __forceinline__ void collocated_grad_transpose(const Gradients& du, Points& uq) const {
     Gradients given;
     for_each_axis([&]<int D>(Along<D>) { copy_line<point_slots>(du[D], given[D]); });
@@ -100,7 +136,7 @@ class Element {
     copy_line<point_slots>(mapping.values.points[0], uq);
   }
 
-  /// The quadrature weights of this thread's points. Holds no barrier.
+  /// Gives the quadrature weights of this thread's points. It has no barrier.
   __device__ __forceinline__ void weights(Points& w) const {
     SUMFACT_UNROLL
     for (int slot = 0; slot < point_slots; ++slot) {
@@ -115,6 +151,7 @@ class Element {
   }
 
  private:
+  /// Passes an axis to a lambda as a compile-time constant.
   template <int D>
   struct Along {};
 
@@ -154,11 +191,13 @@ class Element {
 
 }  // namespace detail
 
-/// A thread for each entry of the first two axes, holding a column along the third.
+/// An element with a thread for each entry of the first two axes. In 3D, each thread holds a column
+/// along the third. `Axes` are one to three `Axis` types.
 template <class Scalar, class... Axes>
 using Slab = detail::Element<Scalar, 2, Axes...>;
 
-/// A thread for each node or point. Bases with the same points hold a point on the same thread.
+/// An element with a thread for each node or point, of which there may be at most 1024 at any stage
+/// of a contraction. Two bases with the same points hold a given point on the same thread.
 template <class Scalar, class... Axes>
 using Flat = detail::Element<Scalar, 3, Axes...>;
 

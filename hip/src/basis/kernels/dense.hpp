@@ -1,4 +1,5 @@
-// The entry point of a dense basis's verb.
+// The HIP entry point for the verbs of a dense basis. The matrix product itself is DenseProduct,
+// which the portable path runs too.
 #pragma once
 
 #include <sumfact/detail/kernels/basis/dense.hpp>
@@ -7,7 +8,8 @@
 
 namespace sumfact::hip::detail {
 
-/// `Kernel` gives `Scalar` and `plan`. A block takes chunk blockIdx.x of group blockIdx.y.
+/// Multiplies chunk blockIdx.x of group blockIdx.y by the column-major `matrix`. `Kernel` gives the
+/// type `Scalar` and the constant DensePlan `plan`.
 template <class Kernel, class Scalar>
 __device__ __forceinline__ void run_dense_block(const Batch<Scalar>& batch, const Scalar* matrix) {
   constexpr DensePlan plan = Kernel::plan;
@@ -21,6 +23,8 @@ __device__ __forceinline__ void run_dense_block(const Batch<Scalar>& batch, cons
 
 }  // namespace sumfact::hip::detail
 
+/// Defines the kernel `name`. It is a macro because a kernel that is compiled at run time needs C
+/// linkage, which a template cannot have.
 #define SUMFACT_DENSE_KERNEL(name, Kernel)                                            \
   __global__ __launch_bounds__(Kernel::plan.threads) void name(                       \
       const Batch<Kernel::Scalar> batch, const Kernel::Scalar* __restrict__ matrix) { \

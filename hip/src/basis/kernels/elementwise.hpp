@@ -8,7 +8,9 @@
 
 namespace sumfact::hip::detail {
 
-/// `Kernel` gives `Scalar`, `shape` and `spec`.
+/// One thread's part in a slab or flat kernel. Each item of the block's chunk has `item_threads`
+/// consecutive threads, and as many scalars of the tile. `Kernel` gives the type `Scalar` and the
+/// constants `shape` and `spec`.
 template <class Kernel>
 class Elementwise {
   using Scalar = typename Kernel::Scalar;
@@ -30,7 +32,8 @@ class Elementwise {
  public:
   using Tables = DeviceTables<Scalar>;
 
-  /// Threads past the last item's join that item, and only take part in its barriers.
+  /// A block is rounded up to whole waves, so it may have threads beyond those of its last item.
+  /// They count as surplus threads of that item, which reach its barriers but touch no memory.
   __device__ Elementwise(const Chunk<Scalar>& chunk, const Tables& tables, Scalar* tile)
       : chunk_(chunk),
         item_(smaller(quotient(static_cast<int>(threadIdx.x), item_threads), items - 1)),
@@ -76,9 +79,12 @@ class Elementwise {
     }
   }
 
+  /// Calls `visit(slot, entry)` for this thread's entry in each layer of its item in the user's
+  /// array. A layer has `Threads` entries. Threads beyond those, or beyond the items of a short
+  /// chunk, visit nothing.
   template <int Threads, int Slots, class T, class Visit>
-  __device__ __forceinline__ void for_each_word(const ItemArray<T>& field,
-                                                const Visit& visit) const {
+  __device__ __forceinline__ void for_each_entry(const ItemArray<T>& field,
+                                                 const Visit& visit) const {
     if (item_ < chunk_.items && thread_ < Threads) {
       const Strided<T*, Index> column{field.data + item_ * field.item + thread_ * field.entry,
                                       Threads * field.entry};
@@ -93,16 +99,17 @@ class Elementwise {
   __device__ __forceinline__ void load(const ItemArray<const Scalar>& field,
                                        Scalar (&values)[Slots]) const {
     clear<Slots>(values);
-    for_each_word<Threads, Slots>(field, [&](int slot, Scalar word) { values[slot] = word; });
+    for_each_entry<Threads, Slots>(field, [&](int slot, Scalar entry) { values[slot] = entry; });
   }
 
   template <int Threads, int Slots>
   __device__ __forceinline__ void store(const ItemArray<Scalar>& field,
                                         Scalar (&values)[Slots]) const {
+    // All loads are issued before the first store, so that their latencies overlap.
     if (chunk_.update == Update::add) {
-      for_each_word<Threads, Slots>(field, [&](int slot, Scalar word) { values[slot] += word; });
+      for_each_entry<Threads, Slots>(field, [&](int slot, Scalar entry) { values[slot] += entry; });
     }
-    for_each_word<Threads, Slots>(field, [&](int slot, Scalar& word) { word = values[slot]; });
+    for_each_entry<Threads, Slots>(field, [&](int slot, Scalar& entry) { entry = values[slot]; });
   }
 
   Chunk<Scalar> chunk_;

@@ -1,6 +1,10 @@
-// The lines mapping. Partials live in registers, a line to a thread, and stay there across
-// barriers. LDS only turns lines from one axis to the next, so a block needs one tile whatever the
-// verb.
+// The kernel of the lines and MFMA mappings.
+//
+// To contract an axis, a thread holds whole lines along that axis in its registers (with MFMA, four
+// threads share a line). The next contraction needs lines along another axis, so the block realigns
+// the partial result in between: it writes the lines to a tile in LDS, and reads them back along
+// the other axis. Partial results stay in registers across barriers and only pass through the tile,
+// so one tile is enough for any verb.
 #pragma once
 
 #include <sumfact/detail/kernels/packed_tables.hpp>
@@ -10,7 +14,8 @@
 
 namespace sumfact::hip::detail {
 
-/// `Kernel` gives `Scalar`, `shape` and `spec`.
+/// One thread's part in the kernel, and the mapping that `sweep` drives. `Kernel` gives the type
+/// `Scalar` and the constants `shape` and `spec`.
 template <class Kernel>
 class Lines {
   using Scalar = typename Kernel::Scalar;
@@ -32,6 +37,7 @@ class Lines {
     __builtin_assume(thread_ >= 0 && thread_ < threads);
   }
 
+  /// Runs the whole verb on the block's chunk.
   __device__ __forceinline__ void run() {
     if constexpr (flow_of(op) == Flow::forward) {
       load<0>(0, 1);
@@ -48,18 +54,20 @@ class Lines {
     }
   }
 
+  /// One step of the sweep. `low` and `high` are partial results `axis` and `axis + 1`, both as
+  /// lines along `axis`.
   template <class Step>
   __device__ __forceinline__ void contract(Step /*step*/) {
     constexpr int axis = Step::axis;
     constexpr int direction = Step::direction;
-    Held& low = partials_[axis];
+    ThreadLines& low = partials_[axis];
     if constexpr (Step::flow == Flow::forward && axis == last) {
       multiply<Step>(low, points_[direction]);
       if constexpr (!burst) {
         store<dim>(direction, direction + 1);
       }
     } else if constexpr (Step::flow == Flow::forward) {
-      Held high;
+      ThreadLines high;
       multiply<Step>(low, high);
       realign<axis + 1, axis, axis + 1>(high, partials_[axis + 1]);
     } else if constexpr (axis == last) {
@@ -68,7 +76,7 @@ class Lines {
       }
       multiply<Step>(points_[direction], low);
     } else {
-      Held high;
+      ThreadLines high;
       realign<axis + 1, axis + 1, axis>(partials_[axis + 1], high);
       multiply<Step>(high, low);
     }
@@ -77,15 +85,24 @@ class Lines {
  private:
   static constexpr int last = dim - 1;
   static constexpr int directions = shape.directions(op);
+
+  /// Whether all directions at the points are loaded before the sweep, or stored after it.
+  /// Otherwise each is moved by the step that uses or produces it, which takes fewer registers.
   static constexpr bool burst = spec.together || spec.stage_points;
+
+  // A chunk may have more lines than the block can take at once, so the block works through them in
+  // rounds. A slot is the register for one entry of a line.
   static constexpr int lines_per_round = threads / Lane::per_line;
   static constexpr int rounds = divide_up(items * shape.most_lines(), lines_per_round);
   static constexpr int slots = divide_up(shape.longest_line(), Lane::per_line);
 
-  /// This thread's lines. All indices are constants, so only the entries in use take registers.
-  using Held = Scalar[rounds][slots];
+  /// This thread's lines of one partial result. The array is sized for the largest, but every index
+  /// into it is a constant after unrolling, so only the entries in use take registers.
+  using ThreadLines = Scalar[rounds][slots];
 
-  /// One end of the sweep: the nodes (partial 0) or the points (partial dim).
+  /// One end of the sweep: the nodes (partial result 0) or the points (partial result dim). It is
+  /// held as lines along `axis`, and an item has `count` directions of `length` entries there. A
+  /// staged end passes through the tile on its way from or to the user's array.
   template <int Partial>
   struct End {
     static constexpr int axis = Partial == 0 ? 0 : last;
@@ -95,6 +112,7 @@ class Lines {
     using Staged = StagedEntries<Scalar, divide_up(items* count* length, threads)>;
   };
 
+  /// Writes one entry of the output, with a non-temporal store if the spec asks for that.
   struct Store {
     __device__ __forceinline__ void operator()(Scalar& target, Scalar value) const {
       if constexpr (spec.streaming) {
@@ -105,8 +123,9 @@ class Lines {
     }
   };
 
+  /// Applies the table of a step to each of this thread's lines.
   template <class Step>
-  __device__ __forceinline__ void multiply(const Held& in, Held& out) const {
+  __device__ __forceinline__ void multiply(const ThreadLines& in, ThreadLines& out) const {
     const auto table = fixed_table<Kernel, Step>(tables_);
     if constexpr (Step::update == Update::overwrite) {
       clear_lines(out);
@@ -115,16 +134,17 @@ class Lines {
         [&](int round, int /*line*/) { Lane::accumulate(table, in[round], out[round], thread_); });
   }
 
-  /// Trades a partial's lines along one axis for its lines along another.
+  /// Transposes a partial result through the tile: the threads write their lines along axis `From`,
+  /// and read back lines along axis `To`.
   template <int Partial, int From, int To>
-  __device__ __forceinline__ void realign(const Held& from, Held& to) {
+  __device__ __forceinline__ void realign(const ThreadLines& from, ThreadLines& to) {
     claim_tile();
     write_tile<Partial, From>(tile_, from);
     __syncthreads();
     read_tile<Partial, To>(tile_, to);
   }
 
-  /// Waits until nobody reads the tile any more.
+  /// Waits until every thread has read the tile's previous contents, so that it can be overwritten.
   __device__ __forceinline__ void claim_tile() {
     if (tile_used_) {
       __syncthreads();
@@ -132,12 +152,14 @@ class Lines {
     tile_used_ = true;
   }
 
+  /// The registers of one end of the sweep: the nodes, or one direction at the points.
   template <int Partial>
-  __device__ __forceinline__ Held& held(int direction) {
+  __device__ __forceinline__ ThreadLines& lines_at(int direction) {
     return Partial == 0 ? partials_[0] : points_[direction];
   }
 
-  /// Loads directions `begin` to `end` of the input. A staged end moves all its directions.
+  /// Loads directions `begin` to `end - 1` of the input into registers. A staged end copies all of
+  /// its directions to the tile, so it should be loaded in one call.
   template <int Partial>
   __device__ __forceinline__ void load(int begin, int end) {
     using Side = End<Partial>;
@@ -149,27 +171,29 @@ class Lines {
       share.write(tile_, tile, items);
       __syncthreads();
     }
+    // A transposed gradient uses the last direction first.
     SUMFACT_UNROLL
-    for (int d = end - 1; d >= begin; --d) {  // The order in which a transpose uses them.
-      Held& lines = held<Partial>(d);
+    for (int d = end - 1; d >= begin; --d) {
+      ThreadLines& lines = lines_at<Partial>(d);
       if constexpr (Side::staged) {
         read_tile<Partial, Side::axis>(tile_ + d * Side::length, lines);
       } else {
         clear_lines(lines);
-        for_each_word<Partial>(chunk_.in.along(d), lines,
-                               [](Scalar& value, const Scalar& word) { value = word; });
+        for_each_in_array<Partial>(chunk_.in.along(d), lines,
+                                   [](Scalar& value, const Scalar& entry) { value = entry; });
       }
     }
   }
 
-  /// The converse of `load`.
+  /// Writes or adds directions `begin` to `end - 1` to the output. A staged end must be stored in
+  /// one call, since all of its directions are copied out of the tile.
   template <int Partial>
   __device__ __forceinline__ void store(int begin, int end) {
     using Side = End<Partial>;
     const auto for_each_output = [&](const auto& visit) {
       SUMFACT_UNROLL
       for (int d = begin; d < end; ++d) {
-        for_each_word<Partial>(chunk_.out.along(d), held<Partial>(d), visit);
+        for_each_in_array<Partial>(chunk_.out.along(d), lines_at<Partial>(d), visit);
       }
     };
     if constexpr (Side::staged) {
@@ -177,7 +201,7 @@ class Lines {
       claim_tile();
       SUMFACT_UNROLL
       for (int d = begin; d < end; ++d) {
-        write_tile<Partial, Side::axis>(tile_ + d * Side::length, held<Partial>(d));
+        write_tile<Partial, Side::axis>(tile_ + d * Side::length, lines_at<Partial>(d));
       }
       __syncthreads();
       typename Side::Staged share{thread_, threads, Side::length, Side::count, {}};
@@ -185,19 +209,21 @@ class Lines {
       share.store(chunk_.out, chunk_.items, chunk_.update, Store{});
     } else {
       if (chunk_.update == Update::add) {
-        for_each_output([](Scalar& value, const Scalar& word) { value += word; });
+        for_each_output([](Scalar& value, const Scalar& entry) { value += entry; });
       }
-      for_each_output([](const Scalar& value, Scalar& word) { Store{}(word, value); });
+      for_each_output([](const Scalar& value, Scalar& entry) { Store{}(entry, value); });
     }
   }
 
-  __device__ __forceinline__ static void clear_lines(Held& lines) {
+  __device__ __forceinline__ static void clear_lines(ThreadLines& lines) {
     SUMFACT_UNROLL
     for (int round = 0; round < rounds; ++round) {
       clear<slots>(lines[round]);
     }
   }
 
+  /// Calls `visit(round, line)` for each line along `Axis` that this thread works on. With MFMA a
+  /// whole wave must multiply together, so `line` may lie past the last line of the chunk.
   template <int Axis, class Visit>
   __device__ __forceinline__ void for_each_line(const Visit& visit) const {
     constexpr int count = tiling.lines(Axis);
@@ -209,7 +235,7 @@ class Lines {
     }
   }
 
-  /// Visits the entries of a line that this thread holds.
+  /// Calls `visit(slot, entry)` for each entry of a line that this thread holds.
   template <int Partial, int Axis, class Visit>
   __device__ __forceinline__ void for_each_entry(int line, const Visit& visit) const {
     constexpr int count = tiling.lines(Axis);
@@ -223,35 +249,39 @@ class Lines {
     }
   }
 
+  /// Reads this thread's lines along `Axis` from the tile. Slots that get no entry are zero.
   template <int Partial, int Axis>
-  __device__ __forceinline__ void read_tile(const Scalar* tile, Held& values) const {
+  __device__ __forceinline__ void read_tile(const Scalar* tile, ThreadLines& values) const {
     clear_lines(values);
     for_each_line<Axis>([&](int round, int line) {
       constexpr TileLines lines = tiling.tile_lines(Partial, Axis);
-      const auto words = lines.line(tile, line);
-      for_each_entry<Partial, Axis>(line, [&](int slot, int i) { values[round][slot] = words[i]; });
+      const auto entries = lines.line(tile, line);
+      for_each_entry<Partial, Axis>(line,
+                                    [&](int slot, int i) { values[round][slot] = entries[i]; });
     });
   }
 
   template <int Partial, int Axis>
-  __device__ __forceinline__ void write_tile(Scalar* tile, const Held& values) const {
+  __device__ __forceinline__ void write_tile(Scalar* tile, const ThreadLines& values) const {
     for_each_line<Axis>([&](int round, int line) {
       constexpr TileLines lines = tiling.tile_lines(Partial, Axis);
-      const auto words = lines.line(tile, line);
-      for_each_entry<Partial, Axis>(line, [&](int slot, int i) { words[i] = values[round][slot]; });
+      const auto entries = lines.line(tile, line);
+      for_each_entry<Partial, Axis>(line,
+                                    [&](int slot, int i) { entries[i] = values[round][slot]; });
     });
   }
 
-  /// Visits each held value of an end together with its word in memory, for the items that exist.
+  /// Calls `visit(value, entry)` for each value that this thread holds of one end of the sweep,
+  /// with the matching entry of the user's array. It skips the items that a short chunk lacks.
   template <int Partial, class T, class Visit>
-  __device__ __forceinline__ void for_each_word(const ItemArray<T>& field, Held& values,
-                                                const Visit& visit) const {
+  __device__ __forceinline__ void for_each_in_array(const ItemArray<T>& field, ThreadLines& values,
+                                                    const Visit& visit) const {
     for_each_line<End<Partial>::axis>([&](int round, int line) {
       constexpr ArrayLines lines = Partial == 0 ? tiling.node_lines() : tiling.point_lines();
       if (items == 1 || lines.item(line) < chunk_.items) {
-        const auto words = lines.line(field, line);
+        const auto entries = lines.line(field, line);
         for_each_entry<Partial, End<Partial>::axis>(
-            line, [&](int slot, int i) { visit(values[round][slot], words[i]); });
+            line, [&](int slot, int i) { visit(values[round][slot], entries[i]); });
       }
     });
   }
@@ -260,9 +290,9 @@ class Lines {
   const Tables& tables_;
   Scalar* tile_;
   int thread_;
-  bool tile_used_ = false;  // Known at compile time, once everything is inlined.
-  Held partials_[dim];      // Partial k, as lines along axis k.
-  Held points_[directions];
+  bool tile_used_ = false;          // This is a constant at each use, once everything is inlined.
+  ThreadLines partials_[dim];       // Partial result k, as lines along axis k.
+  ThreadLines points_[directions];  // Each direction at the points, as lines along the last axis.
 };
 
 }  // namespace sumfact::hip::detail

@@ -1,4 +1,5 @@
-// The body that every contracting kernel has, whether built with the library or at run time.
+// The entry point of every kernel that contracts a tensor basis at its quadrature points, whether
+// it is compiled with the library or at run time.
 #pragma once
 
 #include "basis/kernels/elementwise.hpp"
@@ -6,6 +7,7 @@
 
 namespace sumfact::hip::detail {
 
+/// Selects the class that implements the mapping of `Kernel::spec`.
 template <class Kernel, bool = Kernel::spec.moves_lines()>
 struct BodyOf {
   using Type = Lines<Kernel>;
@@ -16,10 +18,11 @@ struct BodyOf<Kernel, false> {
   using Type = Elementwise<Kernel>;
 };
 
+/// The type in which a kernel takes its tables as an argument.
 template <class Kernel>
 using TablesOf = typename BodyOf<Kernel>::Type::Tables;
 
-/// A block takes chunk blockIdx.x of group blockIdx.y.
+/// Runs the verb on chunk blockIdx.x of group blockIdx.y.
 template <class Kernel>
 __device__ __forceinline__ void run_block(const Batch<typename Kernel::Scalar>& batch,
                                           const TablesOf<Kernel>& tables) {
@@ -30,7 +33,8 @@ __device__ __forceinline__ void run_block(const Batch<typename Kernel::Scalar>& 
 
 }  // namespace sumfact::hip::detail
 
-/// Defines the entry point of a kernel. A template cannot, since run-time code needs C linkage.
+/// Defines the kernel `name`. It is a macro because a kernel that is compiled at run time needs C
+/// linkage, which a template cannot have.
 #define SUMFACT_KERNEL(name, Kernel)                                                        \
   __global__ __launch_bounds__(Kernel::spec.threads, Kernel::spec.min_occupancy) void name( \
       const Batch<typename Kernel::Scalar> batch,                                           \

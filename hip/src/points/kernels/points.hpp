@@ -1,4 +1,5 @@
-// The entry point of a verb at points.
+// The HIP entry point for the verbs at arbitrary points. The work is done by `run_at_points`, which
+// the portable path runs too.
 #pragma once
 
 #include <sumfact/detail/kernels/points/kernel.hpp>
@@ -7,7 +8,8 @@
 
 namespace sumfact::hip::detail {
 
-/// `Kernel` gives `Scalar`, `Functions`, `number`, `min_occupancy` and `plan`.
+/// Runs one block's share of a verb. `Kernel` gives the types `Scalar` and `Functions`, and the
+/// constants `number` (that of a PointKernel), `min_occupancy` and `plan`.
 template <class Kernel>
 __device__ __forceinline__ void run_point_block(const PointWork<typename Kernel::Scalar>& work,
                                                 const typename Kernel::Functions& functions) {
@@ -20,6 +22,8 @@ __device__ __forceinline__ void run_point_block(const PointWork<typename Kernel:
 
 }  // namespace sumfact::hip::detail
 
+/// Defines the kernel `name`. It is a macro because a kernel that is compiled at run time needs C
+/// linkage, which a template cannot have.
 #define SUMFACT_POINT_KERNEL(name, Kernel)                                             \
   __global__ __launch_bounds__(Kernel::plan.threads, Kernel::min_occupancy) void name( \
       const SUMFACT_GRID_CONSTANT PointWork<Kernel::Scalar> work,                      \

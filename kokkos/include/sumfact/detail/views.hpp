@@ -1,4 +1,6 @@
-// From Views to plain arrays, with the checks that their types allow.
+// Reduces a user's Kokkos Views to pointers with extents and strides, so that the compiled library
+// can take Views of any type. Whatever can be checked from a View's type is checked here, at
+// compile time.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +12,8 @@
 
 namespace sumfact::detail {
 
-/// -1 for what is not a View, which `array_of` then refuses.
+/// The rank of a View. For any other type it is -1, so that the user sees the message of a
+/// static_assert and not an error from inside this function.
 template <class View>
 constexpr int rank_of() {
   if constexpr (Kokkos::is_view<View>::value) {
@@ -20,12 +23,14 @@ constexpr int rank_of() {
   }
 }
 
+/// Whether a layout can be described by one stride for each index.
 template <class Layout>
 inline constexpr bool is_strided =
     std::is_same_v<Layout, Kokkos::LayoutRight> || std::is_same_v<Layout, Kokkos::LayoutLeft> ||
     std::is_same_v<Layout, Kokkos::LayoutStride>;
 
-/// `T` is const for an input.
+/// Describes a View as an Array, which does not keep its memory alive. `T` is the scalar type, and
+/// is const for an input.
 template <class T, class Exec, class View>
 Array<T> array_of(const View& view) {
   static_assert(Kokkos::is_view<View>::value, "sumfact: this argument must be a Kokkos::View");
@@ -47,12 +52,13 @@ Array<T> array_of(const View& view) {
   return array;
 }
 
-/// Integers of either width. One of the two has rank 0.
+/// An array of either int or std::int64_t. The member that is not in use has rank 0.
 struct Integers {
   Array<const int> narrow;
   Array<const std::int64_t> wide;
 };
 
+/// Describes a View of offsets, counts or indices, which `Exec` must be able to reach.
 template <class Exec, class View>
 Integers integers_of(const View& view) {
   using Value = typename View::non_const_value_type;
@@ -65,7 +71,8 @@ Integers integers_of(const View& view) {
   }
 }
 
-/// `Extra` counts the indices that points have and nodes have not.
+/// Checks the ranks of a verb's Views at the nodes and at the points. `Extra` is the number of
+/// further indices at the points: 1 for the direction of a gradient, and 0 for values.
 template <class Nodal, class AtPoints, int Extra>
 constexpr void check_ranks() {
   static_assert(rank_of<Nodal>() == 2 || rank_of<Nodal>() == 3,

@@ -1,6 +1,9 @@
-// The slab and flat mappings. Both give each thread one entry of the first `Across` axes, and
-// contract those axes through shared memory. Flat spreads every axis so. Slab spreads two, and
-// keeps a column of layers along the third in each thread's registers.
+// The slab and flat mappings, which the library's kernels and the public device functions share.
+//
+// Both spread the first `Across` axes of an element over threads, with one thread for each entry,
+// and contract those axes through shared memory. Flat spreads every axis. Slab spreads two, so a 3D
+// element is a stack of planes, called layers here, and each thread keeps its entry of every layer
+// in registers. It contracts the third axis without help from other threads.
 #pragma once
 
 #include <sumfact/detail/kernels/line.hpp>
@@ -12,14 +15,18 @@ namespace sumfact::hip::detail {
 
 using namespace sumfact::detail;  // NOLINT(google-build-using-namespace): one internal vocabulary
 
-/// The threads of one element, and the words of shared memory that they exchange values through.
+/// What a thread needs to exchange values with the other threads of its element.
 template <class Scalar>
 struct Exchange {
-  Scalar* shared;
-  int thread;
+  Scalar* shared;  ///< The element's shared memory, with one scalar for each of its threads.
+  int thread;      ///< This thread's number within the element.
 };
 
-/// to += table * from, along `Axis` of `Sized::shape`. `entries` is the forward table, row-major.
+/// Computes to += table * from along `Axis` of `Sized::shape`. `from` and `to` are this thread's
+/// registers, with one value for each layer. `entries` is the row-major table from nodes to points,
+/// which a transposed flow reads with its strides swapped.
+///
+/// Along an axis that is spread over threads this holds barriers, so the whole block must call it.
 template <class Sized, int Across, int Axis, Flow flow, class Scalar>
 __device__ __forceinline__ void contract_spread(Exchange<Scalar> exchange, const Scalar* entries,
                                                 const Scalar* from, Scalar* to) {
@@ -34,13 +41,18 @@ __device__ __forceinline__ void contract_spread(Exchange<Scalar> exchange, const
   if constexpr (Axis >= Across) {
     table.accumulate(from, to);
   } else {
+    // A layer has `writers` entries before the contraction and `readers` after it. Consecutive
+    // entries of a line lie `inner` apart in both.
     constexpr int inner = shape.size(Axis, Axis);
     constexpr int writers = shape.size(forward ? Axis : Axis + 1, Across);
     constexpr int readers = shape.size(forward ? Axis + 1 : Axis, Across);
     constexpr int layers = shape.size(Axis) / shape.size(Axis, Across);
-    // Longer columns do not fit the registers of so wide a block, unrolled or not.
-    [[maybe_unused]] constexpr int unrolled = layers <= 20 ? layers : 1;
+    // Unrolling is what keeps the layers in registers. An element with more layers than this has so
+    // wide a block that they do not fit there anyway.
+    constexpr int max_unrolled_layers = 20;
+    [[maybe_unused]] constexpr int unrolled = layers <= max_unrolled_layers ? layers : 1;
 
+    // This thread computes one entry of the result, from the input line that starts at `first`.
     const int thread = exchange.thread;
     const int above = quotient(thread, inner);
     const int first = modulo(thread, inner) + quotient(above, Table::rows) * inner * Table::columns;
@@ -65,8 +77,9 @@ struct AtPoints {
   static constexpr Shape shape = Sized::shape.at_points();
 };
 
-/// The mapping that sweep.hpp drives. The caller fills the registers at one end, runs a sweep, and
-/// reads those at the other. `Sized` gives `shape`.
+/// The mapping that `sweep` drives. The caller fills the registers at one end (the nodes or the
+/// points), runs the sweep, and reads the registers at the other end. `Sized::shape` gives the
+/// sizes.
 template <class Scalar, class Sized, int Across>
 struct Spread {
   static constexpr int dim = Sized::shape.dim;
@@ -75,9 +88,13 @@ struct Spread {
 
   const DeviceTables<Scalar>& tables;
   Exchange<Scalar> exchange;
-  Scalar partials[dim][node_layers] = {};  ///< The first of them is the nodes.
 
-  /// The components of a gradient, or the values in `points[0]`.
+  /// This thread's entries of partial results 0 to dim - 1, of which the first is the nodes. All
+  /// have as many layers as the nodes, because the third axis is contracted last.
+  Scalar partials[dim][node_layers] = {};
+
+  /// This thread's entries at the points: each direction of a gradient, or the values in
+  /// `points[0]`.
   Scalar points[dim][point_layers] = {};
 
   template <class Step>
@@ -97,7 +114,9 @@ struct Spread {
   }
 };
 
-/// The same for a gradient by collocation, which needs the values at the points beside it.
+/// The mapping that `sweep_by_collocation` drives. The values at the points are an intermediate
+/// result here and occupy `values.points[0]`, so the gradient has registers of its own, which the
+/// caller provides.
 template <class Scalar, class Sized, int Across>
 struct SpreadByCollocation {
   using Direct = Spread<Scalar, Sized, Across>;
@@ -123,6 +142,7 @@ struct SpreadByCollocation {
   __device__ __forceinline__ void differentiate(Derivative<flow, Axis> /*step*/) {
     constexpr bool forward = flow == Flow::forward;
     Scalar* const to = forward ? gradient[Axis] : values.points[0];
+    // A transpose sums all directions into the values, and starts with the last axis.
     if constexpr (forward || Axis + 1 == dim) {
       clear<point_layers>(to);
     }

@@ -1,5 +1,5 @@
-// The few words of device code that differ between HIP and CUDA. The tests' emulator supplies its
-// own by naming a header in SUMFACT_VENDOR_HEADER.
+// The few pieces of device code that differ between HIP and CUDA. The tests' emulator replaces them
+// all by naming a header of its own in SUMFACT_VENDOR_HEADER.
 #pragma once
 
 #if defined(SUMFACT_VENDOR_HEADER)
@@ -19,19 +19,20 @@
 
 namespace sumfact::hip::detail {
 
-/// The type of a `__shared__` array.
+/// The type of a `__shared__` array. (LDS, the local data share, is AMD's name for shared memory.)
+/// It is an alias so that the emulator can substitute a type of its own.
 template <class Scalar, int Size>
 using Lds = Scalar[Size];
 
 #if !defined(__HIPCC_RTC__) && !defined(__CUDACC_RTC__)
-/// What the runtime knows a kernel by.
+/// The address by which the runtime identifies a kernel that was compiled with the library.
 template <class... Arguments>
 const void* address_of(void (*kernel)(Arguments...)) {
   return reinterpret_cast<const void*>(kernel);
 }
 #endif
 
-/// A store that does not keep its line in the cache.
+/// A non-temporal store: it hints that the cache need not keep the cache line that it writes.
 template <class Scalar>
 __device__ __forceinline__ void store_streaming(Scalar* target, Scalar value) {
 #if defined(__HIP__)
@@ -41,8 +42,10 @@ __device__ __forceinline__ void store_streaming(Scalar* target, Scalar value) {
 #endif
 }
 
-/// d += a b over a wave of 64, for a 16 x 4 matrix a and a 4 x 16 matrix b. Lane L holds
-/// a[L % 16][L / 16], b[L / 16][L % 16], and d[4 r + L / 16][L % 16] in slot r.
+/// AMD's FP64 matrix instruction. A wave of 64 lanes together computes d += a b, for a 16 x 4
+/// matrix a and a 4 x 16 matrix b. Lane L passes a[L % 16][L / 16] and b[L / 16][L % 16], and its
+/// `d[r]` is entry [4 r + L / 16][L % 16] of the result. On a GPU without the instruction, this
+/// traps.
 __device__ __forceinline__ void mfma_16x16x4([[maybe_unused]] double a, [[maybe_unused]] double b,
                                              [[maybe_unused]] double (&d)[4]) {
 #if defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx950__)

@@ -1,4 +1,4 @@
-// What stands behind Points and PaddedPoints.
+// The implementation that Points and PaddedPoints share.
 #pragma once
 
 #include <memory>
@@ -13,21 +13,28 @@ class TensorBasis;
 
 namespace sumfact::detail {
 
-/// What both kinds of points are.
+/// A checked set of ragged or padded points, with the types of the user's Views erased.
 template <class Scalar, class Exec>
 class PointSet {
  public:
-  /// Rank 2 makes `x` ragged, and rank 3 padded. `owner` keeps it alive.
+  /// Coordinates of rank 2 make a ragged set, whose `bounds` are offsets. Those of rank 3 make a
+  /// padded set, whose `bounds` are counts. `owner` keeps the coordinates alive. Allocates, waits
+  /// for `exec`, and throws std::invalid_argument for invalid bounds.
   PointSet(const Exec& exec, const Array<const Scalar>& coordinates,
            std::shared_ptr<const void> owner, const Integers& bounds);
 
-  Array<const Scalar> x;
-  Cloud<Scalar> cloud;
-  int device;
-  std::shared_ptr<const void> owners[3];  ///< Of x and of the cloud's arrays.
+  Array<const Scalar> x;  ///< The coordinates, against which a verb checks its arguments.
+  Cloud<Scalar> cloud;    ///< The set as kernels see it.
+  int device;             ///< The device that it was made for.
+
+  /// These keep alive the coordinates, the copy of the bounds, and the element of each ragged
+  /// point.
+  std::shared_ptr<const void> owners[3];
 };
 
-/// `Rank` is that of x, and of the values of a field with components.
+/// The base of Points (`Rank` 2) and PaddedPoints (`Rank` 3). `Rank` is that of the coordinates,
+/// and also that of a field's values with their `comp` index, so a verb can check the ranks of its
+/// Views at compile time.
 template <class Scalar, class Exec, int Rank>
 class PointsOfRank {
  protected:
@@ -41,7 +48,7 @@ class PointsOfRank {
     static_assert(rank_of<Bounds>() == 1, "sumfact: offsets and counts must have rank 1");
   }
 
-  // With no move, no set is ever left empty.
+  // Moving copies, so that no set is ever left empty.
   PointsOfRank(const PointsOfRank&) = default;
   PointsOfRank& operator=(const PointsOfRank&) = default;
   ~PointsOfRank() = default;
