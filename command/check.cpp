@@ -43,7 +43,7 @@ Json check(const Job& job) {
     }
     job.progress << "[" << result["shapes"].size() + 1 << "/" << shapes.size() << "] checking "
                  << shape.name << '\n';
-    const Report report = Workload::make(shape)->cross_check();
+    const Report report = Workload::make(shape)->cross_check(job.progress);
     slowest = std::max(slowest, timer.seconds() - start);
 
     const Finding worst = report.worst();

@@ -45,7 +45,11 @@ std::vector<Contest> contests_of(const NamedShape& shape, const Tuning& tuning) 
 
 class Tuner {
  public:
+  /// Starts from the output file, if there is one. One that it could not add to is refused.
   explicit Tuner(const Job& job) : job_(job), draft_(text(job.file.string(), ".partial")) {
+    if (std::filesystem::exists(job.file) && !std::filesystem::is_empty(job.file)) {
+      tuning_ = Tuning::read(job.file, detail::device_of(Exec()));
+    }
     tuning_.write(draft_);
     setenv("SUMFACT_TUNING", draft_.c_str(), 1);
   }
@@ -58,7 +62,7 @@ class Tuner {
     std::filesystem::remove(draft_, ignored);
   }
 
-  /// Returns what it keeps.
+  /// Replaces the entries of one shape with what wins this time, and returns those.
   Json tune(const NamedShape& shape, const Memory& memory) {
     std::vector<Contest> contests = contests_of(shape, tuning_);
     const auto usual = with({}, shape);
@@ -71,14 +75,18 @@ class Tuner {
     std::transform(contests.begin(), contests.end(), winners.begin(),
                    [](const Contest& contest) { return contest.winner; });
     const auto tuned = with(winners, shape);
-    if (const Report report = tuned->cross_check(); !report.passed()) {
+    if (const Report report = tuned->cross_check(job_.progress); !report.passed()) {
       throw Mismatch(report.worst());
     }
+    std::erase_if(tuning_.kernels, [&](const Tuned& old) {
+      return old.shape == name_of(detail::shape_of(shape.axes)) &&
+             old.scalar_bytes == (shape.single ? 4 : 8);
+    });
     Json kept = Json::array();
     for (const Tuned& winner : winners) {
       const double gain = tuned->bandwidth(winner.op, winner.order, memory) /
                           usual->bandwidth(winner.op, winner.order, memory);
-      if (gain >= least_gain && !has(winner)) {
+      if (gain >= least_gain) {
         tuning_.kernels.push_back(winner);
         kept.push_back(report_gain(shape, winner, gain));
       }
@@ -126,15 +134,6 @@ class Tuner {
       }
     }
     return true;
-  }
-
-  /// A shape can be named twice.
-  bool has(const Tuned& kernel) const {
-    return std::any_of(tuning_.kernels.begin(), tuning_.kernels.end(), [&](Tuned other) {
-      other.mapping = kernel.mapping;
-      other.block = kernel.block;
-      return other == kernel;
-    });
   }
 
   Json report_gain(const NamedShape& shape, const Tuned& winner, double gain) const {

@@ -97,26 +97,33 @@ int run(const Arguments& given) try {
   return fail(given, error.what(), cannot_run);
 }
 
-}  // namespace
-}  // namespace sumfact::command
-
-int main(int argc, char** argv) try {
-  namespace command = sumfact::command;
-  command::Arguments given;
+int parse_and_run(int argc, char** argv) {
+  Arguments given;
   CLI::App app("Checks, times and tunes sumfact on this machine.", "sumfact");
-  command::declare(app, given);
+  declare(app, given);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     given.json = std::find(argv, argv + argc, std::string("--json")) != argv + argc;
-    return command::fail(given, error.what() + std::string(". Try --help."), command::bad_input);
+    return fail(given, error.what() + std::string(". Try --help."), bad_input);
   }
   return given.command != nullptr
-             ? command::run(given)
-             : command::fail(given, "expected info, check, bench or tune. Try --help.",
-                             command::bad_input);
+             ? run(given)
+             : fail(given, "expected info, check, bench or tune. Try --help.", bad_input);
+}
+
+}  // namespace
+}  // namespace sumfact::command
+
+int main(int argc, char** argv) try {
+  const int code = sumfact::command::parse_and_run(argc, argv);
+  if (!std::cout.flush()) {
+    std::cerr << "sumfact: the output could not be written\n";
+    return code == sumfact::command::success ? sumfact::command::cannot_run : code;
+  }
+  return code;
 } catch (const std::exception& error) {
   std::cerr << "sumfact: " << error.what() << '\n';
   return sumfact::command::cannot_run;

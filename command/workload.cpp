@@ -1,8 +1,10 @@
 #include "workload.hpp"
 
-#include <sumfact/cross_check.hpp>
+#include <sumfact/dense_basis.hpp>
+#include <sumfact/detail/check/progress.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/message.hpp>
+#include <sumfact/tensor_basis.hpp>
 
 namespace sumfact::command {
 namespace {
@@ -13,7 +15,16 @@ class WorkloadOf final : public Workload {
   template <class... Arguments>
   explicit WorkloadOf(const Arguments&... arguments) : basis_(Exec(), arguments...) {}
 
-  Report cross_check() const override { return sumfact::cross_check(Exec(), basis_); }
+  Report cross_check(std::ostream& progress) const override {
+    constexpr double seconds_between_lines = 2;
+    Kokkos::Timer since_last_line;
+    return detail::cross_check_with_progress(Exec(), basis_, [&](const std::string& step) {
+      if (since_last_line.seconds() > seconds_between_lines) {
+        progress << "  " << step << '\n';
+        since_last_line.reset();
+      }
+    });
+  }
 
   double bandwidth(Op op, detail::Order order, const Memory& memory) const override {
     return order == detail::Order::entries ? bandwidth_in<Kokkos::LayoutRight>(op, memory)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <ostream>
 
 #include <sumfact/detail/kernels/batch.hpp>
 #include <sumfact/path.hpp>
@@ -27,7 +28,8 @@ class Workload {
   static std::unique_ptr<Workload> make(const NamedShape& shape, Options options = {});
   virtual ~Workload() = default;
 
-  virtual Report cross_check() const = 0;
+  /// Names the step that it has reached on `progress`, once every few seconds.
+  virtual Report cross_check(std::ostream& progress) const = 0;
 
   /// Read and written bytes a second, in LayoutRight for Order::entries and else in LayoutLeft.
   virtual double bandwidth(Op op, detail::Order order, const Memory& memory) const = 0;

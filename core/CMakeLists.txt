@@ -18,6 +18,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/operator/basis.cpp
   src/path.cpp
   src/points/arguments.cpp
+  src/points/polynomials.cpp
   src/points/tables.cpp
   src/solves.cpp)
 sumfact_host_only(sumfact_core)

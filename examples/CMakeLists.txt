@@ -1,5 +1,5 @@
 set(examples mesh_volume particles tutorial/tutorial)
-if(Kokkos_ENABLE_HIP OR Kokkos_ENABLE_CUDA)
+if(SUMFACT_KOKKOS_DEVICE MATCHES "HIP|CUDA")
   list(APPEND examples fused_divergence)
 endif()
 

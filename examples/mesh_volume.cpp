@@ -37,19 +37,43 @@ Nodes upload(const NodeTable& table, int nodes) {
   return x;
 }
 
-double integrate(const Exec& exec, const Jacobians& dx, const Weights& w) {
+/// The Jacobian determinant at one point of an element.
+KOKKOS_INLINE_FUNCTION double determinant(const Jacobians& dx, int e, int q) {
   const int dim = dx.extent_int(1);
+  const auto j = [&](int c, int d) { return c < dim && d < dim ? dx(e, c, d, q) : c == d; };
+  return j(0, 0) * (j(1, 1) * j(2, 2) - j(1, 2) * j(2, 1)) -
+         j(0, 1) * (j(1, 0) * j(2, 2) - j(1, 2) * j(2, 0)) +
+         j(0, 2) * (j(1, 0) * j(2, 1) - j(1, 1) * j(2, 0));
+}
+
+/// The integral of det J is a volume only if det J keeps its sign. A file with decimal commas is
+/// the usual way to get elements where it does not, since its numbers then fall apart into pairs.
+void refuse_tangled_elements(const Exec& exec, const Jacobians& dx) {
+  int first = 0;
+  Kokkos::parallel_reduce(
+      "tangled", Kokkos::RangePolicy<Exec>(exec, 0, dx.extent_int(0)),
+      KOKKOS_LAMBDA(int e, int& least) {
+        for (int q = 0; q < dx.extent_int(3); ++q) {
+          least = determinant(dx, e, q) * determinant(dx, e, 0) > 0 || e > least ? least : e;
+        }
+      },
+      Kokkos::Min<int>(first));
+  if (first < dx.extent_int(0)) {
+    throw std::runtime_error("element " + std::to_string(first) + " is flat or tangled in " +
+                             std::to_string(dx.extent(1)) +
+                             "D. Check the order of its nodes, and that the file has decimal "
+                             "points and not decimal commas");
+  }
+}
+
+double integrate(const Exec& exec, const Jacobians& dx, const Weights& w) {
   double volume = 0;
   Kokkos::parallel_reduce(
       "volume", Kokkos::RangePolicy<Exec>(exec, 0, w.extent_int(0)),
       KOKKOS_LAMBDA(int e, double& sum) {
         double element = 0;
         for (int q = 0; q < w.extent_int(1); ++q) {
-          const auto j = [&](int c, int d) { return c < dim && d < dim ? dx(e, c, d, q) : c == d; };
-          const double det = j(0, 0) * (j(1, 1) * j(2, 2) - j(1, 2) * j(2, 1)) -
-                             j(0, 1) * (j(1, 0) * j(2, 2) - j(1, 2) * j(2, 0)) +
-                             j(0, 2) * (j(1, 0) * j(2, 1) - j(1, 1) * j(2, 0));
-          element += det * w(e, q);
+          element += determinant(dx, e, q) * w(e, q);
         }
         sum += element < 0 ? -element : element;  // An element may be numbered left-handed.
       },
@@ -74,6 +98,7 @@ void measure(const NodeTable& table, int p, std::optional<double> exact) {
     const Weights w("w", x.extent(0), basis.num_points());
     basis.grad(exec, x, dx);
     basis.weights(exec, w);
+    refuse_tangled_elements(exec, dx);
     const double volume = integrate(exec, dx, w);
 
     const Kokkos::Timer timer;
@@ -105,6 +130,9 @@ int main(int argc, char** argv) try {
   } else {
     std::cerr << usage;
     return 2;
+  }
+  if (!std::cout.flush()) {
+    throw std::runtime_error("the output could not be written");
   }
 } catch (const std::exception& error) {
   std::cerr << "mesh_volume: " << error.what() << '\n';

@@ -118,6 +118,9 @@ int main(int argc, char** argv) try {
     std::cout << "step " << step << ": the mass on the mesh is off by " << error << '\n';
     conserved &= std::abs(error) < 1e-14;
   }
+  if (!std::cout.flush()) {
+    throw std::runtime_error("the output could not be written");
+  }
   return conserved ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "particles: " << error.what() << '\n';

@@ -62,8 +62,7 @@ if(NOT SUMFACT_HIP)
 endif()
 
 # Device code takes Kokkos's compiler options, and so its GPU, but none of its headers.
-get_target_property(kokkos_options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
-if(NOT kokkos_options MATCHES "(gfx[0-9a-f]+|sm_[0-9]+)")
+if(NOT SUMFACT_KOKKOS_OPTIONS MATCHES "(gfx[0-9a-f]+|sm_[0-9]+)")
   message(FATAL_ERROR "The compiler options of Kokkos name no GPU architecture. Build Kokkos with "
                       "a Kokkos_ARCH option for one, or set SUMFACT_HIP=OFF.")
 endif()
@@ -74,7 +73,7 @@ target_compile_definitions(sumfact_hip_kernels PRIVATE
                            "$<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_COMPILE_DEFINITIONS>")
 
 target_sources(sumfact_hip PRIVATE src/runtime/runtime.cpp)
-if(Kokkos_ENABLE_HIP)
+if(SUMFACT_KOKKOS_DEVICE STREQUAL "HIP")
   # Where Kokkos looks too.
   find_package(hip REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
   find_package(hiprtc REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)

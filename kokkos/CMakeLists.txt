@@ -40,7 +40,7 @@ function(sumfact_add_library target)
   sumfact_use_kokkos(${target})
 endfunction()
 
-if(SUMFACT_KOKKOS_HAS_DEVICE)
+if(SUMFACT_KOKKOS_DEVICE)
   sumfact_add_library(sumfact SHAPES ${SUMFACT_SHAPES})
 else()
   sumfact_add_library(sumfact)  # On hosts, the shape list goes to the SIMD kernels instead.

@@ -65,6 +65,7 @@ sumfact_test_objects(basis_tests
   basis/evaluator_test.cpp
   basis/exactness_test.cpp
   basis/host_test.cpp
+  basis/memory_test.cpp
   basis/property_test.cpp
   basis/quadrature_test.cpp
   basis/stress_test.cpp
@@ -73,7 +74,9 @@ sumfact_test_objects(basis_tests
   basis/views_test.cpp)
 sumfact_test_objects(other_tests
   check/check_test.cpp
+  check/reference_test.cpp
   operator/operator_test.cpp
+  points/accuracy_test.cpp
   points/conformance_test.cpp
   points/sets_test.cpp)
 sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp)
@@ -101,7 +104,7 @@ if(SUMFACT_HIP)
   sumfact_test_objects(gpu_tests ${hip_path_tests} runtime/gpu_test.cpp)
   target_link_libraries(gpu_tests PUBLIC sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
   target_link_libraries(suite_tests PRIVATE gpu_tests)
-elseif(NOT SUMFACT_KOKKOS_HAS_DEVICE)
+elseif(NOT SUMFACT_KOKKOS_DEVICE)
   add_subdirectory(emulator)
 endif()
 

@@ -1,11 +1,13 @@
 // The tables that take a linear solve. They share a file because Eigen is slow to compile.
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numbers>
 
 #include <Eigen/QR>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
-#include <sumfact/detail/points/chebyshev.hpp>
+#include <sumfact/detail/points/polynomials.hpp>
 
 namespace sumfact::detail {
 namespace {
@@ -14,7 +16,7 @@ using Matrix = Eigen::Matrix<long double, Eigen::Dynamic, Eigen::Dynamic>;
 
 constexpr long double epsilon = std::numeric_limits<double>::epsilon();
 
-/// Q x P.
+/// B or G, as a matrix with a row for each point.
 Matrix matrix_of(const Basis1D& axis, double (Basis1D::*entry)(int, int) const) {
   Matrix table(axis.num_points(), axis.num_nodes());
   for (int point = 0; point < axis.num_points(); ++point) {
@@ -25,61 +27,28 @@ Matrix matrix_of(const Basis1D& axis, double (Basis1D::*entry)(int, int) const) 
   return table;
 }
 
-/// Least squares, of least norm.
+/// The x of least norm that minimizes the residual of a x = b.
 Matrix solve(const Matrix& a, const Matrix& b) {
   return a.completeOrthogonalDecomposition().solve(b);
 }
 
 long double largest(const Matrix& matrix) { return matrix.cwiseAbs().maxCoeff(); }
 
-/// Column-major. What follows a solve is checked in this form, as kernels will have it.
+/// Rounds a matrix to double, and returns its entries in column-major order. A solution is checked
+/// after this, in the form that kernels will have it.
 std::vector<double> rounded(Matrix& matrix) {
   std::vector<double> entries(matrix.data(), matrix.data() + matrix.size());
   std::copy(entries.begin(), entries.end(), matrix.data());
   return entries;
 }
 
-/// T_k(x_i) in row i, column k.
-Matrix chebyshev_at(const std::vector<double>& x, int terms) {
-  Matrix values(x.size(), terms);
-  for (int i = 0; i < values.rows(); ++i) {
-    for (int k = 0; k < terms; ++k) {
-      values(i, k) = k == 0 ? 1 : k == 1 ? x[i] : 2 * x[i] * values(i, k - 1) - values(i, k - 2);
-    }
+/// The extrema of a Chebyshev polynomial on an interval, between which interpolation is stable.
+std::vector<double> chebyshev_nodes(double lower, double upper, int count) {
+  std::vector<double> nodes(count, lower);
+  for (int k = 1; k < count; ++k) {
+    nodes[k] = std::lerp(lower, upper, (1 - std::cos(std::numbers::pi * k / (count - 1))) / 2);
   }
-  return values;
-}
-
-/// Of the series in each column.
-Matrix derivative_of(const Matrix& series) {
-  Matrix slopes = Matrix::Zero(series.rows() + 1, series.cols());
-  for (Eigen::Index k = series.rows() - 1; k > 0; --k) {
-    slopes.row(k - 1) = slopes.row(k + 1) + static_cast<long double>(2 * k) * series.row(k);
-  }
-  slopes.row(0) /= 2;
-  return slopes.topRows(series.rows());
-}
-
-/// The series of `terms` terms that take `values` at `x`, if they are the axis's functions.
-std::optional<Basis1D> fit(const Basis1D& axis, const std::vector<double>& x, const Matrix& values,
-                           int terms) {
-  Matrix series = solve(chebyshev_at(x, terms), values);
-  Matrix slopes = derivative_of(series);
-  std::vector<double> interp = rounded(series);
-  std::vector<double> grad = rounded(slopes);
-
-  // Differentiating a series multiplies the rounding errors of its data by up to terms^2.
-  const Matrix at_points = chebyshev_at(axis.points(), terms);
-  const Matrix b = matrix_of(axis, &Basis1D::interp);
-  const Matrix g = matrix_of(axis, &Basis1D::grad);
-  const long double tolerance = 1000 * epsilon * terms * std::max(largest(b), largest(series));
-  if (!series.allFinite() || !slopes.allFinite() ||
-      !(largest(at_points.lazyProduct(series) - b) <= tolerance) ||
-      !(largest(at_points.lazyProduct(slopes) - g) <= tolerance * terms * terms)) {
-    return std::nullopt;
-  }
-  const std::vector<double> unused(axis.num_nodes());
-  return Basis1D::from_tables(std::move(interp), std::move(grad), {unused, unused});
+  return nodes;
 }
 
 }  // namespace
@@ -99,22 +68,40 @@ std::vector<double> collocated_derivative(const Basis1D& axis) {
   return holds ? entries : std::vector<double>{};
 }
 
-std::optional<Basis1D> chebyshev_form(const Basis1D& axis) {
-  const int p = axis.num_nodes();
-  if (!axis.nodes().empty()) {
-    return fit(axis, axis.nodes(), Matrix::Identity(p, p), p);
+std::optional<Polynomials> fit_polynomials(const Basis1D& axis, Polynomials fitted, int terms) {
+  fitted.nodes = chebyshev_nodes(fitted.lower, fitted.upper, terms);
+  const LagrangePolynomials lagrange(fitted.nodes);
+  Matrix at_points(axis.num_points(), terms);
+  for (int point = 0; point < axis.num_points(); ++point) {
+    const std::vector<long double> row = lagrange.at(axis.points()[point]);
+    std::copy(row.begin(), row.end(), at_points.row(point).begin());
   }
-  // The points must determine the series. P terms hold a basis of the usual degree; Q, any other.
-  std::vector<double> distinct = axis.points();
-  std::sort(distinct.begin(), distinct.end());
-  const int most =
-      static_cast<int>(std::unique(distinct.begin(), distinct.end()) - distinct.begin());
-  if (most < p) {
-    return std::nullopt;
+  Matrix derivative(terms, terms);
+  for (int k = 0; k < terms * terms; ++k) {
+    derivative(k / terms, k % terms) = lagrange.slope(k % terms, k / terms);
   }
+
+  // G is fitted by itself, since differentiating the fit of B would magnify its rounding.
+  const Matrix inverse = solve(at_points, Matrix::Identity(axis.num_points(), axis.num_points()));
   const Matrix b = matrix_of(axis, &Basis1D::interp);
-  std::optional<Basis1D> form = fit(axis, axis.points(), b, p);
-  return form ? form : fit(axis, axis.points(), b, most);
+  const Matrix g = matrix_of(axis, &Basis1D::grad);
+  Matrix values = inverse.lazyProduct(b);
+  Matrix slopes = inverse.lazyProduct(g);
+  fitted.values = rounded(values);
+  fitted.slopes = rounded(slopes);
+  fitted.fit_gain = static_cast<double>(inverse.cwiseAbs().rowwise().sum().maxCoeff());
+
+  // Users' tables may be off by many roundings. Differentiating multiplies that by up to terms^2.
+  constexpr int table_roundings = 1000;
+  const long double tolerance =
+      table_roundings * epsilon * terms * std::max(largest(b), largest(values));
+  const long double half_width = terms == 1 ? 1 : (fitted.upper - fitted.lower) / 2;
+  const Matrix differentiated = derivative.lazyProduct(values);
+  const bool holds =
+      values.allFinite() && slopes.allFinite() &&
+      largest(at_points.lazyProduct(values) - b) <= tolerance &&
+      largest(at_points.lazyProduct(differentiated) - g) <= tolerance * terms * terms / half_width;
+  return holds ? std::optional(fitted) : std::nullopt;
 }
 
 }  // namespace sumfact::detail

@@ -36,6 +36,9 @@ int main(int argc, char** argv) try {
   std::cout << "unknowns: " << outcome.unknowns << "\niterations: " << outcome.iterations
             << "\nGDoF/s: " << 1e-9 * outcome.unknowns * outcome.iterations / outcome.seconds
             << "\nL2 error: " << std::scientific << outcome.l2_error << '\n';
+  if (!std::cout.flush()) {
+    throw std::runtime_error("the output could not be written");
+  }
   if (!outcome.converged) {
     std::cerr << "bakeoff: the residual is still above the tolerance\n";
   }

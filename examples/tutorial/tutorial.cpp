@@ -92,7 +92,7 @@ double with_teams(const Exec& exec, const Basis& basis, const Indices& indices, 
 sumfact::Operator<double> poisson(const Exec& exec, const Basis& basis, const Indices& indices) {
   using Point = sumfact::Gradients<double, 3>;
   const sumfact::Evaluator<double, 3> rule(basis);
-  const auto physics = KOKKOS_LAMBDA(int /*element*/, int q, const Point& u, Point& v) {
+  const auto physics = KOKKOS_LAMBDA(int /*element*/, std::int64_t q, const Point& u, Point& v) {
     for (int d = 0; d < 3; ++d) {
       v.grad[0][d] = rule.weight(q) * metric * u.grad[0][d];
     }

@@ -19,7 +19,7 @@ void run_workers(const Exec& exec, const std::string& label, Index most, std::si
   const std::size_t bytes = round_up<std::size_t>(scratch_bytes, simd::cache_line_bytes);
   // The extra cache line is the space that aligning the start may skip.
   policy.set_scratch_size(1, Kokkos::PerTeam(static_cast<int>(bytes) + simd::cache_line_bytes));
-  const auto lock = lock_host_scratch<Exec>();
+  const auto lock = lock_launch<Exec, Run>();
   Kokkos::parallel_for(label, policy, [&](const typename Policy::member_type& team) {
     run(simd::Worker{team.league_rank(), team.league_size(),
                      team.team_scratch(1).get_shmem_aligned(bytes, simd::cache_line_bytes)});

@@ -63,6 +63,9 @@ TEST(Switching, BadSettingsAreRefused) {
                  "a mapping of Path::portable");
   EXPECT_REFUSED(describe({.path = Path::hip, .mapping = Mapping::team}), "a mapping of Path::hip");
   EXPECT_REFUSED(describe({.path = static_cast<Path>(9)}), "name a path");
+  EXPECT_REFUSED(available(Exec(), static_cast<Path>(9)), "expected a Path, got 9");
+  EXPECT_REFUSED(lagrange({.nodes = 1, .points = 2, .node_rule = static_cast<Rule>(7)}), "got 7");
+  EXPECT_REFUSED(lagrange({.nodes = 2, .points = 2, .point_rule = static_cast<Rule>(7)}), "got 7");
   const Setting path("SUMFACT_PATH", "HIP");
   EXPECT_REFUSED(describe({}), "SUMFACT_PATH to be one of automatic, portable, hip, got \"HIP\"");
 }
@@ -91,8 +94,7 @@ TEST_F(WithHip, AMappingRefusesShapesOutsideItsRange) {
 }
 
 TEST_F(WithHip, GradIsByCollocationOnlyWhereThatIsCheaper) {
-  EXPECT_THAT(describe({.mapping = Mapping::slab}, 3, 9, 10).kernel,
-              HasSubstr("by collocation"));
+  EXPECT_THAT(describe({.mapping = Mapping::slab}, 3, 9, 10).kernel, HasSubstr("by collocation"));
   EXPECT_THAT(describe({.mapping = Mapping::slab}, 2, 2, 5).kernel, Not(HasSubstr("collocation")));
   EXPECT_THAT(describe({.mapping = Mapping::slab}, 3, 4, 2).kernel, Not(HasSubstr("collocation")));
 }

@@ -131,6 +131,16 @@ TEST_P(Checks, CrossCheckFindsThemAtPointsAndInDenseBases) {
   }
 }
 
+TEST_P(Checks, CrossCheckFindsAWriteToAPaddedSlot) {
+  // At PaddedPoints up is (7, 2, 141), and element 0 has three points. At Points this is an entry.
+  const Fault fault(label("interp_at_points"), 141 + 3, 1);
+  const Report report = cross_check(exec_, make(1, 2, 2));
+  EXPECT_THAT(report.findings,
+              testing::Contains(testing::AllOf(
+                  is_at(Op::interp, 0, 1, -1, 3), testing::Property(&Finding::passed, false),
+                  testing::Field(&Finding::call, HasSubstr("in a padded slot")))));
+}
+
 TEST_P(Checks, TheToleranceFollowsTheScalarType) {
   const Finding single = cross_check(exec_, make<float>(1, 3, 3)).findings.front();
   EXPECT_THAT(single.tolerance, testing::AllOf(testing::Gt(1e-7), testing::Lt(1e-5)));
@@ -198,6 +208,17 @@ TEST_P(Verify, ChecksAtPoints) {
   basis.weights(exec_, at, up);
   const Fault fault(label("interp_at_points"), 4, 1e-9, up.data());
   EXPECT_THAT(mismatch_of([&] { basis.interp(exec_, at, u, up); }), is_at(Op::interp, 2, 0, -1, 4));
+}
+
+TEST_P(Verify, LetsNoPointFarOutsideHideAnErrorAtAnother) {
+  const View<double**> x("x", 2, 1);
+  Kokkos::deep_copy(Kokkos::subview(x, 0, 0), 1e12);
+  const Points<double> at(exec_, x, view_of<int>({0, 2}));
+  const auto up = filled<double*>(0, 2);
+  const auto basis = make(1, 2, 2);
+  const Fault fault(label("interp_at_points"), 1, 1e-12, up.data());
+  EXPECT_THAT(mismatch_of([&] { basis.interp(exec_, at, filled<double**>(1, 1, 2), up); }),
+              is_at(Op::interp, 0, 0, -1, 1));
 }
 
 TEST_P(Verify, AcceptsAnyDataAndStillRefusesBadArguments) {

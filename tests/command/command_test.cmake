@@ -28,7 +28,12 @@ expect(2 "megabytes must hold an element" bench 3d-p4q5 --megabytes 0.001)
 expect(2 "" check --json "a\"b")
 expect_json("shape \"a\"b\"" error)
 
+expect_full_disk_reported(check 1d-p2q2 --json)
+expect_full_disk_reported(info)
+expect_full_disk_reported(--help)
+
 if(NOT HAS_HIP)
+  expect(0 "3d-p32q32: [0-9]+ comparisons passed" check 3d-p32q32)
   expect(0 "3d-p8q9: [0-9]+ comparisons passed.*All that was checked is right" check)
   expect(3 "only the HIP path has launch shapes" tune)
   return()
@@ -42,6 +47,30 @@ file(GLOB files RELATIVE "${WORK}" "${WORK}/*")
 if(NOT files STREQUAL "my tuning.json")
   message(SEND_ERROR "Expected the tuning file alone, got \"${files}\"")
 endif()
+
+# Tuning one shape replaces its entries, and keeps those of another shape and of another scalar.
+file(READ "${WORK}/my tuning.json" tuning)
+set(rest [["verb": "grad", "layout": "right", "mapping": "lines", "items": 3, "threads": 64, "streaming": false}]])
+string(JSON tuning SET "${tuning}" kernels "[
+  {\"shape\": \"2d-p2q5-symmetric\", \"scalar\": \"double\", ${rest},
+  {\"shape\": \"1d-p2q2-collocated-symmetric\", \"scalar\": \"float\", ${rest},
+  {\"shape\": \"1d-p2q2-collocated-symmetric\", \"scalar\": \"double\", ${rest}]")
+file(WRITE "${WORK}/my tuning.json" "${tuning}")
+expect(0 "" tune 1d-p2q2-collocated --megabytes 0.01 --output "my tuning.json" --json)
+string(JSON gains LENGTH "${out}" gains)
+file(READ "${WORK}/my tuning.json" out)
+expect_json("^2d-p2q5-symmetric$" kernels 0 shape)
+expect_json("^float$" kernels 1 scalar)
+string(JSON entries LENGTH "${out}" kernels)
+math(EXPR kept "${entries} - ${gains}")
+if(NOT kept EQUAL 2)
+  message(SEND_ERROR "Expected two entries beside the ${gains} new ones in:\n${out}")
+endif()
+
+file(WRITE "${WORK}/notes.json" "{\"my\": \"notes\"}")
+expect(2 "notes.json\" is not a file that `sumfact tune` wrote" tune 1d-p2q2 --output notes.json)
+file(READ "${WORK}/notes.json" out)
+expect_json("^notes$" my)
 
 set(ENV{SUMFACT_TUNING} "my tuning.json")
 expect(0 "tuning +my tuning.json" info)

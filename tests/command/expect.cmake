@@ -19,3 +19,11 @@ function(expect_json pattern)
     message(SEND_ERROR "Expected \"${pattern}\" at \"${ARGN}\" of:\n${out}")
   endif()
 endfunction()
+
+function(expect_full_disk_reported)
+  execute_process(COMMAND "${PROGRAM}" ${ARGN} OUTPUT_FILE /dev/full
+                  RESULT_VARIABLE result ERROR_VARIABLE err)
+  if(NOT result EQUAL 3 OR NOT err MATCHES "the output could not be written")
+    message(SEND_ERROR "With \"${ARGN}\" on a full disk, expected 3 and a message, got ${result}:\n${err}")
+  endif()
+endfunction()

@@ -23,3 +23,4 @@ endif()
 
 expect(1 "still above the tolerance" --cells 2 --max-iterations 1)
 expect(2 "--tolerance must be from" --tolerance nan)
+expect_full_disk_reported(--cells 1)

@@ -39,17 +39,10 @@ std::vector<Case> all_cases() {
           {"3d_p4q2", {3, line(4, 2)}},
           {"3d_p4q5_any_nodes", {3, lagrange_on({0.3, -1, 0.9, -0.4}, gauss(5))}},
           {"3d_p9q10", {3, line(9, 10)}},
+          {"3d_p3q4_from_tables", {3, line(3, 4)}, false, true},
+          {"2d_shifted_nodes",
+           {lagrange_on({-1, 0, 1}, gauss(2)), lagrange_on({-0.5, 0.5, 1.5}, gauss(2))}},
           {"per_axis", {line(2, 3), line(4, 1), line(3, 4)}}};
-}
-
-Basis1D without_nodes(const Basis1D& axis) {
-  std::vector<double> interp;
-  std::vector<double> grad;
-  for (int k = 0; k < axis.num_points() * axis.num_nodes(); ++k) {
-    interp.push_back(axis.interp(k / axis.num_nodes(), k % axis.num_nodes()));
-    grad.push_back(axis.grad(k / axis.num_nodes(), k % axis.num_nodes()));
-  }
-  return Basis1D::from_tables(interp, grad, {axis.points(), axis.weights()});
 }
 
 /// One point of a call, and where its numbers lie.

@@ -49,6 +49,31 @@ TEST_P(Graphs, CaptureAppliesAndReplayThem) {
 
 INSTANTIATE_ON_EACH_PATH(Graphs);
 
+TEST(GraphsOnTheHipPath, CaptureTheFirstUseOfAVerbAtPoints) {
+  const Exec exec = second_instance();
+  auto* const stream = static_cast<SUMFACT_API(Stream_t)>(detail::stream_of(exec));
+  // No other test has these nodes, so the kernel is not loaded yet.
+  const TensorBasis<double> basis(
+      exec, {lagrange({.nodes = 6, .points = 1}), lagrange({.nodes = 11, .points = 1})},
+      {.path = Path::hip});
+  const PaddedPoints<double> at(exec, filled<double***>(0.3, 5, 2, 4), filled<int*>(4, 5));
+  const auto u = filled<double**>(2, 5, basis.num_nodes());
+  const auto up = filled<double**>(0, 5, 4);
+
+  SUMFACT_API(Graph_t) graph = nullptr;
+  SUMFACT_API(GraphExec_t) replay = nullptr;
+  ASSERT_SUCCEEDS(StreamBeginCapture(stream, SUMFACT_API(StreamCaptureModeGlobal)));
+  basis.interp(exec, at, u, up);
+  ASSERT_SUCCEEDS(StreamEndCapture(stream, &graph));
+  EXPECT_THAT(words_of(up), testing::Each(0)) << "capturing must run nothing";
+  ASSERT_SUCCEEDS(GraphInstantiateWithFlags(&replay, graph, 0));
+  ASSERT_SUCCEEDS(GraphLaunch(replay, stream));
+  exec.fence();
+  EXPECT_THAT(words_of(up), all_near(2));
+  ASSERT_SUCCEEDS(GraphExecDestroy(replay));
+  ASSERT_SUCCEEDS(GraphDestroy(graph));
+}
+
 TEST(RunTimeCompiler, FailsWithItsLog) {
   namespace runtime = hip::detail::runtime;
   EXPECT_THROWS_WITH(runtime::compile({"#error planted", {}, {}, runtime::architecture(0)}),

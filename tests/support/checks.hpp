@@ -55,6 +55,17 @@ inline Basis1D random_basis(int p, int q, unsigned seed = 0) {
                               {gauss(q).points, random_values(q, 3 * seed + 3)});
 }
 
+/// The same tables, as a basis that does not know its nodes.
+inline Basis1D without_nodes(const Basis1D& axis) {
+  std::vector<double> interp;
+  std::vector<double> grad;
+  for (int k = 0; k < axis.num_points() * axis.num_nodes(); ++k) {
+    interp.push_back(axis.interp(k / axis.num_nodes(), k % axis.num_nodes()));
+    grad.push_back(axis.grad(k / axis.num_nodes(), k % axis.num_nodes()));
+  }
+  return Basis1D::from_tables(interp, grad, {axis.points(), axis.weights()});
+}
+
 inline Basis1D collocated_basis(int p) {
   return lagrange({.nodes = p, .points = p, .point_rule = Rule::lobatto});
 }

@@ -118,7 +118,10 @@ std::vector<Route> all_routes(Mappings mappings) {
   std::vector<Route> routes;
   bool has_hip = false;  // The emulator runs alike under every host space, so one is enough.
   const auto add = [&](const std::string& space, bool host, bool hip_available) {
-    routes.push_back({space + "_portable", space, {.path = Path::portable}, ""});
+    // A program with the emulator has the very SIMD kernels that the one without it runs.
+    if (gpu_names().front().empty()) {
+      routes.push_back({space + "_portable", space, {.path = Path::portable}, ""});
+    }
     if (host) {
       routes.push_back({space + "_team", space, {Path::portable, Mapping::team}, ""});
     }

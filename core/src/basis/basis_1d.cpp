@@ -124,6 +124,11 @@ Basis1D lagrange_on(std::vector<double> nodes, Quadrature rule) {
 Basis1D lagrange(const LagrangeOptions& options) {
   check_count("lagrange", "nodes", options.nodes);
   check_count("lagrange", "points", options.points);
+  for (const Rule rule : {options.node_rule, options.point_rule}) {
+    if (rule != Rule::gauss && rule != Rule::lobatto) {
+      refuse("lagrange", "expected each rule to be gauss or lobatto, got ", static_cast<int>(rule));
+    }
+  }
   if (options.points == 1 && options.point_rule == Rule::lobatto) {
     refuse("lagrange", "expected at least 2 points for Rule::lobatto, got 1");
   }

@@ -36,13 +36,17 @@ ElementSizes checked_sizes(int dim, const std::vector<double>& interp,
   return {dim, static_cast<int>(interp.size() / weights.size()), static_cast<int>(weights.size())};
 }
 
-std::vector<double> transposed(const std::vector<double>& table, std::size_t columns) {
+/// Uploads a row-major table with these columns in column-major order. With one column, that is
+/// the table as it is.
+template <class Scalar>
+const Scalar* upload_by_columns(const std::vector<double>& table, std::size_t columns,
+                                const UploadInParts<Scalar>& upload) {
   const std::size_t rows = table.size() / columns;
-  std::vector<double> flipped(table.size());
-  for (std::size_t k = 0; k < table.size(); ++k) {
-    flipped[k % columns * rows + k / columns] = table[k];
-  }
-  return flipped;
+  return upload(table.size(), [&](std::size_t first, std::span<Scalar> part) {
+    for (std::size_t k = first; k < first + part.size(); ++k) {
+      part[k - first] = static_cast<Scalar>(table[k % rows * columns + k / rows]);
+    }
+  });
 }
 
 }  // namespace
@@ -62,15 +66,19 @@ std::string name_of(const DensePlan& plan) {
 template <class Scalar>
 DenseTables<Scalar>::DenseTables(int dim, const std::vector<double>& interp,
                                  const std::vector<double>& grad,
-                                 const std::vector<double>& weights, Upload<Scalar> upload)
-    : sizes_(checked_sizes(dim, interp, grad, weights)), upload_(std::move(upload)) {
+                                 const std::vector<double>& weights,
+                                 const UploadInParts<Scalar>& upload)
+    : sizes_(checked_sizes(dim, interp, grad, weights)) {
+  for (const std::vector<double>* table : {&interp, &grad, &weights}) {
+    check_fits<Scalar>(dense_call, *table);
+  }
   for (const Op op : contractions) {
     // A row-major table is its own transpose in column-major order.
-    const std::vector<double>& table = differentiates(op) ? grad : interp;
-    matrices_[index_of(op)] = upload_(narrow<Scalar>(
-        dense_call, flow_of(op) == Flow::forward ? transposed(table, sizes_.nodes) : table));
+    matrices_[index_of(op)] =
+        upload_by_columns(differentiates(op) ? grad : interp,
+                          flow_of(op) == Flow::forward ? sizes_.nodes : 1, upload);
   }
-  point_weights_ = upload_(narrow<Scalar>(dense_call, weights));
+  point_weights_ = upload_by_columns(weights, 1, upload);
 }
 
 template class DenseTables<float>;

@@ -27,16 +27,22 @@ std::string indices_of(const Call& call, Role role, bool has_components) {
 
 Index components_of(const Call& call, Role role) { return role == Role::x ? 1 : call.components; }
 
-/// Calls `visit(word)` for each of the call's entries in an array, in the order of Entries.
-template <class T, class Visit>
-void each_word(const Call& call, Role role, T* data, const Layout& layout, const Visit& visit) {
+/// An array of any role, with stride 0 for the indices that it lacks.
+template <class T>
+PointField<T> point_field_of(const Call& call, Role role, T* data, const Layout& layout) {
   const std::string indices =
       indices_of(call, role, layout.rank == std::ssize(indices_of(call, role)));
   const auto stride = [&](char index) {
     const std::size_t r = indices.find(index);
     return r == std::string::npos ? 0 : layout.strides[r];
   };
-  const PointField<T> field{data, stride('e'), stride('c'), stride('d'), stride('p')};
+  return {data, stride('e'), stride('c'), stride('d'), stride('p')};
+}
+
+/// Visits each of the call's entries in an array, in the order of Entries.
+template <class T, class Visit>
+void each_entry(const Call& call, Role role, T* data, const Layout& layout, const Visit& visit) {
+  const PointField<T> field = point_field_of(call, role, data, layout);
   for (Index k = 0; k < std::ssize(call.elements); ++k) {
     const Call::Element& element = call.elements[k];
     const Call::Item item = call.item(role, k, 0);
@@ -110,7 +116,7 @@ template <class Scalar>
 std::vector<double> read(const Call& call, Role role, const Array<const Scalar>& array) {
   std::vector<double> entries;
   entries.reserve(call.size(role));
-  each_word(call, role, array.data, array.layout, [&](Scalar word) { entries.push_back(word); });
+  each_entry(call, role, array.data, array.layout, [&](Scalar entry) { entries.push_back(entry); });
   return entries;
 }
 
@@ -134,12 +140,33 @@ Arranged<Scalar>::Arranged(const Call& call, Role role, Order order) {
     layout.strides[r] = size;
     size *= layout.extents[r];
   }
-  words.assign(size, std::numeric_limits<Scalar>::quiet_NaN());
-  if (call.reads(role)) {
-    auto entry = call.entries[role].begin();
-    each_word(call, role, words.data(), layout,
-              [&](Scalar& word) { word = static_cast<Scalar>(*entry++); });
+  constexpr Scalar nan = std::numeric_limits<Scalar>::quiet_NaN();
+  scalars.assign(size, call.writes(role) ? static_cast<Scalar>(padding_mark) : nan);
+  auto given = call.entries[role].begin();
+  each_entry(call, role, scalars.data(), layout, [&](Scalar& entry) {
+    entry = call.reads(role) ? static_cast<Scalar>(*given++) : nan;
+  });
+}
+
+template <class Scalar>
+std::optional<Stray> find_stray(const Call& call, Role role, const Array<const Scalar>& array) {
+  if (call.sites != Sites::padded || role == Role::nodes) {
+    return std::nullopt;
   }
+  const PointField<const Scalar> field = point_field_of(call, role, array.data, array.layout);
+  const Index slots = array.layout.extents[array.layout.rank - 1];
+  for (Index k = 0; k < std::ssize(call.elements); ++k) {
+    const int directions = call.item(role, k, 0).directions;
+    for (Index row = 0; row < call.components * directions; ++row) {
+      const auto d = static_cast<int>(row % directions);
+      for (Index slot = call.elements[k].count; slot < slots; ++slot) {
+        if (const double value = field(k, row / directions, d, slot); value != padding_mark) {
+          return Stray{k, row / directions, role == Role::gradients ? d : -1, slot, value};
+        }
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<std::int64_t> bounds_of(const Call& call) {
@@ -172,6 +199,8 @@ Call random_call(Op op, Update update, Sites sites, ElementSizes sizes) {
 
 template std::vector<double> read(const Call&, Role, const Array<const float>&);
 template std::vector<double> read(const Call&, Role, const Array<const double>&);
+template std::optional<Stray> find_stray(const Call&, Role, const Array<const float>&);
+template std::optional<Stray> find_stray(const Call&, Role, const Array<const double>&);
 template struct Arranged<float>;
 template struct Arranged<double>;
 

@@ -6,21 +6,38 @@
 #include <random>
 #include <set>
 
-#include <sumfact/detail/points/chebyshev.hpp>
-
 namespace sumfact::detail {
 namespace {
 
-std::vector<Basis1D> series_of(const std::vector<Basis1D>& axes) {
-  std::vector<Basis1D> series;
+/// Empty unless every axis has polynomials.
+std::vector<Polynomials> polynomials_of_all(const std::vector<Basis1D>& axes) {
+  std::vector<Polynomials> all;
   for (const Basis1D& axis : axes) {
-    const std::optional<Basis1D> form = chebyshev_form(axis);
-    if (!form) {
+    const std::optional<Polynomials> found = polynomials_of(axis);
+    if (!found) {
       return {};
     }
-    series.push_back(*form);
+    all.push_back(*found);
   }
-  return series;
+  return all;
+}
+
+/// An axis at one coordinate, as a basis with a single point. It is found from the nodes where
+/// there are any, and so owes nothing to the tables that kernels get.
+Basis1D axis_at(const Basis1D& axis, const Polynomials& polynomials, double x) {
+  Basis1D terms = lagrange_on(polynomials.nodes, {{x}, {1}});
+  if (!axis.nodes().empty()) {
+    return terms;
+  }
+  std::vector<long double> values(axis.num_nodes());
+  std::vector<long double> slopes(axis.num_nodes());
+  for (int entry = 0; entry < std::ssize(polynomials.values); ++entry) {
+    const long double term = terms.interp(0, entry % terms.num_nodes());
+    values[entry / terms.num_nodes()] += polynomials.values[entry] * term;
+    slopes[entry / terms.num_nodes()] += polynomials.slopes[entry] * term;
+  }
+  return Basis1D::from_tables({values.begin(), values.end()}, {slopes.begin(), slopes.end()},
+                              {{x}, {1}});
 }
 
 /// The part of a verb that has only values or only gradients.
@@ -50,15 +67,36 @@ std::vector<Index> sample(Index count, Index most, Index seed) {
 }
 
 Oracle::Oracle(const std::vector<Basis1D>& axes, Precision precision)
-    : axes_(axes), series_(series_of(axes)), tolerance_(axes, series_, precision) {}
+    : axes_(axes),
+      polynomials_(polynomials_of_all(axes)),
+      precision_(precision),
+      tolerance_(axes, polynomials_, precision) {}
 
 Oracle::Oracle(std::shared_ptr<const DenseData> tables, Precision precision)
-    : dense_(std::move(tables)), tolerance_(*dense_, precision) {}
+    : precision_(precision), dense_(std::move(tables)), tolerance_(*dense_, precision) {}
+
+void Oracle::move_points_into_element(Call& call) const {
+  const bool is_float = precision_.epsilon > std::numeric_limits<double>::epsilon();
+  for (Index k = 0; call.has(Role::x) && k < std::ssize(call.elements); ++k) {
+    const auto x = call.item(Role::x, k, 0).of(call.entries[Role::x]);
+    for (Index i = 0; i < std::ssize(x); ++i) {
+      const Polynomials& axis = polynomials_[i / call.elements[k].count];
+      const double moved = std::lerp(axis.lower, axis.upper, (x[i] + 1) / 2);
+      x[i] = is_float ? static_cast<float>(moved) : moved;
+    }
+  }
+}
 
 Result Oracle::reference(const Call& call, double terms, Index seed) const {
   const Index rows = call.size(Role::values) + call.size(Role::gradients);
-  // A row also allocates, which costs as much as some 30 terms.
-  const double share = terms / (static_cast<double>(rows + 1) * (call.sizes.nodes + 30));
+  // A row of a verb's matrix costs a term for each node, or for each node of an axis where the
+  // reference can go axis by axis. Its overhead is that of some 30 terms.
+  const bool by_axes = !dense_ && call.sites == Sites::quadrature;
+  double row_terms = by_axes ? 30 : 30 + call.sizes.nodes;
+  for (const Basis1D& axis : axes_) {
+    row_terms += by_axes ? axis.num_nodes() : axis.num_nodes() * axis.num_nodes();
+  }
+  const double share = terms / (static_cast<double>(rows + 1) * row_terms);
   Result result{"the reference"};
   std::vector<Index> eligible;  // A sample is not spent on elements with no points.
   for (Index k = 0; k < std::ssize(call.elements); ++k) {
@@ -82,8 +120,7 @@ Result Oracle::reference(const Call& call, double terms, Index seed) const {
     const Index k = item / call.components;
     const Index c = item % call.components;
     for (const Role role : {Role::values, Role::gradients}) {
-      if (call.has(role) &&
-          std::isfinite(tolerance_.of(call, call.writes(role) ? role : Role::nodes, k, c))) {
+      if (call.has(role)) {
         evaluate(call, role, k, c, result.entries);
       }
     }
@@ -103,11 +140,16 @@ void Oracle::evaluate(const Call& call, Role role, Index k, Index component,
 
   // At arbitrary points, each has a basis of its own, and its entries are `step` apart.
   const Index step = call.sites == Sites::quadrature ? 1 : call.elements[k].count;
+  const std::vector<double> tolerances = tolerance_.of(call, to, k, component);
   for (Index p = 0; p < step; ++p) {
+    if (!std::isfinite(tolerances[p % std::ssize(tolerances)])) {
+      continue;  // It will not be compared, and its basis may overflow.
+    }
     std::vector<Basis1D> axes = axes_;
     for (std::size_t d = 0; call.sites != Sites::quadrature && d < axes.size(); ++d) {
       const double x = call.item(Role::x, k, 0).of(call.entries[Role::x])[d * step + p];
-      axes[d] = op == Op::weights ? lagrange_on({0}, {{0}, {1}}) : axis_at(axes_[d], series_[d], x);
+      axes[d] =
+          op == Op::weights ? lagrange_on({0}, {{0}, {1}}) : axis_at(axes_[d], polynomials_[d], x);
     }
     std::vector<long double> input;
     for (Index i = forward ? 0 : p; i < std::ssize(in); i += forward ? 1 : step) {
@@ -124,16 +166,29 @@ void Oracle::evaluate(const Call& call, Role role, Index k, Index component,
 
 Finding Oracle::compare(const Call& call, const Result& result, const Result& expected) const {
   Finding worst{call.op, call.describe(), result.source, expected.source};
+  if (result.stray) {
+    const Stray& stray = *result.stray;
+    worst.call += ", in a padded slot";
+    worst.element = call.elements[stray.element].number;
+    worst.component = stray.component;
+    worst.direction = stray.direction;
+    worst.point = stray.slot;
+    worst.value = stray.value;
+    worst.expected = padding_mark;
+    worst.error = std::numeric_limits<double>::infinity();
+    return worst;
+  }
   double most = -1;
   const auto compare_item = [&](Role role, Index k, Index c) {
-    const double tolerance = tolerance_.of(call, role, k, c);
+    const std::vector<double> tolerances = tolerance_.of(call, role, k, c);
     const Call::Item item = call.item(role, k, c);
     const auto values = item.of(result.entries[role]);
     const auto rivals = item.of(expected.entries[role]);
-    for (Index i = 0; i < std::ssize(values) && std::isfinite(tolerance); ++i) {
+    for (Index i = 0; i < std::ssize(values); ++i) {
+      const double tolerance = tolerances[i % std::ssize(tolerances)];
       const double gap = std::abs(values[i] - rivals[i]);
       const double error = std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap;
-      if (excess(error, tolerance) > most) {
+      if (std::isfinite(tolerance) && excess(error, tolerance) > most) {
         most = excess(error, tolerance);
         worst.element = call.elements[k].number;
         worst.component = c;

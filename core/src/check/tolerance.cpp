@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <utility>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 
 namespace sumfact::detail {
 namespace {
-
-using Gain = Tolerance::Gain;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -48,7 +45,13 @@ Gain gain_of(const Basis1D& axis, Flow flow) {
           norm(q, p, flow, [&](int r, int c) { return axis.grad(r, c); })};
 }
 
-/// Of a tensor product, by the product rule.
+/// What a sum of `count` terms can lose. Beyond a random walk, equal terms all round the same way.
+double roundings_of_sum(Index count) {
+  const auto terms = static_cast<double>(count);
+  return 2 * std::sqrt(terms) + terms / 8;
+}
+
+/// The gain of a tensor product, by the product rule.
 Gain operator*(const Gain& a, const Gain& b) {
   return {a.values * b.values, a.gradients * b.values + a.values * b.gradients};
 }
@@ -68,61 +71,38 @@ Gain quadrature_gain(const std::vector<Basis1D>& axes, Flow flow) {
   return gain;
 }
 
-/// For one point anywhere in the element. A series can be far larger than its function, and that
-/// factor goes into the error of one axis at a time.
-Gain point_gain(const std::vector<Basis1D>& axes, const std::vector<Basis1D>& series, Flow flow) {
-  Gain gain;
-  double cancellation = 1;
-  for (std::size_t d = 0; d < series.size(); ++d) {
-    Gain functions{0, 0};
-    constexpr int samples = 23;
-    for (int k = 0; k <= samples; ++k) {
-      const double x = std::cos(std::numbers::pi * k / samples);
-      functions = larger_of(functions, gain_of(axis_at(axes[d], series[d], x), flow));
-    }
-    const Gain longest = gain_of(series[d], Flow::forward);
-    const double summed = flow == Flow::forward ? axes[d].num_nodes() : 1;
-    cancellation = std::max({cancellation, summed * longest.values / functions.values,
-                             summed * longest.gradients / functions.gradients});
-    gain = gain * functions;
+/// What term `k` of an axis adds to the gain of a point, for each unit of its magnitude there. A
+/// forward verb sums over the functions, while a transpose keeps them apart.
+Gain term_gain(const Polynomials& axis, int k, Flow flow) {
+  Gain gain{0, 0};
+  for (std::size_t entry = k; entry < axis.values.size(); entry += axis.num_terms()) {
+    const Gain own{std::abs(axis.values[entry]), std::abs(axis.slopes[entry])};
+    gain = flow == Flow::forward ? Gain{gain.values + own.values, gain.gradients + own.gradients}
+                                 : larger_of(gain, own);
   }
-  return {cancellation * gain.values, cancellation * gain.gradients};
+  return gain;
 }
 
 }  // namespace
 
-Basis1D axis_at(const Basis1D& axis, const Basis1D& series, double x) {
-  if (!axis.nodes().empty()) {
-    return lagrange_on(axis.nodes(), {{x}, {1}});
-  }
-  std::vector<long double> values(axis.num_nodes());
-  std::vector<long double> slopes(axis.num_nodes());
-  long double previous = x;
-  long double term = 1;
-  for (int k = 0; k < series.num_nodes(); ++k) {
-    for (int i = 0; i < axis.num_nodes(); ++i) {
-      values[i] += series.interp(i, k) * term;
-      slopes[i] += series.grad(i, k) * term;
-    }
-    previous = std::exchange(term, 2 * x * term - previous);
-  }
-  return Basis1D::from_tables({values.begin(), values.end()}, {slopes.begin(), slopes.end()},
-                              {{x}, {1}});
-}
-
-Tolerance::Tolerance(const std::vector<Basis1D>& axes, const std::vector<Basis1D>& series,
+Tolerance::Tolerance(const std::vector<Basis1D>& axes, const std::vector<Polynomials>& polynomials,
                      Precision precision)
     : precision_(precision) {
   for (const Basis1D& axis : axes) {
-    roundings_ += 2 * (axis.num_nodes() + axis.num_points());
+    // The roundings along a line are independent, so their sum grows as a random walk does.
+    roundings_ += 2 * std::sqrt(axis.num_nodes() + axis.num_points());
     largest_weight_ *= largest(axis.weights());
   }
-  for (const Basis1D& terms : series) {
-    degree_ += terms.num_nodes() - 1;
+  for (const Polynomials& axis : polynomials) {
+    terms_.push_back({LagrangePolynomials(axis.nodes), {}});
+    for (int k = 0; k < axis.num_terms(); ++k) {
+      for (const Flow flow : {Flow::forward, Flow::transposed}) {
+        terms_.back().gains[index_of(flow)].push_back(term_gain(axis, k, flow));
+      }
+    }
   }
   for (const Flow flow : {Flow::forward, Flow::transposed}) {
     at_quadrature_[index_of(flow)] = quadrature_gain(axes, flow);
-    at_points_[index_of(flow)] = point_gain(axes, series, flow);
   }
 }
 
@@ -130,42 +110,73 @@ Tolerance::Tolerance(const DenseData& tables, Precision precision)
     : precision_(precision), largest_weight_(largest(tables.weights)) {
   const auto points = static_cast<int>(tables.weights.size());
   const auto nodes = static_cast<int>(tables.interp.size()) / points;
-  roundings_ += nodes + tables.dim * points;
+  roundings_ += roundings_of_sum(nodes) + roundings_of_sum(tables.dim * points);
   for (const Flow flow : {Flow::forward, Flow::transposed}) {
     at_quadrature_[index_of(flow)] = {norm(tables.interp, nodes, flow),
                                       norm(tables.grad, nodes, flow)};
   }
 }
 
-double Tolerance::of(const Call& call, Role role, Index k, Index component) const {
-  const auto size_of = [&](Role array) {
-    const Index c = array == Role::x ? 0 : component;
-    return call.reads(array) ? largest(call.item(array, k, c).of(call.entries[array])) : 0;
-  };
+Gain Tolerance::gain_at(const Call& call, Index k, Index point) const {
+  const auto x = call.item(Role::x, k, 0).of(call.entries[Role::x]);
+  Gain gain;
+  for (std::size_t d = 0; d < terms_.size(); ++d) {
+    const std::vector<Gain>& gains = terms_[d].gains[index_of(flow_of(call.op))];
+    const auto terms = terms_[d].polynomials.at(x[d * call.elements[k].count + point]);
+    Gain axis{0, 0};
+    for (std::size_t term = 0; term < terms.size(); ++term) {
+      const auto magnitude = static_cast<double>(std::abs(terms[term]));
+      axis.values += magnitude * gains[term].values;
+      axis.gradients += magnitude * gains[term].gradients;
+    }
+    // A kernel's terms are not normalized, so they can overflow well before the functions do.
+    gain = gain * (axis.values < std::sqrt(precision_.most) ? axis : Gain{infinity, infinity});
+  }
+  return gain;
+}
+
+double Tolerance::bound(double magnitude, double inputs, Gain gain,
+                        double further_roundings) const {
+  const double functions = 1 + gain.values + gain.gradients;
+  return 4 * (magnitude + inputs + functions) < precision_.most
+             ? (roundings_ + further_roundings) *
+                   (precision_.epsilon * magnitude + precision_.least * functions)
+             : infinity;
+}
+
+std::vector<double> Tolerance::of(const Call& call, Role role, Index k, Index component) const {
   const bool at_points = call.sites != Sites::quadrature;
   if (call.op == Op::weights) {
-    return at_points ? 0 : roundings_ * (precision_.epsilon * largest_weight_ + precision_.least);
+    return {at_points ? 0 : roundings_ * (precision_.epsilon * largest_weight_ + precision_.least)};
   }
+  ByRole<double> sizes;
+  for (const Role array : {Role::nodes, Role::values, Role::gradients}) {
+    sizes[array] =
+        call.reads(array) ? largest(call.item(array, k, component).of(call.entries[array])) : 0;
+  }
+  const double inputs = sizes[Role::nodes] + sizes[Role::values] + sizes[Role::gradients];
   const bool forward = flow_of(call.op) == Flow::forward;
-  const Gain gain = (at_points ? at_points_ : at_quadrature_)[index_of(flow_of(call.op))];
-  double result =
-      forward ? (role == Role::values ? gain.values : gain.gradients) * size_of(Role::nodes)
-              : gain.values * size_of(Role::values) + gain.gradients * size_of(Role::gradients);
-  double roundings = roundings_;
-  // Outside [-1, 1], no polynomial grows faster than Chebyshev's.
-  const double growth =
-      at_points ? std::cosh(degree_ * std::acosh(std::max(1.0, size_of(Role::x)))) : 1;
-  if (at_points) {
-    const auto summed = static_cast<double>(forward ? 1 : call.elements[k].count);
-    result *= growth * summed;
-    roundings += summed;
+  const auto magnitude = [&](Gain gain) {
+    return sizes[role] +
+           (forward ? (role == Role::values ? gain.values : gain.gradients) * sizes[Role::nodes]
+                    : gain.values * sizes[Role::values] + gain.gradients * sizes[Role::gradients]);
+  };
+  if (!at_points) {
+    const Gain gain = at_quadrature_[index_of(flow_of(call.op))];
+    return {bound(magnitude(gain), inputs, gain)};
   }
-  result += size_of(role);
-  const double functions = growth * (1 + gain.values + gain.gradients);
-  const double inputs = size_of(Role::nodes) + size_of(Role::values) + size_of(Role::gradients);
-  return 4 * (result + inputs + functions) < precision_.most
-             ? roundings * (precision_.epsilon * result + precision_.least * functions)
-             : infinity;
+
+  std::vector<double> by_point;
+  Gain summed{0, 0};
+  for (Index point = 0; point < call.elements[k].count; ++point) {
+    const Gain gain = gain_at(call, k, point);
+    by_point.push_back(bound(magnitude(gain), inputs, gain));
+    summed = {summed.values + gain.values, summed.gradients + gain.gradients};
+  }
+  if (forward) {
+    return by_point;
+  }
+  return {bound(magnitude(summed), inputs, summed, roundings_of_sum(call.elements[k].count))};
 }
 
 }  // namespace sumfact::detail

@@ -10,9 +10,9 @@ namespace sumfact::detail::simd {
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const TensorTables<Scalar>& tables, Op op) {
   const Shape& shape = tables.shape();
-  Program<Scalar> program =
-      record_sweep(tables, flow_of(op), {1, !differentiates(op), differentiates(op)}, Purpose::verb)
-          .program;
+  const Quantities wanted{
+      .components = 1, .values = !differentiates(op), .gradients = differentiates(op)};
+  Program<Scalar> program = record_sweep(tables, flow_of(op), wanted, Purpose::verb).program;
   program.sides = sides_of({shape.dim, shape.num_nodes(), shape.num_points()}, op);
   const bool unlisted =
       std::any_of(program.steps.begin(), program.steps.end(), [](const auto& step) {

@@ -6,9 +6,9 @@ namespace sumfact::detail::simd {
 namespace {
 
 template <class Scalar, int... Lane>
-SUMFACT_INLINE Pack<Scalar> read_lanes(const Scalar* first, Index step, int count,
+SUMFACT_INLINE Pack<Scalar> read_lanes(const Scalar* first, Index step, int count, Scalar rest,
                                        std::integer_sequence<int, Lane...> /*lanes*/) {
-  return Pack<Scalar>{(Lane < count ? first[Lane * step] : 0)...};
+  return Pack<Scalar>{(Lane < count ? first[Lane * step] : rest)...};
 }
 
 /// The first element of a worker. Workers get equal shares of the points and elements together.
@@ -41,10 +41,10 @@ PointLoops<Scalar> any_size_loops() {
 }  // namespace
 
 template <class Scalar>
-Pack<Scalar> read_points(const Scalar* first, Index step, int count) {
+Pack<Scalar> read_points(const Scalar* first, Index step, int count, Scalar rest) {
   constexpr auto all = std::make_integer_sequence<int, lanes<Scalar>>();
-  return count == lanes<Scalar> ? read_lanes(first, step, lanes<Scalar>, all)
-                                : read_lanes(first, step, count, all);
+  return count == lanes<Scalar> ? read_lanes(first, step, lanes<Scalar>, rest, all)
+                                : read_lanes(first, step, count, rest, all);
 }
 
 template <class Scalar>
@@ -93,7 +93,7 @@ Kernel<PointWork<Scalar>> make_kernel(const PointTables<Scalar>& tables, Op op) 
 }
 
 #define SUMFACT_INSTANTIATE(Scalar)                                                     \
-  template Pack<Scalar> read_points(const Scalar*, Index, int);                         \
+  template Pack<Scalar> read_points(const Scalar*, Index, int, Scalar);                 \
   template void write_points(Pack<Scalar>, Scalar*, Index, int, Update);                \
   template void write_sums(const Pack<Scalar>*, int, const ItemArray<Scalar>&, Update); \
   template Kernel<PointWork<Scalar>> make_kernel(const PointTables<Scalar>&, Op);

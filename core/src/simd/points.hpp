@@ -16,9 +16,9 @@
 
 namespace sumfact::detail::simd {
 
-/// The first `count` lanes from points that follow `first`, and zero in the others.
+/// The first `count` lanes from points that follow `first`, and `rest` in the others.
 template <class Scalar>
-Pack<Scalar> read_points(const Scalar* first, Index step, int count);
+Pack<Scalar> read_points(const Scalar* first, Index step, int count, Scalar rest);
 
 template <class Scalar>
 void write_points(Pack<Scalar> pack, Scalar* first, Index step, int count, Update update);
@@ -56,7 +56,7 @@ class PackedPoints {
       for_each_pack(e, [&](const Point& point, Index first, int count) {
         Value inputs[Point::results] = {};
         for (int k = first_result(); k < Point::results; ++k) {
-          inputs[k] = read_points(entry(k, e, c, first), field(k).point, count);
+          inputs[k] = read_points(entry(k, e, c, first), field(k).point, count, Scalar{});
         }
         point.deposit(inputs, sums);
       });
@@ -65,7 +65,7 @@ class PackedPoints {
   }
 
  private:
-  // Results are numbered as PointContraction has them.
+  // Result 0 is the value, and result 1 + d the derivative along d.
   int first_result() const { return work_.values.data == nullptr ? 1 : 0; }
   const PointField<Scalar>& field(int k) const { return k == 0 ? work_.values : work_.gradients; }
 
@@ -81,7 +81,10 @@ class PackedPoints {
       const int count = static_cast<int>(smaller<Index>(lanes<Scalar>, all - done));
       Value x[Functions::dim];
       for (int d = 0; d < Functions::dim; ++d) {
-        x[d] = read_points(&cloud.x(e, 0, d, first + done), cloud.x.point, count);
+        // Idle lanes repeat a point. Far from the element the functions could overflow, and the
+        // sum over the lanes would then be NaN.
+        const Scalar& coordinate = cloud.x(e, 0, d, first + done);
+        x[d] = read_points(&coordinate, cloud.x.point, count, coordinate);
       }
       visit(Point(functions_, x), first + done, count);
     }

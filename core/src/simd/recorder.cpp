@@ -20,7 +20,7 @@ class Recorder {
     // An operator often wants the values too, which collocation gives for nothing.
     const bool pays = !shape_.collocated && collocation_is_cheaper(shape_);
     if (wanted_.gradients && (pays || purpose_ == Purpose::fused)) {
-      collocated_ = tables.collocated();
+      derivative_axes_ = tables.collocated();
     }
   }
 
@@ -61,7 +61,7 @@ class Recorder {
   void record_forward(Steps<Dim>& steps) {
     ends_at_physics_ = purpose_ == Purpose::fused;
     partials_[0] = recording_.node_tile = gather(shape_.num_nodes(), 0);
-    if (!collocated_.empty()) {
+    if (!derivative_axes_.empty()) {
       sweep_by_collocation<Flow::forward>(steps);
       if (wanted_.values) {
         emit(0, partials_[Dim]);
@@ -85,7 +85,7 @@ class Recorder {
     for (int part = wanted_.values ? 0 : 1; part < parts; ++part) {
       recording_.point_tiles[part] = parts_[part] = free_tile(shape_.num_points());
     }
-    if (!collocated_.empty()) {
+    if (!derivative_axes_.empty()) {
       partials_[Dim] = wanted_.values ? take(0) : none;
       sweep_by_collocation<Flow::transposed>(steps);
     } else {
@@ -105,7 +105,7 @@ class Recorder {
     const bool forward = flow == Flow::forward;
     const bool is_last = axis + 1 == shape_.dim;
     // By collocation, the values at the points stay where they are for the derivatives.
-    const bool meets_caller = is_last && collocated_.empty();
+    const bool meets_caller = is_last && derivative_axes_.empty();
     int& from = partials_[forward ? axis : axis + 1];
     int& to = partials_[forward ? axis + 1 : axis];
     if (meets_caller && !forward) {
@@ -127,9 +127,9 @@ class Recorder {
   void differentiate(Flow flow, int axis) {
     int& values = partials_[shape_.dim];
     const bool adds = flow == Flow::transposed && values != none;
-    const Product<Scalar> product =
-        product_of<Scalar>(collocated_[axis], Factor::grad, flow, shape_.at_points().lines(axis),
-                           shape_.size(shape_.dim, axis), adds ? Update::add : Update::overwrite);
+    const Product<Scalar> product = product_of<Scalar>(
+        derivative_axes_[axis], Factor::grad, flow, shape_.at_points().lines(axis),
+        shape_.size(shape_.dim, axis), adds ? Update::add : Update::overwrite);
     if (flow == Flow::forward) {
       multiply(product, values, derivative_, axis + 1 == shape_.dim && !wanted_.values);
       emit(1 + axis, std::exchange(derivative_, none));
@@ -218,9 +218,9 @@ class Recorder {
   const std::vector<Basis1D>& axes_;
   Quantities wanted_;
   Purpose purpose_;
-  std::vector<Basis1D> collocated_;  // Empty unless gradients are found by collocation.
+  std::vector<Basis1D> derivative_axes_;  // D for each axis, if gradients are found by collocation.
   bool ends_at_physics_ = false;
-  int first_part_ = 0;  // The part that direction 0 of the running sweep stands for.
+  int first_part_ = 0;  // See `emit`. It is 0 in a sweep of values, and 1 in one of derivatives.
   Recording<Scalar> recording_;
 
   // The tiles that are in use, or `none`.

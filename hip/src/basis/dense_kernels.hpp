@@ -37,7 +37,7 @@ class DenseKernels final : public BasisKernels<Scalar> {
     KernelHandle handle;
   };
 
-  Kernel kernels_[2][4]{};  // Indexed by Order, then by Op.
+  Kernel kernels_[2][num_contractions]{};  // Indexed by Order, then by Op.
 };
 
 }  // namespace sumfact::hip::detail

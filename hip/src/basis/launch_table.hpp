@@ -135,7 +135,7 @@ class LaunchTable {
     constexpr int min_unstaged_points = 4;
     spec_.stage_points = shape.dim == 1 || (forward_grad && has_short_rows(shape) &&
                                             (shape.dim == 2 || q < min_unstaged_points));
-    spec_.together = moves_in_one_burst();
+    spec_.one_burst = moves_in_one_burst();
     // Staged stores fill whole cache lines, so the cache has nothing to merge and they can bypass
     // it. That gains nothing on NVIDIA.
     spec_.streaming = amd() && (!forward() || spec_.stage_points);
@@ -197,7 +197,7 @@ class LaunchTable {
   constexpr void plan_along_items() {
     // A transpose loads all directions at once only for lines this short, which take few registers.
     constexpr int max_burst_line = 4;
-    spec_.together = !forward() && spec_.shape.longest_line() <= max_burst_line;
+    spec_.one_burst = !forward() && spec_.shape.longest_line() <= max_burst_line;
     // A second line for each thread doubles the length of the runs, but also the registers. On
     // NVIDIA that pays in 3D, and in 2D only for interpolation with lines at least this long.
     constexpr int min_two_round_line = 10;

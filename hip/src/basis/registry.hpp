@@ -14,7 +14,7 @@ namespace sumfact::hip::detail {
 template <class Scalar>
 struct BuiltKernels {
   Architecture architecture;
-  KernelHandle kernels[2][4];  ///< Indexed by Order, then by Op.
+  KernelHandle kernels[2][num_contractions];  ///< Indexed by Order, then by Op.
 };
 
 using BuiltRegistry = Registry<BuiltKernels<float>, BuiltKernels<double>>;

@@ -31,11 +31,11 @@ const RegistryEntry<BuiltKernels<Scalar>>* find_built(const Request& request) {
 
 Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture) {
   const auto& [shape, op, order, mapping, items, threads, banks, min_occupancy, inline_tables,
-               stage_nodes, stage_points, together, streaming, by_collocation] = spec;
+               stage_nodes, stage_points, one_burst, streaming, by_collocation] = spec;
   const std::string value =
       braced(source_of(shape), text("Op::", op), source_of(order), text("Mapping::", mapping),
              items, threads, banks, min_occupancy, inline_tables, stage_nodes, stage_points,
-             together, streaming, by_collocation);
+             one_burst, streaming, by_collocation);
   return kernel_program(
       "basis/kernels/tensor.hpp", "SUMFACT_KERNEL",
       text("sumfact_", mapping, "_", op, "_", index_of(order)),

@@ -48,8 +48,8 @@ class TensorKernels final : public BasisKernels<Scalar> {
   /// Points to the value of a kernel's second argument, which is its tables.
   const void* tables_for(const Kernel& kernel) const;
 
-  Kernel kernels_[2][4];        // Indexed by Order, then by Op.
-  DeviceTables<Scalar> plain_;  // The unpacked tables, which slab and flat take.
+  Kernel kernels_[2][num_contractions];  // Indexed by Order, then by Op.
+  DeviceTables<Scalar> plain_;           // The unpacked tables, which slab and flat take.
 };
 
 }  // namespace sumfact::hip::detail

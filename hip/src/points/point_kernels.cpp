@@ -29,8 +29,7 @@ PointSpec choose_point_spec(const Architecture& gpu, const Shape& shape, int sca
   PointTablesBy tables = PointTablesBy::address;
   if (shape.longest_line() > longest_fixed_line) {
     tables = PointTablesBy::run_time_sizes;
-  } else if (gpu.vendor == Vendor::nvidia &&
-             fits_in_arguments(shape, Flow::forward, scalar_bytes)) {
+  } else if (gpu.vendor == Vendor::nvidia && point_tables_fit_in_arguments(shape, scalar_bytes)) {
     tables = PointTablesBy::value;
   }
   const int strip = tables == PointTablesBy::run_time_sizes ? run_time_strip : shape.points[0];

@@ -11,7 +11,7 @@
 
 namespace sumfact::hip::detail {
 
-/// How a kernel at points receives the Chebyshev coefficients of the basis functions.
+/// How a kernel at points receives the tables of the basis functions.
 enum class PointTablesBy {
   value,          ///< They are in the kernel's arguments, and their sizes are constants.
   address,        ///< They are in device memory, and their sizes are constants.

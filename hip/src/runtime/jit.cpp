@@ -94,7 +94,10 @@ std::vector<Program> group_programs(std::vector<Program> programs) {
 Kernels obtain_kernels(int device, std::vector<Program> programs) {
   std::vector<std::future<Kernels>> pending;
   for (Program& program : group_programs(std::move(programs))) {
-    pending.push_back(std::async(std::launch::async, find_or_compile, device, std::move(program)));
+    // The first program, which is hiprtc's only one, is compiled on the caller's thread. A new
+    // thread may have as little as 2 MB of stack, where clang expects 8.
+    const auto how = pending.empty() ? std::launch::deferred : std::launch::async;
+    pending.push_back(std::async(how, find_or_compile, device, std::move(program)));
   }
   Kernels all;
   for (std::future<Kernels>& part : pending) {

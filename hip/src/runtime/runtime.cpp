@@ -1,5 +1,7 @@
 #include "runtime/runtime.hpp"
 
+#include <unistd.h>
+
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/path.hpp>
 
@@ -26,6 +28,31 @@ void select(int device) {
   if (current != device) {
     check(SUMFACT_API(SetDevice)(device), "select the device");
   }
+}
+
+/// While it lives, this thread may load code although a stream is being captured in a graph. A verb
+/// at points compiles at its first use, which can be during a capture.
+class OutsideCapture {
+ public:
+  OutsideCapture() { exchange(); }
+  OutsideCapture(const OutsideCapture&) = delete;
+  OutsideCapture& operator=(const OutsideCapture&) = delete;
+  ~OutsideCapture() { exchange(); }
+
+ private:
+  void exchange() { static_cast<void>(SUMFACT_API(ThreadExchangeStreamCaptureMode)(&mode_)); }
+
+  SUMFACT_API(StreamCaptureMode) mode_ = SUMFACT_API(StreamCaptureModeRelaxed);
+};
+
+/// hiprtc works through temporary files, and fails with an empty log where it cannot write them.
+std::string temporary_folder_fault() {
+  const std::string named = environment("TMPDIR");
+  const std::string folder = named.empty() ? "/tmp" : named;
+  return access((folder + "/.").c_str(), W_OK) == 0
+             ? ""
+             : text("\nIt needs a temporary folder, and \"", folder,
+                    "\" cannot be written to: set TMPDIR to one that can.");
 }
 
 /// One run of the run-time compiler.
@@ -72,7 +99,7 @@ class Compilation {
       SUMFACT_RTC(GetProgramLog)(handle_, log.data());
     }
     throw Unavailable(text("run-time compilation failed: ", SUMFACT_RTC(GetErrorString)(status),
-                           "\n", log.c_str()));
+                           temporary_folder_fault(), "\n", log.c_str()));
   }
 
   SUMFACT_RTC(Program) handle_ = nullptr;
@@ -125,6 +152,7 @@ std::string compile(const Program& program) {
 }
 
 std::vector<KernelHandle> load(int device, const Program& program, const std::string& code) {
+  const OutsideCapture allowed;
   check(SUMFACT_API(SetDevice)(device), "select the device");
   vendor::Module module = nullptr;
   check<Unavailable>(vendor::load_module(&module, code.data()), "load compiled kernels");

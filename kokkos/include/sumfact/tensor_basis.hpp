@@ -142,7 +142,7 @@ class TensorBasis : public BasisVerbs<Scalar, Exec> {
 };
 
 /// Whether this build has `path` for the execution space of `exec`. A particular basis may still
-/// need kernels that cannot be compiled. It launches nothing and does not throw.
+/// need kernels that cannot be compiled. Throws std::invalid_argument for a value that is no Path.
 template <class Exec>
 bool available(const Exec& exec, Path path);
 

@@ -12,22 +12,39 @@ class DenseImpl final : public BasisImpl<Scalar, Exec> {
   using Base = BasisImpl<Scalar, Exec>;
 
  public:
-  DenseImpl(const Exec& exec, std::shared_ptr<const DenseData> given, Options options)
+  DenseImpl(const Exec& exec, int dim, const std::vector<double>& interp,
+            const std::vector<double>& grad, const std::vector<double>& weights, Options options)
       : Base(exec, "DenseBasis", options),
-        given_(std::move(given)),
-        tables_(given_->dim, given_->interp, given_->grad, given_->weights, store_.uploader(exec)) {
+        tables_(dim, interp, grad, weights, store_.uploader_in_parts(exec)) {
     this->choose_engine(exec, tables_);
   }
 
   const PointVerbs<Scalar, Exec>* at_points() const override { return nullptr; }
-  Oracle make_oracle() const override { return {given_, Base::precision}; }
+
+  Oracle make_oracle(const Exec& exec) const override {
+    return {std::make_shared<const DenseData>(download(exec)), Base::precision};
+  }
 
   std::shared_ptr<const Base> remake(const Exec& exec, Options options) const override {
-    return std::make_shared<const DenseImpl>(exec, given_, options);
+    const DenseData data = download(exec);
+    return std::make_shared<const DenseImpl>(exec, data.dim, data.interp, data.grad, data.weights,
+                                             options);
   }
 
  private:
-  std::shared_ptr<const DenseData> given_;  // The reference of a check works from these.
+  /// Only checks need the tables on the host, so no copy is kept there.
+  DenseData download(const Exec& exec) const {
+    const auto fetch = [&](const Scalar* table, Index size) {
+      const std::vector<Scalar> entries = to_host(exec, table, size);
+      return std::vector<double>(entries.begin(), entries.end());
+    };
+    const ElementSizes sizes = tables_.sizes();
+    const Index entries = Index{sizes.nodes} * sizes.points;
+    return {sizes.dim, fetch(tables_.matrix(Op::interp_transpose), entries),
+            fetch(tables_.matrix(Op::grad_transpose), sizes.dim * entries),
+            fetch(tables_.point_weights(), sizes.points)};
+  }
+
   DeviceStore<Scalar, Exec> store_;
   DenseTables<Scalar> tables_;
 };
@@ -40,9 +57,7 @@ DenseBasis<Scalar, Exec>::DenseBasis(const Exec& exec, int dim, const std::vecto
                                      const std::vector<double>& grad,
                                      const std::vector<double>& weights, Options options)
     : BasisVerbs<Scalar, Exec>(std::make_shared<const detail::DenseImpl<Scalar, Exec>>(
-          exec,
-          std::make_shared<const detail::DenseData>(detail::DenseData{dim, interp, grad, weights}),
-          options)) {}
+          exec, dim, interp, grad, weights, options)) {}
 
 SUMFACT_INSTANTIATE_CLASS(DenseBasis)
 

@@ -51,8 +51,9 @@ Batch<Scalar> BasisImpl<Scalar, Exec>::check(Op op, const Array<const Scalar>& i
                                              const Array<Scalar>& out, Update update) const {
   check_verb(op);
   const int views = in.layout.rank == 0 ? 1 : 2;
-  if (views != (op == Op::weights ? 1 : 2)) {
-    refuse(call(op), "expected ", 3 - views, " of its Views, got ", views);
+  const int expected = op == Op::weights ? 1 : 2;
+  if (views != expected) {
+    refuse(call(op), "expected ", expected, " of its Views, got ", views);
   }
   return op == Op::weights ? make_weights_batch(call(op), sizes_.points, point_weights_, out)
                            : make_batch(call(op), op, sizes_, in, out, update);

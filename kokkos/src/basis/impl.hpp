@@ -57,7 +57,7 @@ class BasisImpl {
   /// The same basis with other options, for checks. Throws Unavailable.
   virtual std::shared_ptr<const BasisImpl> remake(const Exec& exec, Options options) const = 0;
 
-  virtual Oracle make_oracle() const = 0;
+  virtual Oracle make_oracle(const Exec& exec) const = 0;
 
  protected:
   static constexpr Precision precision{std::numeric_limits<Scalar>::epsilon(),

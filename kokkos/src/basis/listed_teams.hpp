@@ -14,7 +14,8 @@ struct Planned {
   static constexpr Shape shape = Listed::shape;
   static constexpr TeamStyle style = listed_style<ListedSpace>;
   static constexpr TeamPlan plan = plan_team(style, shape, sizeof(Scalar), op, order);
-  static constexpr bool exact_team = style.host_threads == 0;
+  static constexpr bool exact_team =
+      style.host_threads == 0;  // A GPU grants the team size that was planned.
 };
 
 /// The TeamLaunch::Function of a kernel that is specialized for a listed shape.

@@ -68,7 +68,7 @@ struct TeamLaunch {
 /// a verb that only copies.
 template <class Scalar, class Exec>
 struct TeamFunctions {
-  typename TeamLaunch<Scalar, Exec>::Function functions[2][4] = {};
+  typename TeamLaunch<Scalar, Exec>::Function functions[2][num_contractions] = {};
 };
 
 using TeamRegistry =

@@ -37,7 +37,9 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
   const OperatorBasis<Scalar>& for_operators() const { return *for_operators_; }
 
   const PointVerbs<Scalar, Exec>* at_points() const override { return at_points_.get(); }
-  Oracle make_oracle() const override { return {tables_.axes(), Base::precision}; }
+  Oracle make_oracle(const Exec& /*exec*/) const override {
+    return {tables_.axes(), Base::precision};
+  }
 
   std::shared_ptr<const Base> remake(const Exec& exec, Options options) const override {
     return std::make_shared<const TensorImpl>(exec, tables_.axes(), options);
@@ -111,6 +113,9 @@ Description TensorBasis<Scalar, Exec>::describe_at_points(Op op) const {
 
 template <class Exec>
 bool available(const Exec& /*exec*/, Path path) {
+  if (path < Path::automatic || path > Path::hip) {
+    detail::refuse("available", "expected a Path, got ", detail::index_of(path));
+  }
   return path != Path::hip || detail::find_hip_backend<double, Exec>() != nullptr;
 }
 

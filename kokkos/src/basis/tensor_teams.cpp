@@ -98,9 +98,9 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
   }
 
  private:
-  bool listed_ = false;                      // Whether the kernels come from the registry.
-  std::vector<Scalar> packed_[2];            // The tables on the host, indexed by Flow.
-  TeamLaunch<Scalar, Exec> launches_[2][4];  // Indexed by Order, then by Op.
+  bool listed_ = false;            // Whether the kernels come from the registry.
+  std::vector<Scalar> packed_[2];  // The tables on the host, indexed by Flow.
+  TeamLaunch<Scalar, Exec> launches_[2][num_contractions];  // Indexed by Order, then by Op.
 };
 
 }  // namespace

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include <sumfact/detail/check/progress.hpp>
+
 #include "check/replay.hpp"
 
 namespace sumfact {
 namespace detail {
 namespace {
 
-/// Of the reference, for each call: about a fiftieth of a second.
+/// The multiplications that the reference may spend on each call: about a fiftieth of a second.
 constexpr double cross_check_terms = 5e6;
 
 template <class Scalar, class Exec>
@@ -16,8 +18,8 @@ class CrossCheck {
   using Route = std::shared_ptr<const BasisImpl<Scalar, Exec>>;
 
  public:
-  CrossCheck(const Exec& exec, const Route& basis)
-      : exec_(exec), oracle_(basis->make_oracle()), routes_{basis} {
+  CrossCheck(const Exec& exec, const Route& basis, const CheckProgress& progress)
+      : exec_(exec), progress_(progress), oracle_(basis->make_oracle(exec)), routes_{basis} {
     add_route({.path = Path::portable});
     add_route({.mapping = Mapping::team});
     if (add_route({.path = Path::hip}) && basis->at_points() != nullptr) {
@@ -41,7 +43,10 @@ class CrossCheck {
   }
 
  private:
+  /// Makes the basis again with other options. Returns whether that can run.
   bool add_route(Options options) try {
+    progress_(options.mapping == Mapping::automatic ? text("preparing the ", options.path, " path")
+                                                    : text("preparing Mapping::", options.mapping));
     routes_.push_back(routes_.front()->remake(exec_, options));
     return true;
   } catch (const Unavailable& error) {
@@ -72,7 +77,9 @@ class CrossCheck {
     }
   }
 
-  void check(const Call& call) {
+  void check(Call call) {
+    progress_(text(call.op, " ", call.describe()));
+    oracle_.move_points_into_element(call);
     const Result reference = oracle_.reference(call, cross_check_terms, index_of(call.update));
     std::optional<Result> first;
     for (const Order order : orders) {
@@ -100,26 +107,36 @@ class CrossCheck {
   }
 
   const Exec& exec_;
+  const CheckProgress& progress_;
   Oracle oracle_;
   std::vector<Route> routes_;
   Report report_;
 };
 
 }  // namespace
+
+template <class Scalar, class Exec>
+Report cross_check_with_progress(const Exec& exec, const BasisVerbs<Scalar, Exec>& basis,
+                                 const CheckProgress& progress) {
+  return CrossCheck<Scalar, Exec>(exec, BasisImpl<Scalar, Exec>::of(basis), progress).run();
+}
+
 }  // namespace detail
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis) {
-  return detail::CrossCheck<Scalar, Exec>(exec, detail::BasisImpl<Scalar, Exec>::of(basis)).run();
+  return detail::cross_check_with_progress(exec, basis, [](const std::string&) {});
 }
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis) {
-  return detail::CrossCheck<Scalar, Exec>(exec, detail::BasisImpl<Scalar, Exec>::of(basis)).run();
+  return detail::cross_check_with_progress(exec, basis, [](const std::string&) {});
 }
 
-#define SUMFACT_INSTANTIATE(Scalar, Exec)                                     \
-  template Report cross_check(const Exec&, const TensorBasis<Scalar, Exec>&); \
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                                         \
+  template Report detail::cross_check_with_progress(const Exec&, const BasisVerbs<Scalar, Exec>&, \
+                                                    const detail::CheckProgress&);                \
+  template Report cross_check(const Exec&, const TensorBasis<Scalar, Exec>&);                     \
   template Report cross_check(const Exec&, const DenseBasis<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE

@@ -16,7 +16,8 @@ std::string source_of(const BasisImpl<Scalar, Exec>& basis, const Call& call, Or
   return text(ran.path, ": ", ran.kernel);
 }
 
-/// On new arrays, in LayoutRight for Order::entries and else in LayoutLeft. Fences `exec`.
+/// Repeats a call on new arrays, in LayoutRight for Order::entries and else in LayoutLeft. Fences
+/// `exec`.
 template <class Scalar, class Exec>
 Result replay(const Exec& exec, const BasisImpl<Scalar, Exec>& basis, const Call& given,
               Order order) {
@@ -28,7 +29,7 @@ Result replay(const Exec& exec, const BasisImpl<Scalar, Exec>& basis, const Call
       const Arranged<Scalar> arranged(call, role, order);
       views[role] =
           to_device(exec, call.writes(role) ? "sumfact::check::output" : "sumfact::check::input",
-                    arranged.words);
+                    arranged.scalars);
       arrays[role] = {views[role].data(), arranged.layout};
     }
   }
@@ -50,8 +51,10 @@ Result replay(const Exec& exec, const BasisImpl<Scalar, Exec>& basis, const Call
   Result result{source_of(basis, call, order)};
   for (const Role role : roles) {
     if (call.writes(role)) {
-      const std::vector<Scalar> words = to_host(exec, views[role]);
-      result.entries[role] = read<Scalar>(call, role, {words.data(), arrays[role].layout});
+      const std::vector<Scalar> scalars = to_host(exec, views[role]);
+      const Array<const Scalar> written{scalars.data(), arrays[role].layout};
+      result.entries[role] = read(call, role, written);
+      result.stray = result.stray ? result.stray : find_stray(call, role, written);
     }
   }
   return result;

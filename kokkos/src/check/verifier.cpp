@@ -103,7 +103,7 @@ auto Verifier<Scalar, Exec>::references(const Exec& exec) const -> const Referen
     } catch (const Unavailable&) {
       other = nullptr;  // Only the reference can check the results then.
     }
-    references_.emplace(References{basis_.make_oracle(), other});
+    references_.emplace(References{basis_.make_oracle(exec), other});
   }
   return *references_;
 }

@@ -172,6 +172,7 @@ class OperatorImpl {
   }
 
   void sum(const Exec& exec, Index rows, const SumRows<Scalar>& kernel) const {
+    const auto lock = lock_launch<Exec, SumRows<Scalar>>();
     Kokkos::parallel_for(
         sum_label_, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, rows), kernel);
   }

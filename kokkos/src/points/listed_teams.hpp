@@ -12,7 +12,7 @@ void register_shape([[maybe_unused]] PointTeamRegistry& registry) {
   // A longer line does not fit in registers, so such a shape is left to RunTimeFunctions.
   if constexpr (Listed::shape.longest_line() <= longest_fixed_line) {
     constexpr bool inline_tables = listed_style<ListedSpace>.inline_tables &&
-                                   fits_in_arguments(Listed::shape, Flow::forward, sizeof(Scalar));
+                                   point_tables_fit_in_arguments(Listed::shape, sizeof(Scalar));
     using Functions = FixedFunctions<Listed, inline_tables>;
     registry.add(Listed::shape, PointLaunches<Scalar, ListedSpace>::template of<Functions>());
   }

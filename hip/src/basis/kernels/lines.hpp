@@ -88,7 +88,7 @@ class Lines {
 
   /// Whether all directions at the points are loaded before the sweep, or stored after it.
   /// Otherwise each is moved by the step that uses or produces it, which takes fewer registers.
-  static constexpr bool burst = spec.together || spec.stage_points;
+  static constexpr bool burst = spec.one_burst || spec.stage_points;
 
   // A chunk may have more lines than the block can take at once, so the block works through them in
   // rounds. A slot is the register for one entry of a line.

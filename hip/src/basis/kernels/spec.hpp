@@ -31,7 +31,7 @@ struct Spec {
   bool inline_tables = false;  ///< The tables are passed by value. See PackedTables.
   bool stage_nodes = false;    ///< The array at the nodes is staged.
   bool stage_points = false;   ///< The array at the points is staged.
-  bool together = false;       ///< Unstaged points move all directions at once, not one by one.
+  bool one_burst = false;      ///< Unstaged points move all directions at once, not one by one.
   bool streaming = false;      ///< Stores are non-temporal.
 
   /// Whether slab and flat take a gradient by collocation: they interpolate, and then apply D.

@@ -8,6 +8,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <sumfact/detail/kernels/atomic.hpp>
+
 namespace sumfact::detail {
 
 #if defined(KOKKOS_ENABLE_CUDA)
@@ -111,14 +113,20 @@ Kokkos::View<T*, typename Exec::memory_space> allocate([[maybe_unused]] const Ex
 #endif
 }
 
-inline std::mutex host_scratch_mutex;
+template <class Key>
+inline std::mutex launch_mutex;
 
-/// Lets one thread at a time launch teams or reductions on a host, where Kokkos does not. Before
-/// version 4, all such launches share one buffer of scratch memory, with no lock around it.
-template <class Exec>
-[[nodiscard]] std::unique_lock<std::mutex> lock_host_scratch() {
-  if constexpr (KOKKOS_VERSION < 40000 && is_host<Exec>) {
-    return std::unique_lock(host_scratch_mutex);
+/// Makes threads take turns at launching a kernel, where Kokkos would let them race.
+///
+/// On a GPU, Kokkos keeps the attributes of each kernel in a map with no lock, which the first
+/// launch on a device fills. On a host, versions before 4 give all teams and reductions one buffer
+/// of scratch memory, with no lock either.
+template <class Exec, class Kernel>
+[[nodiscard]] std::unique_lock<std::mutex> lock_launch() {
+  if constexpr (!is_host<Exec>) {
+    return std::unique_lock(launch_mutex<Kernel>);
+  } else if constexpr (KOKKOS_VERSION < 40000) {
+    return std::unique_lock(launch_mutex<void>);
   } else {
     return {};
   }
@@ -144,7 +152,7 @@ void launch_league(const Exec& exec, const std::string& label, const LeagueSizes
   // The hint keeps the functor in the kernel's arguments. Through constant memory, a launch would
   // block the host and break stream capture.
   namespace experimental = Kokkos::Experimental;
-  const auto lock = lock_host_scratch<Exec>();
+  const auto lock = lock_launch<Exec, Kernel>();
   Kokkos::parallel_for(
       label, experimental::require(policy, experimental::WorkItemProperty::HintLightWeight),
       kernel);
@@ -156,10 +164,14 @@ KOKKOS_FORCEINLINE_FUNCTION Scalar* team_scratch(const Team& team, int level, in
   return static_cast<Scalar*>(team.team_scratch(level).get_shmem(size * sizeof(Scalar)));
 }
 
-/// Adds to a word that other threads of the device may add to.
+/// Adds to a scalar in global memory that other threads of the device may add to.
 template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION void atomic_sum(Scalar* target, Scalar value) {
+#if defined(SUMFACT_HAS_AMD_ATOMIC_ADD)
+  add_in_hardware(target, value);
+#else
   Kokkos::atomic_add(target, value);
+#endif
 }
 
 /// Level-0 scratch reaches a kernel as a generic pointer. Told where it points, a GPU's compiler

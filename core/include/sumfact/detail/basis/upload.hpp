@@ -35,11 +35,17 @@ bool fits(double value) {
 
 /// Converts values to `Scalar`. Throws std::invalid_argument for one that is out of its range.
 template <class Scalar>
-std::vector<Scalar> narrow(const char* call, const std::vector<double>& values) {
+void check_fits(const char* call, const std::vector<double>& values) {
   const auto bad = std::find_if_not(values.begin(), values.end(), fits<Scalar>);
   if (bad != values.end()) {
     refuse(call, "expected tables and weights that fit the scalar type, got ", *bad);
   }
+}
+
+/// The values in the scalar type. Throws as `check_fits` does.
+template <class Scalar>
+std::vector<Scalar> narrow(const char* call, const std::vector<double>& values) {
+  check_fits<Scalar>(call, values);
   return {values.begin(), values.end()};
 }
 

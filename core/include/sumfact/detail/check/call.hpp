@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct ByRole {
 /// The entries of each array, as (element, comp, dir, point), the last fastest and with no padding.
 using Entries = ByRole<std::vector<double>>;
 
+/// The arguments of a verb, for some or all of the caller's elements.
 struct Call {
   struct Element {
     Index number;  ///< In the caller's arrays.
@@ -49,13 +51,14 @@ struct Call {
 
   void add_element(Index number, Index first, Index count);
 
+  /// Whether the verb has such an array, and whether that is an output.
   bool has(Role role) const;
   bool writes(Role role) const;
 
   /// Whether its result depends on what the array held.
   bool reads(Role role) const { return has(role) && (!writes(role) || update == Update::add); }
 
-  /// Of one component of the `k`th element, in `Entries`.
+  /// Where one component of one element lies in an array of `Entries`.
   struct Item {
     Index start;
     int directions;
@@ -79,19 +82,36 @@ std::vector<double> read(const Call& call, Role role, const Array<const Scalar>&
 /// The same call on arrays that hold its elements alone.
 Call renumbered(Call call);
 
-/// An array for a renumbered call. It is NaN wherever the verb must not read.
+/// What the padded slots of an output hold. It is not NaN, since adding to that would go unseen.
+inline constexpr double padding_mark = -12345;
+
+/// A padded slot that a verb has written to.
+struct Stray {
+  Index element;  ///< Among those of the call.
+  Index component;
+  int direction;  ///< -1 for a value.
+  Index slot;
+  double value;
+};
+
+/// The first padded slot of an output that no longer holds `padding_mark`.
+template <class Scalar>
+std::optional<Stray> find_stray(const Call& call, Role role, const Array<const Scalar>& array);
+
+/// An array for a renumbered call. It is NaN wherever the verb must not read, except that the
+/// padded slots of an output hold `padding_mark`.
 template <class Scalar>
 struct Arranged {
   Arranged(const Call& call, Role role, Order order);
 
   Layout layout;
-  std::vector<Scalar> words;
+  std::vector<Scalar> scalars;
 };
 
 /// The offsets or counts of a renumbered call.
 std::vector<std::int64_t> bounds_of(const Call& call);
 
-/// On seeded random data, with a number of elements that no block or pack divides.
+/// A call on seeded random data, with a number of elements that no block or pack divides.
 Call random_call(Op op, Update update, Sites sites, ElementSizes sizes);
 
 }  // namespace sumfact::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct Result {
   std::string source;
   Entries entries{};
   std::vector<Index> items{};  ///< Those that it has, counting (element, comp). Empty for all.
+  std::optional<Stray> stray{};
 };
 
 /// Whether `a` has more of its tolerance to spare.
@@ -29,10 +31,15 @@ class Oracle {
   Oracle(const std::vector<Basis1D>& axes, Precision precision);
   Oracle(std::shared_ptr<const DenseData> tables, Precision precision);
 
-  /// On a sample of the items that takes about `terms` multiplications, and on at least one.
+  /// Moves the coordinates of a `random_call` from [-1, 1] to the element of this basis.
+  void move_points_into_element(Call& call) const;
+
+  /// The reference's results, on a sample of the items that takes about `terms` multiplications,
+  /// and on at least one. The sample follows `seed`.
   Result reference(const Call& call, double terms, Index seed) const;
 
-  /// Leaves out the items whose inputs are not finite.
+  /// Finds the entry that is furthest out of its tolerance. It leaves out those whose inputs are
+  /// not finite.
   Finding compare(const Call& call, const Result& result, const Result& expected) const;
 
  private:
@@ -40,7 +47,8 @@ class Oracle {
   void evaluate(const Call& call, Role role, Index k, Index component, Entries& results) const;
 
   std::vector<Basis1D> axes_;
-  std::vector<Basis1D> series_;
+  std::vector<Polynomials> polynomials_;
+  Precision precision_;
   std::shared_ptr<const DenseData> dense_;
   Tolerance tolerance_;
 };

@@ -1,5 +1,5 @@
-// The evaluator that kernels are checked against. It applies the dense matrix of a verb, entry by
-// entry in long double, and shares no contraction code with them.
+// The evaluator that kernels are checked against. It applies the tables of a basis by the plainest
+// loops, in long double, and shares no code with any kernel.
 #pragma once
 
 #include <span>

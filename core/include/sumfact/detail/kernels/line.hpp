@@ -36,12 +36,10 @@ SUMFACT_INLINE Value add_dot(Value sum, const Row& row, const Line& line) {
 /// column, and then the odd part (a[c] - a[n - 1 - c]) / 2. The identity is not stored at all.
 enum class Form { general, identity, even, odd };
 
-/// A table whose size is known at compile time.
-template <class Pointer, int Rows, int Columns, Form form = Form::general, int RowStride = Columns,
-          int ColumnStride = 1>
-
 /// A table whose size and form are known at compile time. The strides apply only to the general
 /// form.
+template <class Pointer, int Rows, int Columns, Form form = Form::general, int RowStride = Columns,
+          int ColumnStride = 1>
 struct FixedTable {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;

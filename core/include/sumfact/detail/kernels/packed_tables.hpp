@@ -1,6 +1,6 @@
-// How kernels receive their tables: one array for a flow, holding B and then G for each distinct
-// axis. Each is row-major as that flow applies it, and in the most compact Form that the shape
-// allows.
+// How kernels receive their tables. A flow has one array, which holds B and then G for each
+// distinct axis. Each table is row-major as that flow applies it, and in the most compact Form that
+// the shape allows.
 #pragma once
 
 #include <sumfact/detail/kernels/line.hpp>
@@ -48,10 +48,12 @@ SUMFACT_INLINE constexpr int packed_size(const Shape& shape, Flow flow) {
   return table_slot(shape, flow, shape.dim - 1, Factor::grad).end();
 }
 
-/// Whether the tables leave room for the other arguments within a kernel's 4 KB.
+/// The most that tables may take of a kernel's arguments. The rest is for a verb's pointers,
+/// strides and counts.
+inline constexpr int max_table_argument_bytes = max_functor_bytes - 256;
+
 SUMFACT_INLINE constexpr bool fits_in_arguments(const Shape& shape, Flow flow, int scalar_bytes) {
-  constexpr int other_argument_bytes = 256;  // The pointers, strides and counts of a verb.
-  return packed_size(shape, flow) * scalar_bytes <= max_functor_bytes - other_argument_bytes;
+  return packed_size(shape, flow) * scalar_bytes <= max_table_argument_bytes;
 }
 
 /// Packed tables as a kernel argument: the entries themselves, or their address on the device.
@@ -78,10 +80,15 @@ struct PackedTables<Scalar, Size, false> {
   void set(const Scalar* /*on_host*/, const Scalar* on_device) { entries = on_device; }
 
   SUMFACT_INLINE auto get() const {
-#if defined(__HIP_DEVICE_COMPILE__)
-    auto* constant = (const __attribute__((address_space(4))) Scalar*)entries;
-    asm volatile("" : "+s"(constant));
-    return constant;
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__OPTIMIZE__)
+    // The address is the same in all lanes, but at -O1 the compiler cannot always tell, and then
+    // fails to put it in scalar registers. Reading it from the first lane tells it so.
+    const auto bits = reinterpret_cast<unsigned long long>(entries);
+    const unsigned low = __builtin_amdgcn_readfirstlane(static_cast<unsigned>(bits));
+    const unsigned high = __builtin_amdgcn_readfirstlane(static_cast<unsigned>(bits >> 32));
+    auto address = static_cast<unsigned long long>(high) << 32 | low;
+    asm volatile("" : "+s"(address));
+    return reinterpret_cast<const __attribute__((address_space(4))) Scalar*>(address);
 #else
     return entries;
 #endif

@@ -20,6 +20,7 @@ inline constexpr int num_verbs = index_of(Op::interp_grad_transpose) + 1;
 /// arrays of kernels.
 inline constexpr Op contractions[] = {Op::interp, Op::grad, Op::interp_transpose,
                                       Op::grad_transpose};
+inline constexpr int num_contractions = sizeof(contractions) / sizeof(Op);
 
 /// The way that data moves: forward from the nodes to the points, or transposed from the points to
 /// the nodes.

@@ -22,9 +22,9 @@ class PointContraction {
   SUMFACT_INLINE PointContraction(const Functions& functions, const Value* x)
       : lower_(functions, x),
         count_(functions.template count<Axis>()),
-        values_(functions.template at<Axis, Factor::interp>(x[Axis])),
-        slopes_(functions.template at < Axis,
-                Gradients ? Factor::grad : Factor::interp > (x[Axis])) {}
+        terms_(functions.template terms_at<Axis>(x[Axis])),
+        values_(functions.template sum<Axis, Factor::interp>(terms_)),
+        slopes_(functions.template sum<Axis, slope_factor>(terms_)) {}
 
   /// The number of nodes that these axes span.
   SUMFACT_INLINE int size() const { return count_ * lower_.size(); }
@@ -71,10 +71,14 @@ class PointContraction {
 
  private:
   using Lower = PointContraction<Functions, Gradients, Axis - 1>;
+  using Terms = typename Functions::template Terms<Axis>;
   using Line = typename Functions::template Line<Axis>;
+
+  static constexpr Factor slope_factor = Gradients ? Factor::grad : Factor::interp;
 
   Lower lower_;
   int count_;
+  Terms terms_;
   Line values_;
   Line slopes_;  // The derivatives. Without gradients they are unused, and optimized away.
 };

@@ -94,25 +94,32 @@ class Deposit {
       for (int d = 0; d < dim; ++d) {
         x[d] = work_.cloud.x(e, 0, d, point);
       }
-      tabulate<0, Factor::interp>(x, row + inputs);
+      tabulate<0>(x, row);
     }
     copy_line<inputs>(input, row);
   }
 
-  /// Writes the rest of a row to `entries`, starting with this factor of this axis.
-  template <int Axis, Factor factor>
-  SUMFACT_INLINE void tabulate(const Scalar* x, Scalar* entries) const {
+  /// Writes the functions of this axis and the higher ones to a row.
+  template <int Axis>
+  SUMFACT_INLINE void tabulate(const Scalar* x, Scalar* row) const {
+    const auto terms = functions_.template terms_at<Axis>(x[Axis]);
+    Scalar* const entries = row + offset<Axis>();
+    store<Axis>(functions_.template sum<Axis, Factor::interp>(terms), entries);
+    if constexpr (Gradients) {
+      store<Axis>(functions_.template sum<Axis, Factor::grad>(terms), entries + count<Axis>());
+    }
+    if constexpr (Axis + 1 < dim) {
+      tabulate<Axis + 1>(x, row);
+    }
+  }
+
+  template <int Axis, class Line>
+  SUMFACT_INLINE void store(const Line& line, Scalar* entries) const {
     [[maybe_unused]] constexpr int unroll =
         Functions::template unroll<0> == 1 ? 1 : longest_fixed_line;
-    const auto line = functions_.template at<Axis, factor>(x[Axis]);
     SUMFACT_UNROLL_BY(unroll)
     for (int i = 0; i < count<Axis>(); ++i) {
       entries[i] = line[i];
-    }
-    if constexpr (Gradients && factor == Factor::interp) {
-      tabulate<Axis, Factor::grad>(x, entries + count<Axis>());
-    } else if constexpr (Axis + 1 < dim) {
-      tabulate<Axis + 1, Factor::interp>(x, entries + count<Axis>());
     }
   }
 
