@@ -30,12 +30,8 @@ set(SUMFACT_SHAPES default CACHE STRING "The shapes to specialize kernels for: s
 set(SUMFACT_HOST_ARCH "" CACHE STRING "The -march of the host kernels, such as native or x86-64-v3")
 option(SUMFACT_WERROR "Treat compiler warnings as errors" OFF)
 option(SUMFACT_COMMAND "Build the sumfact command" ${PROJECT_IS_TOP_LEVEL})
-cmake_dependent_option(SUMFACT_HIP "Build the HIP path" ON "Kokkos_ENABLE_HIP OR Kokkos_ENABLE_CUDA" OFF)
-
-set(SUMFACT_KOKKOS_HAS_DEVICE OFF)
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
-  set(SUMFACT_KOKKOS_HAS_DEVICE ON)
-endif()
+cmake_dependent_option(SUMFACT_HIP "Build the HIP path" ON
+                       [[SUMFACT_KOKKOS_DEVICE MATCHES "HIP|CUDA"]] OFF)
 
 add_subdirectory(core)
 add_subdirectory(hip)

@@ -17,7 +17,7 @@ endfunction()
 
 # For a target with no device code. A GPU's compiler would otherwise compile each source twice.
 function(sumfact_host_only target)
-  if(CMAKE_CXX_COMPILER MATCHES "hipcc$")
+  if(SUMFACT_COMPILER_ASSUMES_HIP)
     target_compile_options(${target} PRIVATE "SHELL:-x c++")
   elseif(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     target_compile_options(${target} PRIVATE --host-only)
@@ -36,7 +36,7 @@ endfunction()
 # takes several times as long to optimize as to compile. A build for a GPU is left as it is, since
 # hipcc would apply the level to kernels too.
 function(sumfact_optimize_less target level)
-  if(NOT SUMFACT_KOKKOS_HAS_DEVICE)
+  if(NOT SUMFACT_KOKKOS_DEVICE)
     target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${level}>)
   endif()
 endfunction()

@@ -1,5 +1,9 @@
 # Sourced by the scripts that need Debian packages.
 
+# What the library, its command, its tests and its benchmarks need, beside Kokkos.
+build_packages=(g++ cmake ninja-build git libeigen3-dev libgmock-dev libbenchmark-dev libcli11-dev
+  nlohmann-json3-dev libboost-context-dev)
+
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

@@ -8,10 +8,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(architectures gfx90a gfx942 gfx950 gfx1100 gfx1201)
 set(listed_architectures ${architectures})
 set(fused_architectures gfx90a gfx942)
-option(QUICK "Leave out architectures whose code is much like another's" OFF)
+set(fused_sources ../../examples/bakeoff/mass.cpp ../../examples/bakeoff/poisson.cpp)
+option(QUICK "Leave out architectures and degrees whose code is much like another's" OFF)
 if(QUICK)
   list(REMOVE_ITEM listed_architectures gfx950 gfx1201)
   list(REMOVE_ITEM fused_architectures gfx90a)
+  set(fused_sources fused_sample.cpp)
 endif()
 
 # Debian's Kokkos is built for OpenMP but has the HIP headers. Its configuration headers, switched
@@ -43,55 +45,119 @@ target_include_directories(Kokkos::kokkoscore INTERFACE "${PROJECT_BINARY_DIR}/k
 target_compile_options(Kokkos::kokkoscore INTERFACE -fno-gpu-rdc --offload-arch=gfx942)
 add_library(Kokkos::kokkos ALIAS Kokkos::kokkoscore)
 
-# The portable kernels and the bridge, and the programs that only a GPU build has.
+# The whole library, and the programs that only a GPU build has. Host code is only being checked
+# here, so it is not optimized.
 set(SUMFACT_SHAPES 1d-p3q3-float 3d-p4q5 3d-p8q9 CACHE STRING "" FORCE)
 set(SUMFACT_WERROR ON CACHE BOOL "")
 find_package(hip REQUIRED)
 add_subdirectory(../.. sumfact)
-add_library(gpu_programs OBJECT ../../examples/fused_divergence.cpp ../hip/gpu_test.cpp)
+add_library(gpu_programs OBJECT ../../examples/fused_divergence.cpp ../runtime/gpu_test.cpp)
 target_include_directories(gpu_programs PRIVATE .. ../../kokkos/src)
 target_link_libraries(gpu_programs PRIVATE sumfact sumfact_hip hip::host)
 sumfact_warnings(gpu_programs)
+sumfact_compile_together(gpu_programs)
+foreach(target sumfact_core sumfact_simd sumfact_hip)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+foreach(target sumfact sumfact_front sumfact_team_kernels sumfact_hip_kernels gpu_programs)
+  target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -O0")
+endforeach()
 
-# The listed shapes, as a code object for each source file. Compiling for the device alone writes no
-# list of the headers that it read.
-set(device_only --offload-device-only --no-gpu-bundle-output -Wno-unused-command-line-argument)
-file(GLOB_RECURSE headers ../../core/*.hpp ../../hip/*.hpp)
+# Has report.py read the objects of these targets as kernels of one origin.
+function(report origin)
+  list(TRANSFORM ARGN REPLACE ".+" "$<JOIN:$<TARGET_OBJECTS:\\0>,\n>\n")
+  list(JOIN ARGN "" objects)
+  file(GENERATE OUTPUT ${origin}.txt CONTENT "${objects}")
+endfunction()
+report(portable sumfact sumfact_team_kernels sumfact_front)
+
+# Makes each object of a target a code object for one GPU. Compiling for the device alone writes no
+# list of the headers that it read, so the objects depend on all.
+file(GLOB_RECURSE headers ../../core/*.hpp ../../hip/*.hpp ../../kokkos/*.hpp ../../examples/bakeoff/*.hpp)
+function(compile_for_device target architecture)
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(${target} PRIVATE --offload-arch=${architecture} --offload-device-only
+                                           --no-gpu-bundle-output -Wno-unused-command-line-argument)
+  get_target_property(sources ${target} SOURCES)
+  set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${headers}")
+endfunction()
+
+# The same for sources that include Kokkos.
+function(add_device_code target architecture)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE ../../core/include ../../kokkos/include ../../hip/include)
+  target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/kokkos" "${kokkos_headers}")
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  sumfact_warnings(${target})
+  compile_for_device(${target} ${architecture})
+endfunction()
+
+# The HIP path's listed shapes.
 foreach(architecture IN LISTS listed_architectures)
   sumfact_add_hip_path(${architecture} ARCHITECTURES ${architecture} SHAPES default short)
   set_target_properties(${architecture} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
-  target_compile_options(${architecture}_kernels PRIVATE --offload-arch=${architecture} ${device_only})
-  get_target_property(sources ${architecture}_kernels SOURCES)
-  set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${headers}")
-  list(APPEND listed "$<JOIN:$<TARGET_OBJECTS:${architecture}_kernels>,\n>")
+  compile_for_device(${architecture}_kernels ${architecture})
+  list(APPEND listed ${architecture}_kernels)
 endforeach()
-list(JOIN listed "\n" listed)
-file(GENERATE OUTPUT listed.txt CONTENT "${listed}\n")
+report(listed ${listed})
 
-# The operators of the bake-off problems, likewise.
-file(GLOB_RECURSE kokkos_side ../../kokkos/include/*.hpp ../../examples/bakeoff/*.hpp)
-set(operators ../../examples/bakeoff/mass.cpp ../../examples/bakeoff/poisson.cpp)
-set_source_files_properties(${operators} PROPERTIES OBJECT_DEPENDS "${headers};${kokkos_side}")
+# The operators of the bake-off problems.
 foreach(architecture IN LISTS fused_architectures)
-  add_library(${architecture}_fused OBJECT ${operators})
-  set_target_properties(${architecture}_fused PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_include_directories(${architecture}_fused PRIVATE ../../core/include ../../kokkos/include)
-  target_include_directories(${architecture}_fused SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/kokkos" "${kokkos_headers}")
-  target_compile_features(${architecture}_fused PRIVATE cxx_std_20)
-  target_compile_options(${architecture}_fused PRIVATE --offload-arch=${architecture} ${device_only})
-  sumfact_warnings(${architecture}_fused)
-  string(APPEND fused "$<JOIN:$<TARGET_OBJECTS:${architecture}_fused>,\n>\n")
+  add_device_code(${architecture}_fused ${architecture} ${fused_sources})
+  list(APPEND fused ${architecture}_fused)
 endforeach()
-file(GENERATE OUTPUT fused.txt CONTENT "${fused}")
+set_target_properties(gfx942_fused PROPERTIES EXPORT_COMPILE_COMMANDS ON)  # For the linter.
+report(fused ${fused})
+
+# A user's operators in both scalar types, for each GPU that can add them atomically.
+foreach(architecture gfx90a gfx942 gfx950)
+  add_device_code(${architecture}_scatter ${architecture} operator_sample.cpp)
+  list(APPEND scatter ${architecture}_scatter)
+endforeach()
+set_target_properties(gfx942_scatter PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+report(scatter ${scatter})
+
+# Those operators and a kernel of each of the library's families, as debug builds compile them.
+foreach(level 0 g 1)
+  add_device_code(at_O${level} gfx90a library_sample.cpp)
+  target_include_directories(at_O${level} PRIVATE ../../hip/src ../../kokkos/src
+                                                  "${PROJECT_BINARY_DIR}/gfx90a_listed")
+  target_compile_options(at_O${level} PRIVATE -O${level} -UNDEBUG)
+endforeach()
+set_target_properties(at_O0 PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 
 # Shapes from hiprtc.
 add_executable(compile_at_run_time compile_at_run_time.cpp)
 target_link_libraries(compile_at_run_time PRIVATE sumfact_hip)
+target_compile_options(compile_at_run_time PRIVATE -O0)
+sumfact_host_only(compile_at_run_time)
 sumfact_warnings(compile_at_run_time)
+
+# Further arguments are a command that runs the compiler.
+function(add_hiprtc_samples folder architecture)
+  add_custom_command(OUTPUT ${folder}/${architecture}.done DEPENDS compile_at_run_time
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf ${folder}/${architecture}
+    COMMAND ${ARGN} $<TARGET_FILE:compile_at_run_time> ${architecture} ${folder}/${architecture}
+    COMMAND "${CMAKE_COMMAND}" -E touch ${folder}/${architecture}.done VERBATIM)
+  add_custom_target(${folder}_${architecture} ALL DEPENDS ${folder}/${architecture}.done)
+endfunction()
 foreach(architecture IN LISTS architectures)
-  add_custom_command(OUTPUT hiprtc/${architecture}.done DEPENDS compile_at_run_time
-    COMMAND "${CMAKE_COMMAND}" -E rm -rf hiprtc/${architecture}
-    COMMAND compile_at_run_time ${architecture} hiprtc/${architecture}
-    COMMAND "${CMAKE_COMMAND}" -E touch hiprtc/${architecture}.done)
-  add_custom_target(hiprtc_${architecture} ALL DEPENDS hiprtc/${architecture}.done)
+  add_hiprtc_samples(hiprtc ${architecture})
 endforeach()
+
+# MI250X sites have ROCm 6.3, whose hiprtc is LLVM 19 and makes other choices. It gets the 2 MB of
+# stack that a thread has under `ulimit -s unlimited`, since users may make a basis on any thread.
+set(ROCM_6_3 "" CACHE PATH "An installation of ROCm 6.3's runtime")
+if(ROCM_6_3)
+  set(old_hiprtc env "LD_LIBRARY_PATH=${ROCM_6_3}/lib")
+  add_hiprtc_samples(hiprtc-6.3 gfx90a prlimit --stack=2097152 ${old_hiprtc})
+  add_custom_target(missing_temporary_folder ALL VERBATIM DEPENDS compile_at_run_time
+    COMMAND sh -c "\"$@\" 2>&1 | grep -q 'set TMPDIR'" sh ${old_hiprtc} TMPDIR=/missing
+            $<TARGET_FILE:compile_at_run_time> gfx90a unused)
+else()
+  message(WARNING "ROCM_6_3 is not set, so nothing is compiled with ROCm 6.3's hiprtc.")
+endif()
+
+add_custom_target(cluster_builds ALL VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${sumfact_SOURCE_DIR}" "-DWORK=${PROJECT_BINARY_DIR}/clusters"
+          -P "${PROJECT_SOURCE_DIR}/cluster_test.cmake")

@@ -10,8 +10,10 @@
 
 #include "basis/dense_kernels.hpp"
 #include "basis/launch_table.hpp"
+#include "basis/tensor_kernels.hpp"
 #include "points/point_kernels.hpp"
 #include "runtime/jit.hpp"
+#include "runtime/programs.hpp"
 
 namespace sumfact::hip::detail {
 namespace {
@@ -63,6 +65,21 @@ struct Compiler {
     compile("budgeted", text("dense ", sizes.points, "x", sizes.nodes), programs);
   }
 
+  /// Users compile an operator's scatter with hipcc. This shows what hiprtc's version of the same
+  /// compiler makes of its atomic addition.
+  void scatter() const {
+    const char* const source = R"(#include <sumfact/detail/kernels/atomic.hpp>
+extern "C" __global__ void sumfact_scatter_double(double* y, const int* unknowns) {
+  sumfact::detail::add_in_hardware(y + unknowns[threadIdx.x], 1.0);
+}
+extern "C" __global__ void sumfact_scatter_float(float* y, const int* unknowns) {
+  sumfact::detail::add_in_hardware(y + unknowns[threadIdx.x], 1.0F);
+})";
+    if (architecture.starts_with("gfx9")) {
+      compile("other", "atomic", {{source, embedded_headers(), {}, architecture}});
+    }
+  }
+
   void compile(const char* subfolder, const std::string& basis,
                const std::vector<Program>& programs) const {
     std::filesystem::create_directories(folder / subfolder);
@@ -85,6 +102,7 @@ void compile_samples(const Compiler& compiler) {
   }
   compiler.dense({3, 4, 4});
   compiler.dense({3, 35, 46});
+  compiler.scatter();
 }
 
 }  // namespace

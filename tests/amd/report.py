@@ -5,13 +5,17 @@ import functools
 import itertools
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 
 import yaml
 
 VERBS = ["interp", "grad", "interp_transpose", "grad_transpose"]
+SCALARS = {"f": "float", "d": "double"}
+CONTROL = "control with a compare-and-swap loop"
 
 
 @dataclasses.dataclass
@@ -35,7 +39,7 @@ GPUS = {
 class Kernel:
     architecture: str
     name: str
-    origin: str  # listed, fused or hiprtc
+    origin: str  # listed, portable, fused, scatter, or the folder of a version of hiprtc
     budgeted: bool  # may use no scratch memory
     notes: dict
     code: str
@@ -49,27 +53,43 @@ class Kernel:
         blocks = min(slots // block, gpu.lds // max(self.notes[".group_segment_fixed_size"], 1))
         return blocks * block / 4
 
+    def loops_on_compare_and_swap(self) -> bool:
+        """Kokkos takes a lock on scratch memory by a 32-bit compare-and-swap in every team kernel,
+        so the sign of a loop in place of an add is that the add is missing."""
+        return not re.search(r"_atomic_add_f(32|64)", self.code) or "cmpswap_x2" in self.code
+
     def faults(self) -> list[str]:
+        if self.origin == "scatter":
+            return self.scatter_faults()
         found = []
         if self.budgeted and self.notes[".private_segment_fixed_size"] > 0:
             found.append("scratch memory")
         if self.budgeted and self.notes[".vgpr_spill_count"] > 0:
             found.append("a VGPR spill")
+        if self.origin == "portable":
+            return found  # Kokkos hands out scratch memory as generic pointers, and sizes its own teams.
         if re.search(r"\bflat_(load|store|atomic)", self.code):
             found.append("flat_ accesses")
         if " mfma " in self.name and "v_mfma_f64_16x16x4" not in self.code:
             found.append("no MFMA instruction")
+        if self.origin == "fused":
+            return found + self.scatter_faults()
         nodes = [int(p) for p in re.findall(r"p(\d+)q", self.name)]
-        if self.architecture in ("gfx90a", "gfx942") and self.origin != "fused" and max(nodes, default=0) <= 8:
-            if self.waves() < 3:
-                found.append("fewer than 3 waves on a SIMD")
+        if self.architecture in ("gfx90a", "gfx942") and max(nodes, default=0) <= 8 and self.waves() < 3:
+            found.append("fewer than 3 waves on a SIMD")
         return found
+
+    def scatter_faults(self) -> list[str]:
+        if self.name == CONTROL:
+            missed = self.architecture == "gfx90a" and not self.loops_on_compare_and_swap()
+            return ["its loop was not found, so no other would be"] if missed else []
+        return ["a compare-and-swap loop"] if self.loops_on_compare_and_swap() else []
 
     def __str__(self) -> str:
         keys = ["max_flat_workgroup_size", "vgpr_count", "sgpr_count", "group_segment_fixed_size",
                 "private_segment_fixed_size", "vgpr_spill_count", "sgpr_spill_count"]
         numbers = "".join(f"{self.notes['.' + key]:8}" for key in keys)
-        return f"{self.architecture:8}{self.name:62}{numbers}{self.waves():8.2f}"
+        return f"{self.architecture:8}{self.name:76}{numbers}{self.waves():8.2f}"
 
 
 def output_of(*command: object) -> str:
@@ -81,7 +101,7 @@ def listed_name(symbol: str) -> str:
     match = re.search(r"shape_(\w+?)ELi0E.*?OpE(\d).*?OrderE(\d)", symbol)
     if not match:
         kernel, scalar = re.search(r"\d(copy|ones)I(.)", symbol).groups()
-        return f"{kernel} {'float' if scalar == 'f' else 'double'}"
+        return f"{kernel} {SCALARS[scalar]}"
     shape, verb, order = match.groups()
     return f"{shape.replace('_', '-')} lines {VERBS[int(verb)]} {['entries', 'items'][int(order)]}"
 
@@ -106,31 +126,59 @@ def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | N
     architecture = re.search(r"gfx\w+", metadata["amdhsa.target"]).group()
     parts = re.split(r"^[0-9a-f]+ <(\S+)>:$", output_of("llvm-objdump-21", "-d", path), flags=re.M)
     code = dict(zip(parts[1::2], parts[2::2]))
-    budgeted = origin != "hiprtc" or path.parent.name == "budgeted"
-    return [Kernel(architecture, name, origin, budgeted, k, code[k[".name"]])
+    budgeted = not origin.startswith("hiprtc") or path.parent.name == "budgeted"
+    # Functions of a length that is known only at run time cannot be held in registers.
+    return [Kernel(architecture, name, origin, budgeted and "RunTimeFunctions" not in name, k, code[k[".name"]])
             for k in metadata["amdhsa.kernels"] if (name := name_of(k[".name"]))]
 
 
+def scatter_name(symbol: str) -> str | None:
+    if "LoopControl" in symbol:
+        return CONTROL
+    match = re.search(r"(Column|OperatorTeam)Kernel.*make_diffusionI(.)", symbol)
+    return match and f"scatter of {match[1]}Kernel {SCALARS[match[2]]}"
+
+
+def portable_name(symbol: str) -> str | None:
+    """None for Kokkos's own kernels."""
+    name = output_of("c++filt", symbol)
+    functor = re.search(r"Parallel(?:For|Reduce)<.*?(sumfact::.*?), Kokkos::\w+Policy", name)
+    return functor and re.sub(r"[\w:]*::|\(anonymous namespace\)|Kernel| ", "", functor[1])
+
+
+def portable_kernels_in(path: pathlib.Path) -> list[Kernel]:
+    """The library's objects hold host code, with the GPU's bundled in a section."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copy(path, folder)
+        output_of("llvm-objdump-21", "--offloading", copy)
+        return [kernel for code in pathlib.Path(folder).glob("*gfx*")
+                for kernel in kernels_in(code, "portable", portable_name)]
+
+
 def main(build: pathlib.Path) -> int:
-    kernels = []
-    for origin, name_of in [("listed", listed_name), ("fused", fused_name)]:
-        for line in (build / f"{origin}.txt").read_text().splitlines():
-            found = kernels_in(pathlib.Path(line), origin, name_of)
-            assert found, f"{line} has no kernel"
+    def objects_of(origin: str) -> list[pathlib.Path]:
+        return [pathlib.Path(line) for line in (build / f"{origin}.txt").read_text().splitlines()]
+
+    kernels = [kernel for path in objects_of("portable") for kernel in portable_kernels_in(path)]
+    assert kernels, "the portable path has no kernel"
+    for origin, name_of in [("listed", listed_name), ("fused", fused_name), ("scatter", scatter_name)]:
+        for path in objects_of(origin):
+            found = kernels_in(path, origin, name_of)
+            assert found, f"{path} has no kernel"
             kernels += found
-    for path in build.glob("hiprtc/*/*/*"):
-        kernels += kernels_in(path, "hiprtc", functools.partial(compiled_name, path))
+    for path in build.glob("hiprtc*/*/*/*"):
+        kernels += kernels_in(path, path.relative_to(build).parts[0], functools.partial(compiled_name, path))
     kernels.sort(key=lambda k: (k.architecture, k.origin, k.name))
 
     headings = ["threads", "VGPRs", "SGPRs", "LDS", "scratch", "V spill", "S spill", "waves"]
-    print(" " * 70 + "".join(f"{heading:>8}" for heading in headings))
+    print(" " * 84 + "".join(f"{heading:>8}" for heading in headings))
     print("\n".join(map(str, kernels)), end="\n\n")
     for (architecture, origin), group in itertools.groupby(kernels, lambda k: (k.architecture, k.origin)):
         own = list(group)
         print(f"{architecture}: {len(own)} {origin} kernels with at most "
               f"{max(k.notes['.vgpr_count'] for k in own)} VGPRs and at least "
               f"{min(k.waves() for k in own):g} waves on a SIMD")
-    faults = [f"{k.architecture} {k.name}: {fault}" for k in kernels for fault in k.faults()]
+    faults = [f"{k.architecture} {k.origin} {k.name}: {fault}" for k in kernels for fault in k.faults()]
     print("\n".join(faults) or "Every kernel is within its budget.")
     return 1 if faults else 0
 

@@ -4,7 +4,7 @@ target_link_libraries(misuse PRIVATE sumfact)
 target_compile_definitions(misuse PRIVATE MISTAKES)
 set_target_properties(misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 sumfact_script_test(misuse packaging/misuse_test.cmake "BINARY=${PROJECT_BINARY_DIR}"
-                    HAS_DEVICE=${SUMFACT_KOKKOS_HAS_DEVICE})
+                    HAS_DEVICE=${SUMFACT_KOKKOS_DEVICE})
 
 # These compile here too, as a control and for the linters.
 sumfact_test_objects(correct_use misuse.cpp consumer/consumer.cpp)
@@ -17,7 +17,7 @@ endforeach()
 set_tests_properties(misuse consumer_install consumer_archive PROPERTIES RESOURCE_LOCK build_tree)
 set_tests_properties(consumer_source PROPERTIES COST 200)
 
-if(NOT SUMFACT_KOKKOS_HAS_DEVICE)
+if(NOT SUMFACT_KOKKOS_DEVICE)
   sumfact_script_test(released_cmake release/cmake_test.cmake ${toolchain})
 endif()
 

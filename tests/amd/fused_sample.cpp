@@ -1,0 +1,11 @@
+// Each of the bake-off's operators at its highest degree, where it takes the most registers.
+#include "../../examples/bakeoff/operators.hpp"
+
+namespace bakeoff {
+
+template sumfact::Operator<double> make_mass_for<1, 9>(const Problem&);
+template sumfact::Operator<double> make_mass_for<3, 9>(const Problem&);
+template sumfact::Operator<double> make_poisson_for<1, 9>(const Problem&);
+template sumfact::Operator<double> make_poisson_for<3, 9>(const Problem&);
+
+}  // namespace bakeoff
