@@ -94,7 +94,11 @@ endfunction()
 
 # The HIP path's listed shapes.
 foreach(architecture IN LISTS listed_architectures)
-  sumfact_add_hip_path(${architecture} ARCHITECTURES ${architecture} SHAPES default short)
+  set(shapes default short)
+  if(QUICK AND NOT architecture STREQUAL "gfx942")
+    set(shapes short 3d-p8q9 3d-p9q10)  # The two that come nearest to the budgets.
+  endif()
+  sumfact_add_hip_path(${architecture} ARCHITECTURES ${architecture} SHAPES ${shapes})
   set_target_properties(${architecture} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
   compile_for_device(${architecture}_kernels ${architecture})
   list(APPEND listed ${architecture}_kernels)

@@ -52,6 +52,18 @@ SUMFACT_INLINE int opaque_rank(int rank) {
   return rank;
 }
 
+/// Makes AMD's compiler compute these values before whatever follows. It may otherwise move their
+/// arithmetic past a barrier that their loads cannot pass, and hold every load in a register.
+template <int Count, class Scalar>
+SUMFACT_INLINE void finish_here([[maybe_unused]] Scalar* values) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  SUMFACT_UNROLL
+  for (int k = 0; k < Count; ++k) {
+    asm volatile("" : "+v"(values[k]));
+  }
+#endif
+}
+
 /// Spreads the indices below `count` over a team. An index goes to the same thread in every call,
 /// so two loops that update the same memory by index need no barrier between them.
 template <TeamLike Team, class Visit>

@@ -27,7 +27,7 @@ class PointContraction {
         slopes_(functions.template sum<Axis, slope_factor>(terms_)) {}
 
   /// The number of nodes that these axes span.
-  SUMFACT_INLINE int size() const { return count_ * lower_.size(); }
+  SUMFACT_INLINE int size() const { return count() * lower_.size(); }
 
   /// Sets `sums` to the results for the nodal values at `u`, which lie `step` apart. Axis 0 is
   /// contracted first.
@@ -35,7 +35,7 @@ class PointContraction {
     [[maybe_unused]] constexpr int unroll = Functions::template unroll<Axis>;
     clear<results>(sums);
     SUMFACT_UNROLL_BY(unroll)
-    for (int i = 0; i < count_; ++i) {
+    for (int i = 0; i < count(); ++i) {
       Value below[Lower::results];
       lower_.evaluate(u + i * lower_.size() * step, step, below);
       const Value value = values_[i];
@@ -55,7 +55,7 @@ class PointContraction {
   /// The adjoint of `evaluate`. It takes one input for each result, and adds the point's
   /// contribution to `sums`, which has one entry for each node.
   SUMFACT_INLINE void deposit(const Value* inputs, Value* sums) const {
-    for (int i = 0; i < count_; ++i) {
+    for (int i = 0; i < count(); ++i) {
       Value below[Lower::results];
       const Value value = values_[i];
       SUMFACT_UNROLL
@@ -75,6 +75,13 @@ class PointContraction {
   using Line = typename Functions::template Line<Axis>;
 
   static constexpr Factor slope_factor = Gradients ? Factor::grad : Factor::interp;
+
+  /// A constant must not be read from the member. LLVM 19 keeps that in memory until the loops over
+  /// it are unrolled, and does not unroll them until it is out of memory.
+  SUMFACT_INLINE int count() const {
+    constexpr int fixed = Functions::template fixed_count<Axis>;
+    return fixed > 0 ? fixed : count_;
+  }
 
   Lower lower_;
   int count_;

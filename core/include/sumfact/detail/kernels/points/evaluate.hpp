@@ -43,14 +43,14 @@ class Evaluation {
       : team_(team), plan_(plan), functions_(functions), work_(work), scratch_(scratch) {}
 
   SUMFACT_INLINE void run(League league) const {
-    for_each_run(team_, league, plan_.threads, work_.cloud.size,
-                 [&](Index first, Index last) { run(first, last); });
+    for_each_run(team_, league, plan_.threads, work_.cloud.size, *this);
   }
 
- private:
   /// Evaluates one run of points. A thread that has no point still helps to stage and takes part in
   /// the barriers, so it computes at the origin and discards its result.
-  SUMFACT_INLINE void run(Index first, Index last) const {
+  ///
+  /// A lambda in its place would be too large for LLVM 19 to inline.
+  SUMFACT_INLINE void operator()(Index first, Index last) const {
     const Cloud<Scalar>& cloud = work_.cloud;
     const Index index = smaller(first + team_.team_rank(), last);
     auto at = cloud.locate(index);
@@ -73,6 +73,7 @@ class Evaluation {
       if (staged) {
         stage(work_.nodes.from(low, c), high - low + 1, point.size());
         point.evaluate(scratch_ + (element - low) * plan_.pitch, 1, sums);
+        finish_here<Point::results>(sums);
         team_.team_barrier();
       } else {
         point.evaluate(work_.nodes.from(element, c).data, work_.nodes.entry, sums);
@@ -89,6 +90,7 @@ class Evaluation {
     }
   }
 
+ private:
   /// Copies one component of `elements` consecutive elements into shared memory, and waits for the
   /// team.
   SUMFACT_INLINE void stage(const ItemArray<Scalar>& u, int elements, int nodes) const {

@@ -136,9 +136,11 @@ struct FixedFunctions {
 
   /// The functions of an axis.
   template <int Axis>
+  static constexpr int fixed_count = Sized::shape.points[Axis];
+
+  template <int Axis>
   SUMFACT_INLINE int count() const {
-    constexpr int known = Sized::shape.points[Axis];
-    return known;
+    return fixed_count<Axis>;
   }
 
   template <int Axis>
@@ -244,6 +246,9 @@ class RunTimeFunctions {
 
   template <int Axis>
   static constexpr int unroll = 1;
+
+  template <int Axis>
+  static constexpr int fixed_count = 0;
 
   static constexpr int most_terms = Dim == 1 ? max_axis_size_1d : max_axis_size;
   using Lazy = LazyLine<Scalar, Value, most_terms>;
