@@ -58,23 +58,18 @@ endfunction()
 # The one suite. Each test runs on every route that its program has: see support/route.hpp.
 sumfact_test_objects(test_support support/main.cpp support/point_subject.cpp support/subject.cpp)
 sumfact_test_objects(basis_tests
-  basis/basis_1d_test.cpp
-  basis/batch_test.cpp
   basis/conformance_test.cpp
   basis/dense_test.cpp
   basis/evaluator_test.cpp
   basis/exactness_test.cpp
   basis/host_test.cpp
-  basis/memory_test.cpp
   basis/property_test.cpp
-  basis/quadrature_test.cpp
   basis/stress_test.cpp
   basis/switching_test.cpp
   basis/tools_test.cpp
   basis/views_test.cpp)
 sumfact_test_objects(other_tests
   check/check_test.cpp
-  check/reference_test.cpp
   operator/operator_test.cpp
   points/accuracy_test.cpp
   points/conformance_test.cpp
@@ -88,8 +83,16 @@ else()
   sumfact_skipped_test(libceed_comparison "pkg-config found no libCEED")
 endif()
 
-sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems
-                     SOURCES examples/bakeoff_test.cpp support/real_gpus.cpp)
+# The emulator would change nothing in these tests, so only this program has them.
+sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems SOURCES
+  basis/basis_1d_test.cpp
+  basis/batch_test.cpp
+  basis/memory_test.cpp
+  basis/quadrature_test.cpp
+  check/reference_test.cpp
+  examples/bakeoff_test.cpp
+  support/real_gpus.cpp)
+sumfact_compile_together(suite_tests)
 sumfact_optimize_less(suite_tests -O0)
 
 # These need the HIP path's own headers, and a GPU or the emulator.

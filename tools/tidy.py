@@ -13,7 +13,8 @@ PROJECT = pathlib.Path(__file__).resolve().parent.parent
 HIP_FLAGS = ["--extra-arg-before=-xhip", "--extra-arg=--cuda-host-only", "--extra-arg=-D__AMDGCN_WAVEFRONT_SIZE=64"]
 # The other compile commands are g++'s, with its own warnings and its own headers for the sanitizers.
 GCC_HEADERS = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()
-GCC_FLAGS = ["--extra-arg=-Wno-unknown-warning-option", f"--extra-arg=-idirafter{GCC_HEADERS}"]
+GCC_FLAGS = ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-unused-command-line-argument",
+             f"--extra-arg=-idirafter{GCC_HEADERS}"]
 # This stands in for libCEED where that is missing, and CI has libCEED.
 NEVER_BUILT_IN_CI = {"bench/no_ceed.cpp"}
 
@@ -44,10 +45,9 @@ def sources_of(entry: dict) -> set[pathlib.Path]:
 def main(builds: list[str]) -> int:
     entries = [entry for build in builds
                for entry in json.loads(pathlib.Path(build, "compile_commands.json").read_text())]
-    # The emulated library lists shapes that the others do not, so its registries come first.
-    entries.sort(key=lambda entry: "emulated_" not in entry["command"])
     jobs = {}
-    covered = set()
+    # tests/amd/library_sample.cpp instantiates the kernels of these, for one shape in place of many.
+    covered = {pathlib.Path(f"listed_{kind}_0.cpp") for kind in ("kernels", "teams", "point_teams")}
     for entry in entries:
         if not sources_of(entry) <= covered:
             covered |= sources_of(entry)

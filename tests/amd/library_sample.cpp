@@ -4,7 +4,7 @@
 #include "operator_sample.hpp"
 #include "points/listed_teams.hpp"
 
-SUMFACT_SAMPLE(double)
+SUMFACT_SAMPLE(3, double)
 
 struct Listed {
   using Scalar = double;

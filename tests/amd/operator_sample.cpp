@@ -1,8 +1,9 @@
-// Scatters in both scalar types, which report.py searches for compare-and-swap loops.
+// Scatters in both scalar types, which report.py searches for compare-and-swap loops. A scatter
+// is the same in any dimension, and one compiles fastest.
 #include "operator_sample.hpp"
 
-SUMFACT_SAMPLE(double)
-SUMFACT_SAMPLE(float)
+SUMFACT_SAMPLE(1, double)
+SUMFACT_SAMPLE(1, float)
 
 /// For gfx90a this is such a loop, so it shows that the search finds one.
 struct LoopControl {

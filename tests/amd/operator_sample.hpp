@@ -3,13 +3,13 @@
 
 #include <sumfact/operator.hpp>
 
-template <class Scalar>
+template <int Dim, class Scalar>
 sumfact::Operator<Scalar> make_diffusion(const sumfact::TensorBasis<Scalar>& basis,
                                          const sumfact::Restriction<>& restriction,
                                          const Kokkos::View<Scalar**, Kokkos::LayoutRight>& data) {
-  using Point = sumfact::Gradients<Scalar, 3>;
+  using Point = sumfact::Gradients<Scalar, Dim>;
   const auto physics = KOKKOS_LAMBDA(int e, int q, const Point& u, Point& v) {
-    for (int d = 0; d < 3; ++d) {
+    for (int d = 0; d < Dim; ++d) {
       v.grad[0][d] = data(e, q) * u.grad[0][d];
     }
   };
@@ -17,7 +17,7 @@ sumfact::Operator<Scalar> make_diffusion(const sumfact::TensorBasis<Scalar>& bas
       Kokkos::DefaultExecutionSpace(), basis, restriction, physics, data);
 }
 
-#define SUMFACT_SAMPLE(Scalar)                                            \
-  template sumfact::Operator<Scalar> make_diffusion(                      \
+#define SUMFACT_SAMPLE(Dim, Scalar)                                       \
+  template sumfact::Operator<Scalar> make_diffusion<Dim>(                 \
       const sumfact::TensorBasis<Scalar>&, const sumfact::Restriction<>&, \
       const Kokkos::View<Scalar**, Kokkos::LayoutRight>&);

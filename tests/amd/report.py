@@ -135,7 +135,7 @@ def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | N
 def scatter_name(symbol: str) -> str | None:
     if "LoopControl" in symbol:
         return CONTROL
-    match = re.search(r"(Column|OperatorTeam)Kernel.*make_diffusionI(.)", symbol)
+    match = re.search(r"(Column|OperatorTeam)Kernel.*make_diffusionILi\dE(.)", symbol)
     return match and f"scatter of {match[1]}Kernel {SCALARS[match[2]]}"
 
 

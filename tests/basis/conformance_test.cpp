@@ -41,11 +41,13 @@ std::vector<Case> all_cases() {
 using Pair = std::pair<Route, Case>;
 
 std::vector<Pair> all_pairs() {
+  constexpr std::size_t listed = 12;
+  const std::vector<Case> cases = all_cases();
   std::vector<Pair> pairs;
   for (const Route& route : all_routes()) {
-    for (const Case& c : all_cases()) {
-      if (c.runs_on(route)) {
-        pairs.emplace_back(route, c);
+    for (std::size_t k = 0; k < cases.size(); ++k) {
+      if (cases[k].runs_on(route) && (k < listed || route.takes_turn(k))) {
+        pairs.emplace_back(route, cases[k]);
       }
     }
   }

@@ -12,11 +12,12 @@ if(TARGET mfem_diffusion)
   find_package(Python3 3.11 REQUIRED)
   add_test(NAME mfem_diffusion COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/mfem_test.py"
                                        "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:mfem_diffusion>)
-  # Open MPI must be told that it may run as root, and more ranks than there are cores. It also
-  # leaks memory, which would fail a build with ASan.
+  # Open MPI must be told that it may run as root, and more ranks than there are cores. Under
+  # ASan it must not patch the allocator, and its leaks must be ignored.
   set_property(TEST mfem_diffusion PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe LSAN_OPTIONS=detect_leaks=0)
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_memory=^patcher
+    LSAN_OPTIONS=detect_leaks=0)
 else()
   sumfact_skipped_test(mfem_comparison "CMake found no MFEM")
 endif()

@@ -244,12 +244,22 @@ TEST_P(AtPoints, ANanCoordinateSpoilsOnlyItsOwnAndTransposesRepeatTheirBits) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, AtPoints,
-                         testing::Combine(testing::ValuesIn(all_routes(Mappings::automatic)),
-                                          testing::ValuesIn(all_cases())),
-                         [](const auto& test) {
-                           return std::get<0>(test.param).name + "_" + std::get<1>(test.param).name;
-                         });
+std::vector<std::tuple<Route, Case>> all_pairs() {
+  const std::vector<Case> cases = all_cases();
+  std::vector<std::tuple<Route, Case>> pairs;
+  for (const Route& route : all_routes(Mappings::automatic)) {
+    for (std::size_t k = 0; k < cases.size(); ++k) {
+      if (route.takes_turn(k)) {
+        pairs.emplace_back(route, cases[k]);
+      }
+    }
+  }
+  return pairs;
+}
+
+INSTANTIATE_TEST_SUITE_P(, AtPoints, testing::ValuesIn(all_pairs()), [](const auto& test) {
+  return std::get<0>(test.param).name + "_" + std::get<1>(test.param).name;
+});
 
 }  // namespace
 }  // namespace sumfact::tests::point_conformance_test

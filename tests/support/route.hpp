@@ -16,6 +16,11 @@ struct Route {
   Options options;
   std::string gpu;  ///< See gpus.hpp.
 
+  /// Whether the route takes the case with this number, among those whose kernels are compiled at
+  /// run time. That is slow on the emulator, so its two GPUs with waves of 32 take turns, unless
+  /// SUMFACT_TEST_LARGE is set.
+  bool takes_turn(std::size_t number) const;
+
   /// The ranges that the manual states.
   bool serves(const std::vector<Basis1D>& axes, bool single) const;
 };

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
-#include <sumfact/detail/message.hpp>
+#include <sumfact/detail/environment.hpp>
 #include <sumfact/sumfact.hpp>
 
 #include "basis/impl.hpp"
@@ -144,6 +144,11 @@ std::vector<Route> all_routes(Mappings mappings) {
   call(Exec::name(), detail::is_host<Exec>, available(Exec(), Path::hip));
   SUMFACT_FOR_EACH_SPACE(SUMFACT_ADD, add)
   return routes;
+}
+
+bool Route::takes_turn(std::size_t number) const {
+  return gpu != (number % 2 == 0 ? "sm_90" : "gfx1100") ||
+         !detail::environment("SUMFACT_TEST_LARGE").empty();
 }
 
 bool Route::serves(const std::vector<Basis1D>& axes, bool single) const {
