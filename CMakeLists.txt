@@ -33,6 +33,9 @@ option(SUMFACT_COMMAND "Build the sumfact command" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SUMFACT_HIP "Build the HIP path" ON
                        [[SUMFACT_KOKKOS_DEVICE MATCHES "HIP|CUDA"]] OFF)
 
+# Intel's compilers reorder sums by default, which would undo a compensated one.
+add_compile_options("$<$<CXX_COMPILER_ID:IntelLLVM>:-fp-model=precise;-Wno-overriding-option>")
+
 add_subdirectory(core)
 add_subdirectory(hip)
 add_subdirectory(kokkos)
