@@ -30,12 +30,12 @@ TeamStyle style_of() {
 }
 
 /// Launches teams as they were planned, with as many threads as the space gives them.
-template <int MaxThreads, class Exec, class Kernel>
+template <int MaxThreads, int MinTeams = 0, class Exec, class Kernel>
 void launch_planned(const Exec& exec, const std::string& label, LeagueSizes sizes,
                     const Kernel& kernel) {
   static_assert(sizeof(Kernel) <= max_functor_bytes);
   sizes.threads = style_of<Exec>().team_size(sizes.threads);
-  launch_league<MaxThreads>(exec, label, sizes, kernel);
+  launch_league<MaxThreads, MinTeams>(exec, label, sizes, kernel);
 }
 
 }  // namespace sumfact::detail

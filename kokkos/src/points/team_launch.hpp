@@ -32,13 +32,14 @@ struct PointTeamKernel {
 };
 
 /// Launches a kernel with the teams and the scratch memory that its plan asks for on these points.
-template <class Scalar, class Exec, class Kernel>
+template <int MinTeams = 0, class Scalar, class Exec, class Kernel>
 void launch_at_points(const Exec& exec, const std::string& label, Flow flow, const PointPlan& plan,
                       const Cloud<Scalar>& cloud, const Kernel& kernel) {
-  launch_planned<PointPlan::most_threads>(exec, label,
-                                          {plan.teams(flow, cloud.size, cloud.elements),
-                                           plan.threads, 0, plan.scratch_size() * sizeof(Scalar)},
-                                          kernel);
+  launch_planned<PointPlan::most_threads, MinTeams>(
+      exec, label,
+      {plan.teams(flow, cloud.size, cloud.elements), plan.threads, 0,
+       plan.scratch_size() * sizeof(Scalar)},
+      kernel);
 }
 
 /// The launch functions for one type of `Functions`, behind pointers that hide that type.
@@ -62,8 +63,14 @@ struct PointLaunches {
   static void launch(const Exec& exec, const std::string& label, const PointTables<Scalar>& tables,
                      const PointPlan& plan, const PointWork<Scalar>& work) {
     const auto functions = Functions::of(tables.shape, tables.entries.data(), tables.on_device);
-    launch_at_points(exec, label, PointKernel::numbered(Number).flow, plan, work.cloud,
-                     PointTeamKernel<Number, Functions>{functions, plan, work});
+    // With no bound, nvcc gives the gradient of 5 nodes on an axis 176 registers, and loses a
+    // quarter of its speed.
+    constexpr Flow flow = PointKernel::numbered(Number).flow;
+    constexpr bool is_bounded =
+        is_nvidia<Exec> && flow == Flow::forward && Functions::template fixed_count<0> == 5;
+    launch_at_points<(is_bounded ? 2 : 0)>(
+        exec, label, flow, plan, work.cloud,
+        PointTeamKernel<Number, Functions>{functions, plan, work});
   }
 };
 
