@@ -6,6 +6,16 @@ if(NOT MFEM_INCLUDE_DIR OR NOT MFEM_LIBRARY)
   return()
 endif()
 
+# The headers of an MFEM without HIP do not compile as HIP.
+file(GLOB settings "${MFEM_INCLUDE_DIR}/mfem/config/_config.hpp")
+if(settings AND SUMFACT_KOKKOS_DEVICE STREQUAL "HIP")
+  file(STRINGS "${settings}" has_hip REGEX "^#define MFEM_USE_HIP")
+  if(NOT has_hip)
+    message(STATUS "This MFEM was built without HIP, so mfem_diffusion is not built")
+    return()
+  endif()
+endif()
+
 # MFEM's headers call these.
 cmake_path(GET MFEM_INCLUDE_DIR PARENT_PATH prefix)
 list(PREPEND CMAKE_PREFIX_PATH "${prefix}")

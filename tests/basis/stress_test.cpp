@@ -140,6 +140,10 @@ TEST_P(Stress, ConstructionsLeaveNoMemoryBehind) {
   construct(10'000);
   tools::set_callbacks({});
   EXPECT_EQ(kokkos_bytes, 0);
+#if defined(KOKKOS_ENABLE_SYCL)
+  GTEST_SKIP()
+      << "the heap is not checked, since Intel's OpenCL runtime keeps an event of each copy";
+#endif
   EXPECT_LT(heap_bytes() - before, 80'000) << "the smallest leak is 32 bytes a basis";
 }
 
