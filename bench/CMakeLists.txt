@@ -1,16 +1,27 @@
 find_package(benchmark REQUIRED)
 
 add_executable(sumfact_bench
-  bakeoff.cpp families.cpp main.cpp measure.cpp overheads.cpp sumfact.cpp)
+  bakeoff.cpp families.cpp main.cpp measure.cpp operators.cpp overheads.cpp sumfact.cpp)
 target_include_directories(sumfact_bench PRIVATE ../command)
 target_link_libraries(sumfact_bench PRIVATE bakeoff_problems benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
 sumfact_compile_together(sumfact_bench)
 sumfact_optimize_less(sumfact_bench -O1)
 
+# The physics of both libraries is compiled as a user's would be: optimized, and for this processor.
+add_library(bench_physics OBJECT physics.cpp)
+target_include_directories(bench_physics PRIVATE ../command)
+target_link_libraries(bench_physics PRIVATE bakeoff_problems benchmark::benchmark)
+sumfact_warnings(bench_physics)
+sumfact_compile_together(bench_physics)
+sumfact_host_arch(bench_physics)
+target_link_libraries(sumfact_bench PRIVATE bench_physics)
+
 if(ceed_FOUND)
-  target_sources(sumfact_bench PRIVATE ceed.cpp ceed_operator.cpp)
-  target_link_libraries(sumfact_bench PRIVATE PkgConfig::ceed)
+  target_sources(sumfact_bench PRIVATE ceed.cpp)
+  target_sources(bench_physics PRIVATE ceed_operator.cpp)
+  target_link_libraries(bench_physics PUBLIC PkgConfig::ceed)
+  target_compile_options(bench_physics PRIVATE -fopenmp-simd)
 else()
   target_sources(sumfact_bench PRIVATE no_ceed.cpp)
 endif()

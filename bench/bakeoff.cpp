@@ -1,25 +1,15 @@
-// Benchmarks are named bpN/degree-D/operator/contender.
-#include "bakeoff.hpp"
-
+// The operators of the bake-off problems, alone.
 #include <cmath>
-#include <optional>
+
+#include "bakeoff/problem.hpp"
+#include "operators.hpp"
 
 namespace bench {
 namespace {
 
-struct OperatorEntrant {
-  std::string name;
-  OperatorContender contender;
-  sumfact::Scatter scatter = sumfact::Scatter::atomic;
-};
+using Variant = OperatorEntrant::Variant;
 
-/// The point data, 4 bytes for each node of each element, and 16 for each unknown.
-double bytes_of(const bakeoff::Problem& problem) {
-  return 8.0 * problem.factors.size() + 4.0 * problem.mesh.indices.size() +
-         16.0 * problem.load.size();
-}
-
-/// As many along an axis as make that `call_bytes`.
+/// As many along an axis as make the bytes of an apply `call_bytes`.
 int cells_for(int number, int degree) {
   const double points = std::pow(degree + (number <= 4 ? 2 : 1), 3);
   const double element = 8 * (number <= 2 ? 1 : 6) * points + 4 * std::pow(degree + 1, 3) +
@@ -28,42 +18,47 @@ int cells_for(int number, int degree) {
 }
 
 void run(benchmark::State& state, int number, int degree, const OperatorEntrant& entrant) try {
-  const bakeoff::Problem problem(number, degree, cells_for(number, degree), entrant.scatter);
-  const Arrays<double> arrays = Arrays<double>::get();
-  const bakeoff::Vector x(arrays.in, problem.mesh.unknowns(), problem.components);
-  const bakeoff::Vector y(arrays.out, problem.mesh.unknowns(), problem.components);
-  report(state, bytes_of(problem), static_cast<double>(y.size()), entrant.contender(problem, x, y));
+  const bakeoff::Problem problem(number, degree, cells_for(number, degree),
+                                 entrant.variant == Variant::repeatable
+                                     ? sumfact::Scatter::repeatable
+                                     : sumfact::Scatter::atomic,
+                                 entrant.path);
+  OperatorCase c{problem.mass ? OperatorCase::Physics::mass : OperatorCase::Physics::poisson,
+                 problem.basis.axis(0).num_points(), problem.factors};
+  c.collocated = number > 4;
+  std::size_t used = 0;
+  c.add_space(degree + 1,
+              Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), problem.mesh.indices),
+              problem.mesh.unknowns(), problem.components, used);
+  if (entrant.libceed) {
+    return c.time(state, entrant.libceed(c));
+  }
+  const auto fused = bakeoff::make_operator(problem, entrant.variant == Variant::one_basis
+                                                         ? bakeoff::Form::one_basis
+                                                         : bakeoff::Form::fields);
+  const auto a = entrant.variant == Variant::unfused ? fused.unfused() : fused;
+  c.time(state, [&] { a.apply(Exec(), c.spaces[0].x, c.spaces[0].y); });
 } catch (const sumfact::Unavailable& error) {
   state.SkipWithError(error.what());
-}
-
-Call fused(const bakeoff::Problem& problem, const bakeoff::Vector& x, const bakeoff::Vector& y) {
-  return [=, a = bakeoff::make_operator(problem)] { a.apply(Exec(), x, y); };
 }
 
 }  // namespace
 
 void add_bakeoff() {
-  std::vector<OperatorEntrant> entrants{{"portable", fused},
-                                        {"repeatable", fused, sumfact::Scatter::repeatable}};
-  if (on_gpu) {
-    entrants.push_back({"libceed", ceed_operator("/gpu/" + gpu_vendor() + "/gen")});
-  } else {
-    entrants.push_back({"libceed-avx", ceed_operator("/cpu/self/avx/blocked")});
-    entrants.push_back({"libceed-xsmm", ceed_operator("/cpu/self/xsmm/blocked")});
-    entrants.push_back({"libceed-xsmm-serial", ceed_operator("/cpu/self/xsmm/serial")});
-  }
-  for (int number = 1; number <= 6; ++number) {
-    for (int degree = 1; degree <= 8; ++degree) {
+  const auto add_degrees = [](const std::string& family, int number, int lowest, int highest,
+                              const std::vector<OperatorEntrant>& entrants) {
+    for (int degree = lowest; degree <= highest; ++degree) {
       for (const OperatorEntrant& entrant : entrants) {
-        if (entrant.contender) {
-          add("bp" + std::to_string(number) + "/degree-" + std::to_string(degree) + "/operator/" +
-                  entrant.name,
-              [=](benchmark::State& state) { run(state, number, degree, entrant); });
-        }
+        add(family + "/degree-" + std::to_string(degree) + "/operator/" + entrant.name,
+            [=](benchmark::State& state) { run(state, number, degree, entrant); });
       }
     }
+  };
+  const auto all = operator_entrants({Variant::one_basis, Variant::unfused, Variant::repeatable});
+  for (int number = 1; number <= 6; ++number) {
+    add_degrees("bp" + std::to_string(number), number, 1, 8, all);
   }
+  add_degrees("bp3-high", 3, 9, 15, operator_entrants({Variant::unfused}));
 }
 
 }  // namespace bench

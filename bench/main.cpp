@@ -1,4 +1,4 @@
-#include "bakeoff.hpp"
+#include "operators.hpp"
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   bench::add_overheads();
   bench::add_families();
   bench::add_bakeoff();
+  bench::add_operators();
   benchmark::AddCustomContext("space", bench::Exec::name());
   benchmark::AddCustomContext("threads", std::to_string(bench::Exec().concurrency()));
   benchmark::AddCustomContext("copy GB/s", std::to_string(1e-9 * bench::copy_bandwidth()));

@@ -47,7 +47,7 @@ def print_summary(results: Results) -> None:
     print_table("Share of copy bandwidth: geometric mean (least)", ["family", *contenders], shares)
 
     ours = "hip" if "hip" in contenders else "portable"
-    rivals = [name for name in contenders if name != ours and name.startswith(("portable", "libceed"))]
+    rivals = [name for name in contenders if name != ours and name.startswith(("portable", "libceed", "unfused", "one-basis"))]
     rows = [[name, *(spread(ratios(family[ours], family.get(rival, {}))) for rival in rivals)]
             for name, family in results.items() if ours in family]
     if rivals:
@@ -79,8 +79,8 @@ def print_points(results: Results) -> None:
 def print_bakeoff(results: Results) -> None:
     rows = []
     for name, family in results.items():
-        if name.startswith("bp"):
-            ours = family["portable"]
+        if name.startswith("bp") and name[2:].isdigit():
+            ours = family["hip" if "hip" in family else "portable"]
             rows.append([name, "GDoF/s", *(f"{run['GDoF/s']:.3g}" for run in ours.values())])
             rows.append([name, "share", *(f"{run['share']:.2f}" for run in ours.values())])
             if over := ratios(ours, family.get("libceed", {})):

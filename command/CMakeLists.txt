@@ -2,8 +2,9 @@ sumfact_expand_shapes(shapes ${SUMFACT_SHAPES})
 list(JOIN shapes "," shapes)
 
 # The parts that need only the library's headers, so that the tests can link them to another build.
-add_library(command_parts OBJECT bench.cpp check.cpp info.cpp main.cpp shapes.cpp workload.cpp)
-target_include_directories(command_parts PUBLIC ../kokkos/include)
+add_library(command_parts OBJECT bench.cpp check.cpp info.cpp main.cpp operator_check.cpp shapes.cpp
+                                 workload.cpp)
+target_include_directories(command_parts PUBLIC ../kokkos/include ../hip/include)
 target_link_libraries(command_parts PUBLIC sumfact_core Kokkos::kokkos CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(CONFIGURE OUTPUT version.hpp CONTENT
      "#define SUMFACT_VERSION \"@PROJECT_VERSION@\"\n#define SUMFACT_SHAPES \"@shapes@\"\n")

@@ -23,7 +23,8 @@ Json json_of(const Finding& f) {
   return {{"verb", text(f.op)},       {"call", f.call},       {"kernel", f.kernel},
           {"against", f.against},     {"element", f.element}, {"component", f.component},
           {"direction", f.direction}, {"point", f.point},     {"value", f.value},
-          {"expected", f.expected},   {"error", f.error},     {"tolerance", f.tolerance}};
+          {"expected", f.expected},   {"error", f.error},     {"tolerance", f.tolerance},
+          {"field", f.field},         {"unknown", f.unknown}};
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <sumfact/detail/message.hpp>
 #include <sumfact/tensor_basis.hpp>
 
+#include "operator_check.hpp"
+
 namespace sumfact::command {
 namespace {
 
@@ -18,12 +20,14 @@ class WorkloadOf final : public Workload {
   Report cross_check(std::ostream& progress) const override {
     constexpr double seconds_between_lines = 2;
     Kokkos::Timer since_last_line;
-    return detail::cross_check_with_progress(Exec(), basis_, [&](const std::string& step) {
+    Report report = detail::cross_check_with_progress(Exec(), basis_, [&](const std::string& step) {
       if (since_last_line.seconds() > seconds_between_lines) {
         progress << "  " << step << '\n';
         since_last_line.reset();
       }
     });
+    check_operators(basis_, report);
+    return report;
   }
 
   double bandwidth(Op op, detail::Order order, const Memory& memory) const override {

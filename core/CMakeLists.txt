@@ -10,12 +10,15 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/basis/quadrature.cpp
   src/basis/tensor_tables.cpp
   src/check/call.cpp
+  src/check/operator_reference.cpp
   src/check/oracle.cpp
   src/check/reference.cpp
   src/check/report.cpp
   src/check/tolerance.cpp
   src/dispatcher.cpp
   src/operator/basis.cpp
+  src/operator/form.cpp
+  src/operator/geometry.cpp
   src/path.cpp
   src/points/arguments.cpp
   src/points/polynomials.cpp

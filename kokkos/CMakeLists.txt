@@ -7,10 +7,20 @@ set(front
   src/basis/verbs.cpp
   src/check/cross_check.cpp
   src/check/verifier.cpp
-  src/operator/operator.cpp
   src/points/point_set.cpp
-  src/points/verbs.cpp
-  src/restriction/restriction.cpp)
+  src/points/verbs.cpp)
+set(operators
+  src/check/term_checker.cpp
+  src/geometry/geometry.cpp
+  src/operator/fused.cpp
+  src/operator/operator.cpp
+  src/operator/runner.cpp
+  src/operator/term.cpp
+  src/operator/unfused.cpp
+  src/restriction/restriction.cpp
+  src/restriction/signs.cpp
+  src/restriction/transfer.cpp
+  src/restriction/verbs.cpp)
 
 function(sumfact_use_kokkos target)
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/kokkos/include")
@@ -20,7 +30,7 @@ function(sumfact_use_kokkos target)
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
 endfunction()
 
-foreach(part team_kernels front)
+foreach(part team_kernels front operators)
   add_library(sumfact_${part} OBJECT ${${part}})
   sumfact_use_kokkos(sumfact_${part})
   sumfact_compile_together(sumfact_${part})
@@ -36,7 +46,7 @@ function(sumfact_add_library target)
   sumfact_generate_registry(listed_points FOLDER ${target}_listed HEADER points/listed_teams.hpp
     NAMESPACE sumfact::detail TYPE PointTeamRegistry FUNCTION listed_point_teams SHAPES ${nodal})
   add_library(${target} STATIC ${listed} ${listed_points} $<TARGET_OBJECTS:sumfact_front>
-                               $<TARGET_OBJECTS:sumfact_team_kernels>)
+                               $<TARGET_OBJECTS:sumfact_operators> $<TARGET_OBJECTS:sumfact_team_kernels>)
   sumfact_use_kokkos(${target})
 endfunction()
 

@@ -70,10 +70,13 @@ sumfact_test_objects(basis_tests
   basis/views_test.cpp)
 sumfact_test_objects(other_tests
   check/check_test.cpp
+  geometry/geometry_test.cpp
+  operator/fields_test.cpp
   operator/operator_test.cpp
   points/accuracy_test.cpp
   points/conformance_test.cpp
-  points/sets_test.cpp)
+  points/sets_test.cpp
+  restriction/restriction_test.cpp)
 sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp)
 if(ceed_FOUND)
   target_sources(basis_tests PRIVATE basis/ceed_test.cpp)
@@ -103,6 +106,15 @@ set(hip_path_tests
   runtime/kernel_cache_test.cpp
   tuning/tuning_test.cpp)
 list(TRANSFORM hip_path_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+
+# These compile the HIP path's kernels of operators if there is such a path, and need none.
+set(engine_tests check/operator_check_test.cpp operator/engines_test.cpp)
+list(TRANSFORM engine_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+if(SUMFACT_KOKKOS_DEVICE)
+  sumfact_test_objects(gpu_engine_tests ${engine_tests})
+  target_link_libraries(suite_tests PRIVATE gpu_engine_tests)
+endif()
+
 if(SUMFACT_HIP)
   sumfact_test_objects(gpu_tests ${hip_path_tests} runtime/gpu_test.cpp)
   target_link_libraries(gpu_tests PUBLIC sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)

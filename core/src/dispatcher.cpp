@@ -25,8 +25,16 @@ Dispatcher::Dispatcher(const char* owner, Options options, Paths paths, int devi
     path_ = from_environment;
     forced_by_ = "SUMFACT_PATH";
   }
-  reason_ =
-      path_ == Path::automatic ? "the HIP path serves this basis" : text("forced by ", forced_by_);
+  is_forced_ = path_ != Path::automatic;
+  reason_ = is_forced_ ? text("forced by ", forced_by_) : "the HIP path serves this basis";
+}
+
+const Dispatcher* Dispatcher::stricter(const char* call, const Dispatcher* a, const Dispatcher* b) {
+  if (a->is_forced_ && b->is_forced_ && a->path_ != b->path_) {
+    refuse(call, "expected all bases on one path, but ", a->forced_by_, " forces one to the ",
+           a->path_, " path and ", b->forced_by_, " another to the ", b->path_, " path");
+  }
+  return a->is_forced_ || (!b->is_forced_ && b->wants_hip()) ? a : b;
 }
 
 void Dispatcher::check_device(const char* call, const char* what, int device) const {

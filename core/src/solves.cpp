@@ -7,6 +7,7 @@
 #include <Eigen/QR>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
+#include <sumfact/detail/operator/geometry.hpp>
 #include <sumfact/detail/points/polynomials.hpp>
 
 namespace sumfact::detail {
@@ -66,6 +67,38 @@ std::vector<double> collocated_derivative(const Basis1D& axis) {
   const bool holds =
       d.allFinite() && largest(interp.lazyProduct(d) - grad) <= 16 * epsilon * largest(grad);
   return holds ? entries : std::vector<double>{};
+}
+
+std::vector<double> offsets_of_points(const DenseData& basis) {
+  const auto points = std::ssize(basis.weights);
+  const auto nodes = std::ssize(basis.interp) / points;
+  // The solve takes the cube of the nodes in time, and no mesh is drawn with more than these.
+  constexpr int most_nodes = 256;
+  if (nodes > most_nodes) {
+    return std::vector<double>(basis.dim * points);
+  }
+  const auto row_major = [&](const std::vector<double>& entries) {
+    Matrix table(std::ssize(entries) / nodes, nodes);
+    for (Eigen::Index k = 0; k < table.size(); ++k) {
+      table(k / nodes, k % nodes) = entries[k];
+    }
+    return table;
+  };
+  // Reference coordinate a is the function whose gradient is the unit vector along a.
+  Matrix units = Matrix::Zero(basis.dim * points, basis.dim);
+  for (Eigen::Index row = 0; row < units.rows(); ++row) {
+    units(row, row / points) = 1;
+  }
+  // Constants have no gradient, which the tables say only to the rounding of float or double.
+  constexpr long double rank_threshold = 1e-5;
+  Eigen::CompleteOrthogonalDecomposition<Matrix> gradient;
+  gradient.setThreshold(rank_threshold).compute(row_major(basis.grad));
+  const Matrix nodal = gradient.solve(units);
+  Matrix offsets = row_major(basis.interp).lazyProduct(nodal);
+  for (int a = 0; a < basis.dim; ++a) {
+    offsets.col(a).array() -= offsets.col(a).mean();
+  }
+  return rounded(offsets);
 }
 
 std::optional<Polynomials> fit_polynomials(const Basis1D& axis, Polynomials fitted, int terms) {

@@ -2,12 +2,9 @@
 
 namespace bakeoff {
 
-template <int Components>
-sumfact::Operator<double> make_mass(const Problem& problem) {
-  return make_mass_for<Components, 2, 3, 4, 5, 6, 7, 8, 9>(problem);
+sumfact::Operator<double> make_mass(const Problem& problem, Form form) {
+  return problem.components == 1 ? make_mass_for<1, 2, 3, 4, 5, 6, 7, 8, 9>(problem, form)
+                                 : make_mass_for<3, 2, 3, 4, 5, 6, 7, 8, 9>(problem, form);
 }
-
-template sumfact::Operator<double> make_mass<1>(const Problem&);
-template sumfact::Operator<double> make_mass<3>(const Problem&);
 
 }  // namespace bakeoff

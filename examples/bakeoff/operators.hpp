@@ -8,24 +8,26 @@ namespace bakeoff {
 
 using sumfact::Sizes;
 
-template <int Components, int... P>
-sumfact::Operator<double> make_mass_for(const Problem& problem) {
+template <int Components>
+struct Mass {
   using Point = sumfact::Values<double, 3, Components>;
-  const Factors factors = problem.factors;
-  const auto physics = KOKKOS_LAMBDA(int e, PointIndex q, const Point& u, Point& v) {
+
+  Factors factors;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int e, PointIndex q, const Point& u, Point& v) const {
     for (int c = 0; c < Components; ++c) {
       v.value[c] = factors(e, 0, q) * u.value[c];
     }
-  };
-  return sumfact::make_operator<Point, Point, Sizes<P, P + 1>...>(
-      Exec(), problem.basis, problem.restriction, physics, factors);
-}
+  }
+};
 
-template <int Components, int... P>
-sumfact::Operator<double> make_poisson_for(const Problem& problem) {
+template <int Components>
+struct Diffusion {
   using Point = sumfact::Gradients<double, 3, Components>;
-  const Factors factors = problem.factors;
-  const auto physics = KOKKOS_LAMBDA(int e, PointIndex q, const Point& u, Point& v) {
+
+  Factors factors;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int e, PointIndex q, const Point& u, Point& v) const {
     for (int c = 0; c < Components; ++c) {
       for (int a = 0; a < 3; ++a) {
         v.grad[c][a] = factors(e, voigt(a, 0), q) * u.grad[c][0] +
@@ -33,9 +35,30 @@ sumfact::Operator<double> make_poisson_for(const Problem& problem) {
                        factors(e, voigt(a, 2), q) * u.grad[c][2];
       }
     }
-  };
-  return sumfact::make_operator<Point, Point, Sizes<P, P + 1>..., Sizes<P, P>...>(
-      Exec(), problem.basis, problem.restriction, physics, factors);
+  }
+};
+
+template <class Physics, class... Listed>
+sumfact::Operator<double> make_with(const Problem& problem, Form form) {
+  using Point = typename Physics::Point;
+  const Physics physics{problem.factors};
+  if (form == Form::one_basis) {
+    return sumfact::make_operator<Point, Point, Listed...>(
+        Exec(), problem.basis, problem.restriction, physics, problem.factors);
+  }
+  const auto u = sumfact::field<Point, Listed...>(problem.basis, problem.restriction);
+  return sumfact::make_operator(Exec(), sumfact::inputs(u), sumfact::outputs(u), physics,
+                                problem.factors);
+}
+
+template <int Components, int... P>
+sumfact::Operator<double> make_mass_for(const Problem& problem, Form form) {
+  return make_with<Mass<Components>, Sizes<P, P + 1>...>(problem, form);
+}
+
+template <int Components, int... P>
+sumfact::Operator<double> make_poisson_for(const Problem& problem, Form form) {
+  return make_with<Diffusion<Components>, Sizes<P, P + 1>..., Sizes<P, P>...>(problem, form);
 }
 
 }  // namespace bakeoff

@@ -2,12 +2,8 @@
 
 namespace bakeoff {
 
-template <int Components>
-sumfact::Operator<double> make_poisson(const Problem& problem) {
-  return make_poisson_for<Components, 2, 3, 4, 5, 6, 7, 8, 9>(problem);
+sumfact::Operator<double> make_poisson(const Problem& problem, Form form) {
+  return make_poisson_for<1, 2, 3, 4, 5, 6, 7, 8, 9>(problem, form);
 }
-
-template sumfact::Operator<double> make_poisson<1>(const Problem&);
-template sumfact::Operator<double> make_poisson<3>(const Problem&);
 
 }  // namespace bakeoff

@@ -56,7 +56,7 @@ void integrate(const Problem& problem) {
       .apply(Exec(), problem.mesh.coordinates, problem.load);
 }
 
-Problem::Problem(int number, int degree, int cells, sumfact::Scatter scatter)
+Problem::Problem(int number, int degree, int cells, sumfact::Scatter scatter, sumfact::Path path)
     : mass(number <= 2),
       components(number % 2 == 0 ? 3 : 1),
       mesh(make_mesh(degree, cells)),
@@ -65,18 +65,18 @@ Problem::Problem(int number, int degree, int cells, sumfact::Scatter scatter)
                 {.nodes = degree + 1,
                  .points = degree + (number <= 4 ? 2 : 1),
                  .point_rule = number <= 4 ? sumfact::Rule::gauss : sumfact::Rule::lobatto}),
-            {.path = sumfact::Path::portable}),
+            {.path = path}),
       restriction(Exec(), mesh.indices, mesh.unknowns(), scatter),
       factors("factors", mesh.elements(), mass ? 1 : 6, basis.num_points()),
       load("load", mesh.unknowns(), components) {
   components == 1 ? integrate<1>(*this) : integrate<3>(*this);
 }
 
-sumfact::Operator<double> make_operator(const Problem& problem) {
+sumfact::Operator<double> make_operator(const Problem& problem, Form form) {
   if (problem.mass) {
-    return problem.components == 1 ? make_mass<1>(problem) : make_mass<3>(problem);
+    return make_mass(problem, form);
   }
-  return problem.components == 1 ? make_poisson<1>(problem) : make_poisson<3>(problem);
+  return problem.components == 1 ? make_poisson(problem, form) : make_vector_poisson(problem, form);
 }
 
 // The basis functions sum to 1, so the sum of all that is scattered is the integral.

@@ -21,7 +21,8 @@ using PointIndex = std::int64_t;
 KOKKOS_INLINE_FUNCTION constexpr int voigt(int a, int b) { return a == b ? a : 6 - a - b; }
 
 struct Problem {
-  Problem(int number, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic);
+  Problem(int number, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic,
+          sumfact::Path path = sumfact::Path::automatic);
 
   bool mass;
   int components;
@@ -32,14 +33,15 @@ struct Problem {
   Vector load;
 };
 
-/// For 1 or 3 components.
-template <int Components>
-sumfact::Operator<double> make_mass(const Problem& problem);
+/// The two ways to write an operator with one input and one output. The benchmarks compare them.
+enum class Form { fields, one_basis };
 
-template <int Components>
-sumfact::Operator<double> make_poisson(const Problem& problem);
+// Each of these holds dozens of a GPU's kernels, and so has a file of its own.
+sumfact::Operator<double> make_mass(const Problem& problem, Form form);
+sumfact::Operator<double> make_poisson(const Problem& problem, Form form);
+sumfact::Operator<double> make_vector_poisson(const Problem& problem, Form form);
 
-sumfact::Operator<double> make_operator(const Problem& problem);
+sumfact::Operator<double> make_operator(const Problem& problem, Form form = Form::fields);
 
 /// The diagonal of the operator, which is the same for each component.
 Kokkos::View<double*> diagonal_of(const Problem& problem);

@@ -1,135 +1,108 @@
-// The code of docs/tutorial.md. It finds the integral of |grad u|^2 over the unit cube in three
-// ways, for u = x^2 + y z, and fails unless each gives 2.
+// The code of docs/tutorial.md. It sets up -div grad u = 1 on the unit cube, and fails unless three
+// integrals that are known come out right.
 #include <cmath>
 #include <iostream>
 
 #include <sumfact/sumfact.hpp>
 
 using Exec = Kokkos::DefaultExecutionSpace;
-using Basis = sumfact::TensorBasis<double>;
 using Vector = Kokkos::View<double*>;
-using Indices = Kokkos::View<int**, Kokkos::LayoutRight>;
 
 constexpr int cells = 8;  // Along each axis, with 3 nodes in each.
 constexpr int side = 2 * cells + 1;
 constexpr int elements = cells * cells * cells;
 constexpr int unknowns = side * side * side;
 
-// A cell is h wide and the reference element 2, so det J is (h / 2)^3 and J^-1 is 2 / h.
-constexpr double metric = 0.5 / cells;
+/// What your mesh library would give.
+struct Cube {
+  Kokkos::View<int**> indices{"indices", elements, 27};
+  Kokkos::View<double***> coordinates{"coordinates", elements, 3, 27};
+  Kokkos::View<bool*> on_boundary{"on_boundary", unknowns};
+  Vector sample{"sample", unknowns};  // Of x^2 + y z, whose |grad|^2 has the integral 2.
+};
 
-Indices number_nodes() {
-  Indices indices("indices", elements, 27);
+Cube make_cube() {
+  const Cube cube;
   Kokkos::parallel_for(
       elements, KOKKOS_LAMBDA(int e) {
         for (int node = 0; node < 27; ++node) {
-          const int i = 2 * (e % cells) + node % 3;
-          const int j = 2 * (e / cells % cells) + node / 3 % 3;
-          const int k = 2 * (e / cells / cells) + node / 9;
-          indices(e, node) = i + side * (j + side * k);
+          const int at[] = {2 * (e % cells) + node % 3, 2 * (e / cells % cells) + node / 3 % 3,
+                            2 * (e / cells / cells) + node / 9};
+          cube.indices(e, node) = at[0] + side * (at[1] + side * at[2]);
+          for (int d = 0; d < 3; ++d) {
+            cube.coordinates(e, d, node) = at[d] / (side - 1.0);
+          }
         }
       });
-  return indices;
-}
-
-Vector sample_u() {
-  Vector x("x", unknowns);
   Kokkos::parallel_for(
       unknowns, KOKKOS_LAMBDA(int n) {
         const int i = n % side;
         const int j = n / side % side;
         const int k = n / side / side;
-        x(n) = (i * i + j * k) / (4.0 * cells * cells);
+        cube.on_boundary(n) = i % (side - 1) == 0 || j % (side - 1) == 0 || k % (side - 1) == 0;
+        cube.sample(n) = (i * i + j * k) / (4.0 * cells * cells);
       });
-  return x;
+  return cube;
 }
 
-double with_verbs(const Exec& exec, const Basis& basis, const Indices& indices, const Vector& x) {
-  const Kokkos::View<double**, Kokkos::LayoutRight> u("u", elements, basis.num_nodes());
-  Kokkos::parallel_for(
-      elements * 27, KOKKOS_LAMBDA(int n) { u(n / 27, n % 27) = x(indices(n / 27, n % 27)); });
-
-  const int points = basis.num_points();
-  const Kokkos::View<double***, Kokkos::LayoutRight> du("du", elements, 3, points);
-  const Kokkos::View<double**, Kokkos::LayoutRight> w("w", elements, points);
-  basis.grad(exec, u, du);
-  basis.weights(exec, w);
-
-  double energy = 0;
+double dot(const Vector& x, const Vector& y) {
+  double result = 0;
   Kokkos::parallel_reduce(
-      elements,
-      KOKKOS_LAMBDA(int e, double& sum) {
-        for (int k = 0; k < 3 * points; ++k) {
-          const double slope = du(e, k / points, k % points);
-          sum += w(e, k % points) * metric * slope * slope;
-        }
-      },
-      energy);
-  return energy;
+      unknowns, KOKKOS_LAMBDA(int n, double& sum) { sum += x(n) * y(n); }, result);
+  return result;
 }
 
-double with_teams(const Exec& exec, const Basis& basis, const Indices& indices, const Vector& x) {
-  const sumfact::Evaluator<double, 3, sumfact::Sizes<3, 4>> evaluator(basis);
-  Kokkos::TeamPolicy<Exec> policy(exec, elements, Kokkos::AUTO);
-  policy.set_scratch_size(0, Kokkos::PerTeam(evaluator.scratch_bytes()));
-
-  const Kokkos::View<double> energy("energy");
-  Kokkos::parallel_for(
-      policy, KOKKOS_LAMBDA(const Kokkos::TeamPolicy<Exec>::member_type& team) {
-        const auto tiles = evaluator.tiles(team);
-        Kokkos::parallel_for(Kokkos::TeamVectorRange(team, evaluator.num_nodes()),
-                             [&](int n) { tiles.u[n] = x(indices(team.league_rank(), n)); });
-        evaluator.grad(team, tiles.u, tiles.du, tiles.work);
-        const int points = evaluator.num_points();
-        Kokkos::parallel_for(Kokkos::TeamVectorRange(team, 3 * points), [&](int k) {
-          const double square = tiles.du[k] * tiles.du[k];
-          Kokkos::atomic_add(&energy(), evaluator.weight(k % points) * metric * square);
-        });
-      });
-  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), energy)();
+bool expect(const char* name, double value, double exact) {
+  std::cout << name << ": " << value << '\n';
+  return std::abs(value - exact) < 1e-10;
 }
 
-sumfact::Operator<double> poisson(const Exec& exec, const Basis& basis, const Indices& indices) {
-  using Point = sumfact::Gradients<double, 3>;
-  const sumfact::Evaluator<double, 3> rule(basis);
-  const auto physics = KOKKOS_LAMBDA(int /*element*/, std::int64_t q, const Point& u, Point& v) {
-    for (int d = 0; d < 3; ++d) {
-      v.grad[0][d] = rule.weight(q) * metric * u.grad[0][d];
-    }
-  };
-  const sumfact::Restriction<> restriction(exec, indices, unknowns);
-  return sumfact::make_operator<Point, Point, sumfact::Sizes<3, 4>>(exec, basis, restriction,
-                                                                    physics);
-}
+bool run(const Exec& exec, const Cube& cube) {
+  const sumfact::TensorBasis<double> basis(exec, 3, sumfact::lagrange({.nodes = 3, .points = 4}));
+  const sumfact::Restriction<> all(exec, cube.indices, unknowns);
+  const sumfact::Geometry<double, 3> mesh(exec, basis, cube.coordinates);
 
-double with_operator(const Exec& exec, const sumfact::Operator<double>& a, const Vector& x) {
+  using Site = sumfact::Site<double, 3>;
+  using Flux = sumfact::Gradients<double, 3>;
+  const auto flux = sumfact::field<Flux, sumfact::Sizes<3, 4>>(basis, all);
+  const sumfact::Operator<double> laplace = sumfact::make_operator(
+      exec, mesh, sumfact::inputs(flux), sumfact::outputs(flux),
+      KOKKOS_LAMBDA(const Site&, const Flux& u, Flux& v) { v = u; });
+
   const Vector y("y", unknowns);
-  a.apply(exec, x, y);
+  laplace.apply(exec, cube.sample, y);
+  bool right = expect("energy", dot(cube.sample, y), 2);
 
-  double energy = 0;
-  Kokkos::parallel_reduce(
-      unknowns, KOKKOS_LAMBDA(int n, double& sum) { sum += x(n) * y(n); }, energy);
-  return energy;
+  using Value = sumfact::Values<double, 3>;
+  const sumfact::Restriction<> inner = all.constrained(exec, cube.on_boundary);
+  const auto load = sumfact::make_operator(
+      exec, mesh, sumfact::inputs(), sumfact::outputs(sumfact::field<Value>(basis, inner)),
+      KOKKOS_LAMBDA(const Site&, Value& v) { v.value[0] = 1; });
+  const Vector b("b", unknowns);
+  load.apply(exec, std::tie(), b);
+
+  // A quadratic function on the boundary has a sixth of its cell's width along each axis.
+  Kokkos::deep_copy(y, 1);
+  right &= expect("load", dot(b, y), std::pow(1 - 2.0 / 6 / cells, 3));
+
+  std::cout << laplace.describe() << '\n';
+  const sumfact::Report report = sumfact::cross_check(exec, laplace);
+  std::cout << report << '\n';
+
+  const Kokkos::View<double**, Kokkos::LayoutRight> u("u", elements, basis.num_nodes());
+  const Kokkos::View<double***, Kokkos::LayoutRight> du("du", elements, 3, basis.num_points());
+  all.gather(exec, cube.sample, u);
+  basis.grad(exec, u, du);
+
+  // A cell is 1 / cells wide, and the reference element 2.
+  const auto slopes = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), du);
+  const double x = (basis.axis(0).points()[0] + 1) / 2 / cells;
+  return expect("slope", 2 * cells * slopes(0, 0, 0), 2 * x) && right && report.passed();
 }
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  const Exec exec;
-  const Basis basis(exec, 3, sumfact::lagrange({.nodes = 3, .points = 4}));
-
-  const Indices indices = number_nodes();
-  const Vector x = sample_u();
-  bool right = true;
-  for (const double energy :
-       {with_verbs(exec, basis, indices, x), with_teams(exec, basis, indices, x),
-        with_operator(exec, poisson(exec, basis, indices), x)}) {
-    std::cout << "energy: " << energy << '\n';
-    right = right && std::abs(energy - 2) < 1e-10;
-  }
-
-  const sumfact::Report report = sumfact::cross_check(exec, basis);
-  std::cout << report << '\n';
-  return right && report.passed() ? 0 : 1;
+  return run(Exec(), make_cube()) ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -35,6 +35,11 @@ class HipBackend final : public Backend<Scalar> {
                       {chunks, static_cast<int>(work.batch.groups), plain_threads}, arguments);
     });
   }
+
+  void launch(Queue queue, const void* kernel, int blocks, int threads,
+              void** arguments) const override {
+    runtime::launch(queue, {kernel}, {blocks, 1, threads}, arguments);
+  }
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <sumfact/detail/kernels/device.hpp>
+#include <sumfact/detail/array.hpp>
 #include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::detail {
@@ -41,5 +41,31 @@ template <class Exec, class T>
 std::vector<T> to_host(const Exec& exec, const T* data, Index size) {
   return to_host(exec, Borrowed<const T, typename Exec::memory_space>(data, size));
 }
+
+/// A user's array as the host reads it, which is copied unless it lies there.
+template <class T>
+class HostArray {
+ public:
+  /// Fences `exec` either way. `strides` are those that the array's `Argument::match` gave.
+  template <class Exec>
+  HostArray(const Exec& exec, const Array<const T>& array, bool on_host,
+            const std::array<Index, max_rank>& strides)
+      : copy_(to_host(exec, array.data, on_host ? 0 : span_of(array.layout))),
+        data_(on_host ? array.data : copy_.data()),
+        strides_(strides) {}
+
+  HostArray(const HostArray&) = delete;
+  HostArray& operator=(const HostArray&) = delete;
+  ~HostArray() = default;
+
+  T operator()(Index i, Index j, Index k = 0) const {
+    return data_[i * strides_[0] + j * strides_[1] + k * strides_[2]];
+  }
+
+ private:
+  std::vector<T> copy_;
+  const T* data_;
+  std::array<Index, max_rank> strides_;
+};
 
 }  // namespace sumfact::detail

@@ -24,6 +24,26 @@ class Labels {
   std::array<std::string, num_verbs> names_;
 };
 
+/// What Kokkos Tools call the kernels of restrictions, geometries and operators.
+struct KernelLabels {
+  std::string gather = "sumfact::restriction::gather";
+  std::string scatter = "sumfact::restriction::scatter";
+  std::string multiplicity = "sumfact::restriction::multiplicity";
+  std::string constrained = "sumfact::restriction::constrained";
+  std::string sites = "sumfact::geometry::sites";
+  std::string fused = "sumfact::operator";
+  std::string sum = "sumfact::operator::sum";
+  std::string unfused_gather = "sumfact::operator::gather";
+  std::string unfused_physics = "sumfact::operator::physics";
+  std::string unfused_scatter = "sumfact::operator::scatter";
+};
+
+/// They too are made once.
+inline const KernelLabels& kernel_labels() {
+  static const KernelLabels labels;
+  return labels;
+}
+
 /// What Kokkos Tools see before the verb in the label of a path's launches.
 inline std::string tools_prefix(Path path) { return text("sumfact::", path); }
 

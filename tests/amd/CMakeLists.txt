@@ -8,7 +8,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(architectures gfx90a gfx942 gfx950 gfx1100 gfx1201)
 set(listed_architectures ${architectures})
 set(fused_architectures gfx90a gfx942)
-set(fused_sources ../../examples/bakeoff/mass.cpp ../../examples/bakeoff/poisson.cpp)
+set(fused_sources ../../examples/bakeoff/mass.cpp ../../examples/bakeoff/poisson.cpp
+                  ../../examples/bakeoff/vector_poisson.cpp)
 option(QUICK "Leave out architectures, shapes and degrees whose code is much like another's" OFF)
 if(QUICK)
   list(REMOVE_ITEM listed_architectures gfx950 gfx1201)
@@ -59,7 +60,7 @@ sumfact_compile_together(gpu_programs)
 foreach(target sumfact_core sumfact_simd sumfact_hip)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
-foreach(target sumfact sumfact_front sumfact_team_kernels sumfact_hip_kernels gpu_programs)
+foreach(target sumfact sumfact_front sumfact_operators sumfact_team_kernels sumfact_hip_kernels gpu_programs)
   target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -O0")
 endforeach()
 
@@ -69,7 +70,7 @@ function(report origin)
   list(JOIN ARGN "" objects)
   file(GENERATE OUTPUT ${origin}.txt CONTENT "${objects}")
 endfunction()
-report(portable sumfact sumfact_team_kernels sumfact_front)
+report(portable sumfact sumfact_team_kernels sumfact_front sumfact_operators)
 
 # Makes each object of a target a code object for one GPU. Compiling for the device alone writes no
 # list of the headers that it read, so the objects depend on all.
@@ -108,9 +109,9 @@ foreach(architecture IN LISTS listed_architectures)
 endforeach()
 report(listed ${listed})
 
-# The operators of the bake-off problems.
+# The operators of the bake-off problems, and one for each other kind of fused kernel.
 foreach(architecture IN LISTS fused_architectures)
-  add_device_code(${architecture}_fused ${architecture} ${fused_sources})
+  add_device_code(${architecture}_fused ${architecture} ${fused_sources} fields_sample.cpp)
   list(APPEND fused ${architecture}_fused)
 endforeach()
 set_target_properties(gfx942_fused PROPERTIES EXPORT_COMPILE_COMMANDS ON)  # For the linter.

@@ -3,9 +3,9 @@
 
 namespace bakeoff {
 
-template sumfact::Operator<double> make_mass_for<1, 9>(const Problem&);
-template sumfact::Operator<double> make_mass_for<3, 9>(const Problem&);
-template sumfact::Operator<double> make_poisson_for<1, 9>(const Problem&);
-template sumfact::Operator<double> make_poisson_for<3, 9>(const Problem&);
+template sumfact::Operator<double> make_mass_for<1, 9>(const Problem&, Form);
+template sumfact::Operator<double> make_mass_for<3, 9>(const Problem&, Form);
+template sumfact::Operator<double> make_poisson_for<1, 9>(const Problem&, Form);
+template sumfact::Operator<double> make_poisson_for<3, 9>(const Problem&, Form);
 
 }  // namespace bakeoff

@@ -66,6 +66,8 @@ class Kernel:
             found.append("scratch memory")
         if self.budgeted and self.notes[".vgpr_spill_count"] > 0:
             found.append("a VGPR spill")
+        if self.origin == "portable" and re.match(r"CountNodes|TransferNodes<\d,\w+,\w+const>", self.name):
+            return found + self.scatter_faults()
         if self.origin == "portable":
             return found  # Kokkos hands out scratch memory as generic pointers, and sizes its own teams.
         if re.search(r"\bflat_(load|store|atomic)", self.code):
@@ -112,12 +114,14 @@ def compiled_name(path: pathlib.Path, symbol: str) -> str:
 
 
 def fused_name(symbol: str) -> str | None:
-    """None for the kernels that are not the column kernel."""
-    if "ColumnKernel" not in symbol:
+    """None for the kernels that are not fused, and for the slow team kernel."""
+    name = output_of("c++filt", symbol)
+    if not (kernel := re.search(r"(Column|DenseOperator|PointSweep)Kernel<", name)):
         return None
-    physics, components = re.search(r"make_(mass|poisson)\w*?ILi(\d)", symbol).groups()
-    p, q, collocated = re.search(r"Li(\d+)ELi(\d+)EEELb(\d)", symbol).groups()
-    return f"fused {physics} x{components} P={p} Q={q}{' collocated' * int(collocated)}"
+    physics = re.search(r"bakeoff::(\w+<\d>)|(\w+Sample)", name)
+    sizes = re.search(r"FieldSizes(<[\d, ]+>)(, true)?", name) or ["", "", ""]
+    path = "hip" if "run_operator" in name else "portable"
+    return f"{path} {kernel[1]} {physics[1] or physics[2]} {sizes[1]}{' collocated' if sizes[2] else ''}"
 
 
 def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | None]) -> list[Kernel]:
@@ -136,7 +140,8 @@ def scatter_name(symbol: str) -> str | None:
     if "LoopControl" in symbol:
         return CONTROL
     match = re.search(r"(Column|OperatorTeam)Kernel.*make_diffusionILi\dE(.)", symbol)
-    return match and f"scatter of {match[1]}Kernel {SCALARS[match[2]]}"
+    path = " on the HIP path" if "run_operator" in symbol else ""
+    return match and f"scatter of {match[1]}Kernel {SCALARS[match[2]]}{path}"
 
 
 def portable_name(symbol: str) -> str | None:

@@ -20,7 +20,7 @@ target_link_libraries(emulated_sumfact PRIVATE emulated_hip)
 sumfact_compile_together(emulated_sumfact)
 sumfact_optimize_less(emulated_sumfact -O0)
 
-sumfact_test_objects(emulator_tests ${hip_path_tests} ../basis/emulated_teams_test.cpp
+sumfact_test_objects(emulator_tests ${hip_path_tests} ${engine_tests} ../basis/emulated_teams_test.cpp
   ../operator/columns_test.cpp ../runtime/compilation_test.cpp ../support/emulated_gpus.cpp
   ../tuning/released_file_test.cpp emulator_test.cpp)
 target_link_libraries(emulator_tests PRIVATE emulated_hip)

@@ -1,4 +1,5 @@
 // The kernel and the launcher that operators use on a GPU, which no host runs, on the emulator.
+#include <sumfact/detail/kernels/operator/sizes.hpp>
 #include <sumfact/detail/operator/access.hpp>
 #include <sumfact/detail/operator/column_kernel.hpp>
 
@@ -16,9 +17,11 @@ class GpuBasis {
   explicit GpuBasis(const std::vector<Basis1D>& axes)
       : tables_(axes,
                 [this](const std::vector<double>& t) { return uploads_.emplace_back(t).data(); }),
-        basis_(tables_, Dispatcher("test", {}, Paths::one, 0), gpu_style) {}
+        basis_(tables_, nullptr, Dispatcher("test", {}, Paths::one, 0), gpu_style) {}
 
-  const OperatorBasis<double>& get() const { return basis_; }
+  OperatorForm<double> form(const Signature& signature, int elements = 1) const {
+    return single_basis_form("test", basis_, signature, elements, 0);
+  }
 
  private:
   std::list<std::vector<double>> uploads_;
@@ -41,8 +44,9 @@ std::vector<int> marked_indices(const tests::OperatorCase& c) {
 
 template <class In, class Out, int P, int Q, int Wave>
 auto engine_for(const GpuBasis& basis) {
-  return column_engine<emulator::Gpu<Wave>, Physics<In, Out, tests::Coupled<In, Out>>,
-                       IndexedAccess<double>, Sizes<P, Q>>(basis.get());
+  return column_engine<Path::portable, emulator::Gpu<Wave>, tests::CoupledPhysics<In, Out>,
+                       IndexedAccess<double, 1, 1>, FieldSizes<Q, P, P>>(
+      basis.form(tests::signature_of<In, Out>));
 }
 
 template <class In, class Out, int P, int Q, bool Collocated = false, int Wave = 32>
@@ -55,17 +59,20 @@ void expect_right() {
   ASSERT_TRUE(engine);
 
   // One team is full, and a second has one element.
-  const tests::OperatorCase c{axes, signature, engine.items + 1};
+  const tests::OperatorCase c{axes, signature, engine.info.items + 1};
   const std::vector<int> indices = marked_indices(c);
-  std::vector<double> y(c.unknowns * signature.out.components);
-  const IndexedAccess<double> access{indices.data(),
-                                     c.shape.num_nodes(),
-                                     {c.x.data(), signature.in.components, 1},
-                                     {y.data(), signature.out.components, 1},
-                                     ScatterMode::atomic,
-                                     {}};
+  std::vector<double> y(c.unknowns * signature.out.fields[0].components);
+  const int nodes = c.shape.num_nodes();
+  const FieldAccess<const double> from{
+      indices.data(), {}, {c.x.data(), signature.in.fields[0].components, 1}, nodes, {}};
+  const FieldAccess<double> to{indices.data(),
+                               {},
+                               {y.data(), signature.out.fields[0].components, 1},
+                               nodes,
+                               ScatterMode::atomic};
   emulator::settings() = {.whole_waves = false};
-  engine.launch({}, {basis.get(), c.elements, {}, access, {}});
+  engine.launch({}, basis.form(signature, c.elements), {},
+                IndexedAccess<double, 1, 1>({&from, &to}));
   emulator::settings() = {};
   c.expect(y, 2e-16);
 }

@@ -20,7 +20,7 @@ Restriction<> restriction_of(const OperatorCase& c, Scatter scatter = Scatter::a
 
 template <class Scalar>
 View<Scalar**> input_of(const OperatorCase& c) {
-  View<Scalar**> x("x", c.unknowns, c.signature.in.components);
+  View<Scalar**> x("x", c.unknowns, c.signature.in.fields[0].components);
   const auto words = view_of(std::vector<Scalar>(c.x.begin(), c.x.end()));
   Kokkos::deep_copy(View<Scalar*>(x.data(), x.size()), words);
   return x;
@@ -30,7 +30,7 @@ template <class Scalar>
 void expect_both_updates(const OperatorCase& c, const Operator<Scalar>& a) {
   for (const Update update : {Update::overwrite, Update::add}) {
     const double before = update == Update::add ? 2 : NAN;
-    const auto y = filled<Scalar**>(before, c.unknowns, c.signature.out.components);
+    const auto y = filled<Scalar**>(before, c.unknowns, c.signature.out.fields[0].components);
     a.apply(Exec(), input_of<Scalar>(c), y, update);
     const std::vector<Scalar> words = words_of(y);
     c.expect({words.begin(), words.end()}, std::numeric_limits<Scalar>::epsilon(),

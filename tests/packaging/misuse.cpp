@@ -1,15 +1,24 @@
 // With MISTAKES defined, this holds mistakes that must not compile. Without, it is their control.
 #include <sumfact/sumfact.hpp>
 
-void use(const sumfact::TensorBasis<double>& basis, const sumfact::Restriction<>& restriction) {
+void use(const sumfact::TensorBasis<double>& basis, const sumfact::DenseBasis<double>& dense,
+         const sumfact::Geometry<double, 3>& mesh, const sumfact::Restriction<>& restriction) {
   using Point = sumfact::Values<double, 3>;
   const Kokkos::DefaultExecutionSpace exec;
   const Kokkos::View<double***> u;
   basis.interp(exec, u, Kokkos::View<double***>());
   const auto physics = KOKKOS_LAMBDA(int, int, const Point& in, Point& out) { out = in; };
   sumfact::make_operator<Point, Point>(exec, basis, restriction, physics);
+  const auto f = sumfact::field<Point>(dense, restriction);
+  const auto on_mesh = KOKKOS_LAMBDA(const sumfact::Site<double, 3>&, const Point& in, Point& out) {
+    out = in;
+  };
+  sumfact::make_operator(exec, mesh, sumfact::inputs(f), sumfact::outputs(f), on_mesh);
 
 #if defined(MISTAKES)
+  sumfact::make_operator(exec, mesh, sumfact::inputs(f), sumfact::outputs(f), physics);
+  sumfact::make_operator<Point, Point>(exec, dense, restriction, physics);
+  sumfact::field<sumfact::Values<float, 3>>(basis, restriction);
   basis.grad(exec, u, u);
   basis.interp(exec, u, Kokkos::View<double**>());
   basis.interp(exec, u, Kokkos::View<float***>());

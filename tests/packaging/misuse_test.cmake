@@ -13,7 +13,10 @@ set(messages
   "a View must hold the scalar type"
   "an output View must not be const"
   "the physics must be callable, as const, with"
-  "the physics must take its last argument as Out&")
+  "on a Geometry the physics must be callable"
+  "an operator on a DenseBasis takes inputs"
+  "the basis of a field must be a TensorBasis or a DenseBasis"
+  "the physics must take each output as Out&")
 if(HAS_DEVICE)
   list(APPEND messages "the execution space of the basis cannot reach")
 endif()

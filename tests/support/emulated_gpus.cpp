@@ -9,4 +9,6 @@ void use_gpu(const std::string& name) {
   emulator::settings().architecture = name.empty() ? gpu_names().front() : name;
 }
 
+void allow_partial_waves(bool allowed) { emulator::settings().whole_waves = !allowed; }
+
 }  // namespace sumfact::tests

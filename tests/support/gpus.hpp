@@ -12,4 +12,8 @@ std::vector<std::string> gpu_names();
 /// Decides the GPU of bases that are made from now on.
 void use_gpu(const std::string& name);
 
+/// The blocks of the HIP path's verbs are whole waves, which the emulator checks. Those of
+/// operators need not be.
+void allow_partial_waves(bool allowed);
+
 }  // namespace sumfact::tests

@@ -6,13 +6,13 @@
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/check/reference.hpp>
-#include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/kernels/operator/domain.hpp>
 
 #include "support/checks.hpp"
 
 namespace sumfact::tests {
 
-/// Depends on every index, so that no swap goes unseen. BasisImpl are numbered as in Physics.
+/// Depends on every index, so that no swap goes unseen. Parts are numbered as in PointEntry.
 SUMFACT_INLINE double coupling(int e, int q, int c_out, int part_out, int c_in, int part_in) {
   return (e * 5 + q * 3 + c_out * 7 + part_out * 11 + c_in * 2 + part_in * (part_out + 1)) % 17 /
              16.0 -
@@ -53,7 +53,8 @@ struct OperatorCase {
   detail::Shape shape = detail::shape_of(axes);
   int unknowns = elements * shape.num_nodes() / 2 + 3;
   std::vector<int> indices = random_indices();
-  std::vector<double> x = random_values(std::size_t(unknowns) * signature.in.components, 2);
+  std::vector<double> x =
+      random_values(std::size_t(unknowns) * signature.in.fields[0].components, 2);
 
   mutable std::vector<double> known{};  ///< What `expected` gave when `expect` first called it.
 
@@ -67,14 +68,15 @@ struct OperatorCase {
 
   /// By the reference evaluator.
   std::vector<double> expected() const {
-    std::vector<double> y(static_cast<std::size_t>(unknowns) * signature.out.components);
+    std::vector<double> y(static_cast<std::size_t>(unknowns) * signature.out.fields[0].components);
     for (int e = 0; e < elements; ++e) {
       const std::vector<Reals> in = at_points(e);
-      for (int c = 0; c < signature.out.components; ++c) {
+      for (int c = 0; c < signature.out.fields[0].components; ++c) {
         for (const Op op : {Op::interp_transpose, Op::grad_transpose}) {
           const Reals u = detail::evaluate_reference(axes, op, coupled(e, c, op, in)).values;
           for (int node = 0; node < shape.num_nodes(); ++node) {
-            y[unknown(e, node) * signature.out.components + c] += static_cast<double>(u[node]);
+            y[unknown(e, node) * signature.out.fields[0].components + c] +=
+                static_cast<double>(u[node]);
           }
         }
       }
@@ -102,16 +104,17 @@ struct OperatorCase {
 
   int unknown(int e, int node) const { return indices[e * shape.num_nodes() + node]; }
 
-  /// (part, point) for each component. BasisImpl that the physics does not take are 0.
+  /// (part, point) for each component. Parts that the physics does not take are 0.
   std::vector<Reals> at_points(int e) const {
-    std::vector<Reals> all(signature.in.components);
-    for (int c = 0; c < signature.in.components; ++c) {
+    std::vector<Reals> all(signature.in.fields[0].components);
+    for (int c = 0; c < signature.in.fields[0].components; ++c) {
       Reals u;
       for (int node = 0; node < shape.num_nodes(); ++node) {
-        u.push_back(x[unknown(e, node) * signature.in.components + c]);
+        u.push_back(x[unknown(e, node) * signature.in.fields[0].components + c]);
       }
       for (const Op op : {Op::interp, Op::grad}) {
-        const bool taken = op == Op::interp ? signature.in.values : signature.in.gradients;
+        const bool taken =
+            op == Op::interp ? signature.in.fields[0].values : signature.in.fields[0].gradients;
         for (const long double value : detail::evaluate_reference(axes, op, u).values) {
           all[c].push_back(taken ? value : 0);
         }
@@ -125,9 +128,10 @@ struct OperatorCase {
     const bool gradient = op == Op::grad_transpose;
     const int points = shape.num_points();
     Reals out(static_cast<std::size_t>(shape.directions(op)) * points);
-    for (int k = 0;
-         k < std::ssize(out) && (gradient ? signature.out.gradients : signature.out.values); ++k) {
-      for (int c_in = 0; c_in < signature.in.components; ++c_in) {
+    for (int k = 0; k < std::ssize(out) &&
+                    (gradient ? signature.out.fields[0].gradients : signature.out.fields[0].values);
+         ++k) {
+      for (int c_in = 0; c_in < signature.in.fields[0].components; ++c_in) {
         for (int part = 0; part <= shape.dim; ++part) {
           out[k] += in[c_in][part * points + k % points] *
                     coupling(e, k % points, c, gradient ? 1 + k / points : 0, c_in, part);
@@ -139,6 +143,10 @@ struct OperatorCase {
 };
 
 template <class In, class Out>
-inline constexpr detail::Signature signature_of = detail::Physics<In, Out, int>::signature;
+using CoupledPhysics = detail::Physics<detail::QuadratureDomain, detail::FieldsOf<In>,
+                                       detail::FieldsOf<Out>, Coupled<In, Out>>;
+
+template <class In, class Out>
+inline constexpr detail::Signature signature_of = CoupledPhysics<In, Out>::signature;
 
 }  // namespace sumfact::tests

@@ -76,7 +76,7 @@ class AtPoints final : public PointSubject {
       case Op::interp_grad_transpose:
         basis_.interp_grad_transpose(exec_, at, up, dup, u, update);
         break;
-      case Op::weights:
+      default:
         if constexpr (detail::rank_of<U>() == 2) {
           basis_.weights(exec_, at, up);
         }

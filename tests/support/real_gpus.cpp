@@ -6,4 +6,6 @@ std::vector<std::string> gpu_names() { return {""}; }
 
 void use_gpu(const std::string& /*name*/) {}
 
+void allow_partial_waves(bool /*allowed*/) {}
+
 }  // namespace sumfact::tests

@@ -12,6 +12,7 @@ enum class Op {
   weights,                ///< The weight of each point.
   interp_grad,            ///< Values and derivatives in one pass, at arbitrary points only.
   interp_grad_transpose,  ///< The adjoint of `interp_grad`, at arbitrary points only.
+  apply,                  ///< The action of an Operator, which no basis has.
 };
 
 /// Whether a result overwrites the output or is added to it. Overwriting never reads the output,

@@ -18,7 +18,7 @@ struct Sizes {
 /// differ between axes.
 struct AnySizes {};
 
-// The input and the output of an operator's physics at one quadrature point are each one of the
+// The inputs and the outputs of an operator's physics at one point are each one of the
 // three types below. As an input, it holds the field's values or derivatives. As an output, it
 // holds what multiplies the test functions or their derivatives. `Dim` is the dimension of the
 // basis.
@@ -29,7 +29,8 @@ struct Values {
   Scalar value[Components];
 };
 
-/// The derivatives of each component: `grad[c][d]` is along axis d of the reference element.
+/// The derivatives of each component: `grad[c][d]` is along axis d of the reference element, or on
+/// a Geometry along physical coordinate d.
 template <class Scalar, int Dim, int Components = 1>
 struct Gradients {
   Scalar grad[Components][Dim];
@@ -40,6 +41,17 @@ template <class Scalar, int Dim, int Components = 1>
 struct ValuesAndGradients {
   Scalar value[Components];
   Scalar grad[Components][Dim];
+};
+
+/// What the physics of an operator on a Geometry is told of its point.
+template <class Scalar, int Dim>
+struct Site {
+  int element;
+  int point;           ///< Among the quadrature points of the element.
+  int face;            ///< It is -1 in a cell.
+  Scalar x[Dim];       ///< The position.
+  Scalar normal[Dim];  ///< It is 0 in a cell.
+  Scalar dx;           ///< The weight times |det J|. The library multiplies the outputs by it.
 };
 
 }  // namespace sumfact

@@ -12,8 +12,8 @@
 
 namespace sumfact {
 
-/// One comparison of two results of a verb, represented by the entry whose error is the largest
-/// share of its tolerance. The texts are for people, and their wording may change.
+/// One comparison of two results of a verb or an operator, represented by the entry whose error is
+/// the largest share of its tolerance. The texts are for people, and their wording may change.
 struct Finding {
   Op op = Op::interp;
   std::string call;     ///< The kind of points, and whether the verb overwrote or added.
@@ -31,6 +31,11 @@ struct Finding {
   double error = 0;      ///< Their absolute difference, which is infinite if either is not finite.
   double tolerance = 0;  ///< The largest error that rounding can explain.
 
+  // With `component`, these locate an entry of an operator's result. They are -1 for a verb.
+  // `element` and `point` are then an element that has the unknown and its node there, or -1.
+  int field = -1;  ///< Among the outputs.
+  std::int64_t unknown = -1;
+
   bool passed() const { return error <= tolerance; }
 };
 
@@ -47,8 +52,8 @@ struct Report {
   Finding worst() const;
 };
 
-/// What a verb throws under SUMFACT_VERIFY=1 if its result is wrong. The verb has already written
-/// that result to its output.
+/// What a verb or an operator throws under SUMFACT_VERIFY=1 if its result is wrong. It has already
+/// written that result to its output.
 class Mismatch : public std::runtime_error {
  public:
   explicit Mismatch(Finding finding);

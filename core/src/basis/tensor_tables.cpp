@@ -172,27 +172,22 @@ std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
   return collocated;
 }
 
-std::vector<double> column_tables(const std::vector<Basis1D>& axes) {
+std::vector<double> column_tables(const std::vector<Basis1D>& axes,
+                                  const std::vector<Basis1D>& collocated, Flow flow) {
   const Shape shape = shape_of(axes);
-  const bool suits = shape.uniform && shape.symmetric && shape.longest_line() <= max_axis_size;
-  const std::vector<Basis1D> derivative =
-      suits ? collocated_axes({axes[0]}) : std::vector<Basis1D>();
   std::vector<double> entries;
-  const auto append = [&](const Basis1D& axis, Factor factor, Flow flow) {
+  const auto append = [&](const Basis1D& axis, Factor factor) {
     const int rows = flow == Flow::forward ? axis.num_points() : axis.num_nodes();
     const std::vector<double> table = table_of(axis, factor, flow);
     const std::vector<double> halves =
         even_odd_form(table, rows, static_cast<int>(table.size()) / rows);
     entries.insert(entries.end(), halves.begin(), halves.end());
   };
-  // This loop runs once if the kernel can serve the basis, and otherwise not at all.
-  for (const Basis1D& at_points : derivative) {
-    for (const Flow flow : {Flow::forward, Flow::transposed}) {
-      if (!shape.collocated) {
-        append(axes[0], Factor::interp, flow);
-      }
-      append(at_points, Factor::grad, flow);
+  if (shape.uniform && shape.symmetric && !collocated.empty()) {
+    if (!shape.collocated) {
+      append(axes[0], Factor::interp);
     }
+    append(collocated[0], Factor::grad);
   }
   return entries;
 }

@@ -128,6 +128,10 @@ Result Oracle::reference(const Call& call, double terms, Index seed) const {
   return result;
 }
 
+Reference Oracle::at_quadrature(Op op, std::span<const long double> input) const {
+  return dense_ ? evaluate_reference(*dense_, op, input) : evaluate_reference(axes_, op, input);
+}
+
 void Oracle::evaluate(const Call& call, Role role, Index k, Index component,
                       Entries& results) const {
   const Op op = part_of(call.op, role);
@@ -145,18 +149,18 @@ void Oracle::evaluate(const Call& call, Role role, Index k, Index component,
     if (!std::isfinite(tolerances[p % std::ssize(tolerances)])) {
       continue;  // It will not be compared, and its basis may overflow.
     }
-    std::vector<Basis1D> axes = axes_;
-    for (std::size_t d = 0; call.sites != Sites::quadrature && d < axes.size(); ++d) {
+    std::vector<Basis1D> axes;
+    for (std::size_t d = 0; call.sites != Sites::quadrature && d < axes_.size(); ++d) {
       const double x = call.item(Role::x, k, 0).of(call.entries[Role::x])[d * step + p];
-      axes[d] =
-          op == Op::weights ? lagrange_on({0}, {{0}, {1}}) : axis_at(axes_[d], polynomials_[d], x);
+      axes.push_back(op == Op::weights ? lagrange_on({0}, {{0}, {1}})
+                                       : axis_at(axes_[d], polynomials_[d], x));
     }
     std::vector<long double> input;
     for (Index i = forward ? 0 : p; i < std::ssize(in); i += forward ? 1 : step) {
       input.push_back(in[i]);
     }
     const Reference found =
-        dense_ ? evaluate_reference(*dense_, op, input) : evaluate_reference(axes, op, input);
+        axes.empty() ? at_quadrature(op, input) : evaluate_reference(axes, op, input);
     for (Index i = 0; i < std::ssize(found.values); ++i) {
       double& entry = out[forward ? i * step + p : i];
       entry = static_cast<double>(entry + found.values[i]);

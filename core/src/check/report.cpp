@@ -25,11 +25,16 @@ Mismatch::Mismatch(Finding finding)
 
 std::ostream& operator<<(std::ostream& out, const Finding& f) {
   const bool nodal = detail::flow_of(f.op) == detail::Flow::transposed;
-  return out << text(f.op, " (", f.call, ") at element ", f.element, ", component ", f.component,
-                     f.direction < 0 ? "" : text(", direction ", f.direction),
-                     nodal ? ", node " : ", point ", f.point, std::setprecision(3), ": error ",
-                     f.error, ", tolerance ", f.tolerance, std::setprecision(17), "\n  ", f.value,
-                     " from ", f.kernel, "\n  ", f.expected, " from ", f.against);
+  const std::string place =
+      f.op == Op::apply
+          ? text("output ", f.field, ", unknown ", f.unknown, ", component ", f.component,
+                 f.element < 0 ? "" : text(" (node ", f.point, " of element ", f.element, ")"))
+          : text("element ", f.element, ", component ", f.component,
+                 f.direction < 0 ? "" : text(", direction ", f.direction),
+                 nodal ? ", node " : ", point ", f.point);
+  return out << text(f.op, " (", f.call, ") at ", place, std::setprecision(3), ": error ", f.error,
+                     ", tolerance ", f.tolerance, std::setprecision(17), "\n  ", f.value, " from ",
+                     f.kernel, "\n  ", f.expected, " from ", f.against);
 }
 
 std::ostream& operator<<(std::ostream& out, const Report& report) {

@@ -57,9 +57,7 @@ PointWork<Scalar> make_point_work(const char* call, Op op, ElementSizes sizes,
   const Argument gradients(call, "dup", arrays.gradients);
 
   const Index first = x.layout.extents[0];
-  coordinates.match({{cloud.padded() ? "elem" : "point", first},
-                     {"dir", sizes.dim},
-                     {cloud.padded() ? "slot" : nullptr, cloud.slots}});
+  check_coordinates(call, sizes.dim, cloud, x);
   const bool has_components = arrays.nodes.layout.rank == 3;
   const Matcher<Scalar> matcher{cloud, first, sizes.dim, has_components,
                                 has_components ? arrays.nodes.layout.extents[1] : 1};

@@ -1,5 +1,5 @@
-// An operator on a host. The recorded sweeps run on packs of elements, and call back into the
-// user's file for the gather, the physics and the scatter.
+// An operator on a host. The recorded sweeps run on packs of elements, and call back for the
+// gather, the physics and the scatter.
 #include <sumfact/detail/simd/operator.hpp>
 
 #include <algorithm>
@@ -11,6 +11,17 @@
 #include "simd/transfer.hpp"
 
 namespace sumfact::detail::simd {
+
+template <class Scalar>
+struct FieldSweeps {
+  /// Indexed by Flow, by whether the field has values, and by whether it has gradients.
+  Recording<Scalar> all[2][2][2];
+
+  const Recording<Scalar>& of(Flow flow, const Quantities& field) const {
+    return all[index_of(flow)][field.values][field.gradients];
+  }
+};
+
 namespace {
 
 /// A chunk takes as many packs of elements as fit this much of the first level of cache, and at
@@ -28,55 +39,71 @@ void run_products(const Recording<Scalar>& sweep, Tiles<Scalar> tiles, Cursor& c
 
 /// Applies one operator to a worker's elements, a chunk at a time.
 ///
-/// The worker's scratch memory holds, in this order: the tiles of each component, the rows of
-/// points that the physics works on, and the list of addresses to prefetch.
+/// The worker's scratch memory holds, in this order: the tiles of each component of each field, the
+/// rows of points that the physics works on, and the list of addresses to prefetch.
 template <class Scalar>
 class OperatorRunner {
   static constexpr int row_length = PointRows<Scalar>::row_length;
 
  public:
-  OperatorRunner(const Shape& shape, const Signature& signature, const Recording<Scalar>& forward,
-                 const Recording<Scalar>& transposed)
-      : shape_(shape),
-        signature_(signature),
-        forward_(forward),
-        transposed_(transposed),
-        component_packs_(larger(forward.program.tile_packs, transposed.program.tile_packs)),
-        packs_(static_cast<int>(
-            larger<Index>(1, operator_tile_bytes / vector_bytes / tile_packs(1)))) {}
+  explicit OperatorRunner(const OperatorForm<Scalar>& form)
+      : form_(form), signature_(form.signature), planes_(signature_.planes()) {
+    int together = 1;
+    for (int k = 0; k < larger(signature_.in.count, signature_.out.count); ++k) {
+      const bool has_input = k < signature_.in.count;
+      const bool has_output = k < signature_.out.count;
+      if (has_input) {
+        in_[k] = field_of(Flow::forward, k);
+      }
+      if (has_output) {
+        out_[k] = field_of(Flow::transposed, k);
+      }
+      // On one basis an output takes the tiles of its input, which halves the cache that they need.
+      if (has_input && has_output && &form.in(k) == &form.out(k)) {
+        place({&in_[k], &out_[k]});
+      } else {
+        place({has_input ? &in_[k] : nullptr});
+        place({has_output ? &out_[k] : nullptr});
+      }
+      together = larger(together, (has_output ? out_ : in_)[k].sweep->program.together);
+    }
+    const Index fitting = operator_tile_bytes / vector_bytes / tile_packs_;
+    packs_ = round_up(static_cast<int>(larger<Index>(1, fitting)), together);
+  }
 
   /// The number of elements in a chunk.
   int items() const { return packs_ * lanes<Scalar>; }
 
   std::size_t scratch_bytes() const {
-    return vector_bytes * (tile_packs(packs_) + row_size()) +
+    return vector_bytes * (packs_ * tile_packs_ + row_size()) +
            most_cache_lines * sizeof(std::uintptr_t);
   }
 
-  void run(int elements, const ElementData& data, const PackCallbacks<Scalar>& callbacks,
+  void run(const PackTransfer<Scalar>& unknowns, const RowPhysics<Scalar>& physics,
            const Worker& worker) const {
     auto* const scratch = static_cast<Pack<Scalar>*>(worker.scratch);
     auto* const lines =
-        reinterpret_cast<std::uintptr_t*>(scratch + tile_packs(packs_) + row_size());
-    const Index chunks = divide_up<Index>(elements, items());
+        reinterpret_cast<std::uintptr_t*>(scratch + packs_ * tile_packs_ + row_size());
+    const Index chunks = divide_up<Index>(form_.elements, items());
     const Index all_advances = advances();
     Cursor cursor;
     for (Index k = worker.first(chunks); k < worker.end(chunks); ++k) {
       const auto first = static_cast<int>(k * items());
-      const int count = smaller(items(), elements - first);
-      to_points(first, count, callbacks, scratch, cursor);
+      const int count = smaller(items(), form_.elements - first);
+      to_points(first, count, unknowns, scratch, cursor);
       for (int done = 0; done < count; done += lanes<Scalar>) {
-        apply_physics(first, count, done, callbacks, scratch);
+        apply_physics(first, count, done, physics, scratch);
       }
-      // List what the next chunk needs: its unknowns, and then the arrays in `data`. The products
+      // List what the next chunk needs: its unknowns, and then the physics' data. The products
       // prefetch that during this chunk's transposed sweep and the next chunk's forward sweep. So
       // the next point data arrives only after the physics is done with the current data, and the
       // cache need not hold both.
       const Index next = Index{first} + count;
-      const Index end = smaller<Index>(next + items(), elements);
-      const Index unknowns = callbacks.list_lines(next, end, {lines, most_cache_lines});
-      cursor = {lines, list_lines(data, next, lines, unknowns) * Cursor::whole_line / all_advances};
-      to_nodes(first, count, callbacks, scratch, cursor);
+      const Index end = smaller<Index>(next + items(), form_.elements);
+      const Index listed = unknowns.list_lines(next, end, {lines, most_cache_lines});
+      cursor = {lines,
+                list_lines(form_.data, next, lines, listed) * Cursor::whole_line / all_advances};
+      to_nodes(first, count, unknowns, scratch, cursor);
     }
   }
 
@@ -84,6 +111,48 @@ class OperatorRunner {
   /// The most cache lines that are prefetched for one chunk. They make 512 KB, which is meant to be
   /// half of a core's second level of cache.
   static constexpr int most_cache_lines = 8192;
+
+  /// An input or an output. Its tiles are measured in packs, for one pack of elements.
+  struct Field {
+    const Recording<Scalar>* sweep;
+    Quantities quantities;
+    int nodes;
+    int first_plane;
+    Index first_tile;
+    int component_packs;
+  };
+
+  Field field_of(Flow flow, int k) const {
+    const FieldSet& side = flow == Flow::forward ? signature_.in : signature_.out;
+    const OperatorBasis<Scalar>& basis = flow == Flow::forward ? form_.in(k) : form_.out(k);
+    return {&basis.sweeps->of(flow, side.fields[k]),
+            side.fields[k],
+            basis.sizes.nodes,
+            side.first_plane(signature_.dim, k),
+            0,
+            0};
+  }
+
+  /// Gives these fields the same tiles, after all others. A null pointer stands for no field.
+  void place(std::initializer_list<Field*> fields) {
+    if (*fields.begin() == nullptr) {
+      return;
+    }
+    int packs = 0;
+    int components = 0;
+    for (const Field* const field : fields) {
+      packs = larger(packs, field->sweep->program.tile_packs);
+      components = larger(components, field->quantities.components);
+    }
+    for (Field* const field : fields) {
+      field->first_tile = tile_packs_;
+      field->component_packs = packs;
+    }
+    tile_packs_ += Index{packs} * components;
+  }
+
+  std::span<const Field> inputs() const { return std::span(in_).first(signature_.in.count); }
+  std::span<const Field> outputs() const { return std::span(out_).first(signature_.out.count); }
 
   /// Appends the cache lines that `data` has for the chunk that starts at element `first` to the
   /// `count` addresses that are already in `lines`. Returns the new count. The last chunk's
@@ -110,51 +179,59 @@ class OperatorRunner {
   /// Only the products advance it, a little after each line, because a core drops prefetches that
   /// come in bursts.
   Index advances() const {
-    return 1 + forward_.program.advances(packs_) * signature_.in.components +
-           transposed_.program.advances(packs_) * signature_.out.components;
-  }
-
-  /// The size in packs of all components' tiles, for `packs` packs of elements.
-  Index tile_packs(int packs) const {
-    return Index{packs} * component_packs_ * signature_.components();
+    Index count = 1;
+    for (const auto side : {inputs(), outputs()}) {
+      for (const Field& field : side) {
+        count += field.sweep->program.advances(packs_) * field.quantities.components;
+      }
+    }
+    return count;
   }
 
   /// The number of scalars in the rows of one element. The rows hold one pack of elements, so this
   /// is also their whole size in packs.
-  Index row_size() const { return Index{row_length} * signature_.components() * (1 + shape_.dim); }
+  Index row_size() const { return Index{row_length} * planes_; }
 
   /// The tiles of one component, for a chunk of `elements` elements.
-  Tiles<Scalar> tiles_of(Pack<Scalar>* scratch, int component, int elements) const {
-    return {scratch + Index{component} * component_packs_ * packs_,
+  Tiles<Scalar> tiles_of(Pack<Scalar>* scratch, const Field& field, int c, int elements) const {
+    return {scratch + (field.first_tile + Index{c} * field.component_packs) * packs_,
             divide_up(elements, lanes<Scalar>)};
   }
 
-  NodePacks<Scalar> nodes_of(int first, int elements, int c, Pack<Scalar>* tile) const {
-    return {first, elements, c, shape_.num_nodes(), lanes<Scalar>, reinterpret_cast<Scalar*>(tile)};
+  static NodePacks<Scalar> nodes_of(const Field& field, int first, int elements, int c,
+                                    Tiles<Scalar> tiles) {
+    return {first,       elements,      c,
+            field.nodes, lanes<Scalar>, reinterpret_cast<Scalar*>(tiles[field.sweep->node_tile])};
   }
 
-  /// Gathers each component of the input, and runs the forward sweep on it.
-  void to_points(int first, int elements, const PackCallbacks<Scalar>& callbacks,
+  /// Gathers each component of each input, and runs the forward sweep on it.
+  void to_points(int first, int elements, const PackTransfer<Scalar>& unknowns,
                  Pack<Scalar>* scratch, Cursor& cursor) const {
-    for (int c = 0; c < signature_.in.components; ++c) {
-      const Tiles<Scalar> tiles = tiles_of(scratch, c, elements);
-      // The gather leaves the lanes past the last element alone. They are zeroed, since whatever
-      // they held could raise a floating-point exception.
-      if (elements % lanes<Scalar> != 0) {
-        std::fill_n(tiles[forward_.node_tile], tiles.packs * shape_.num_nodes(), Pack<Scalar>{});
+    for (int k = 0; k < signature_.in.count; ++k) {
+      const Field& field = in_[k];
+      for (int c = 0; c < field.quantities.components; ++c) {
+        const Tiles<Scalar> tiles = tiles_of(scratch, field, c, elements);
+        // The gather leaves the lanes past the last element alone. They are zeroed, since whatever
+        // they held could raise a floating-point exception.
+        if (elements % lanes<Scalar> != 0) {
+          std::fill_n(tiles[field.sweep->node_tile], tiles.packs * field.nodes, Pack<Scalar>{});
+        }
+        unknowns.gather(k, nodes_of(field, first, elements, c, tiles));
+        run_products(*field.sweep, tiles, cursor);
       }
-      callbacks.gather(nodes_of(first, elements, c, tiles[forward_.node_tile]));
-      run_products(forward_, tiles, cursor);
     }
   }
 
-  /// Runs the transposed sweep on each component of the output, and scatters it.
-  void to_nodes(int first, int elements, const PackCallbacks<Scalar>& callbacks,
+  /// Runs the transposed sweep on each component of each output, and scatters it.
+  void to_nodes(int first, int elements, const PackTransfer<Scalar>& unknowns,
                 Pack<Scalar>* scratch, Cursor& cursor) const {
-    for (int c = 0; c < signature_.out.components; ++c) {
-      const Tiles<Scalar> tiles = tiles_of(scratch, c, elements);
-      run_products(transposed_, tiles, cursor);
-      callbacks.scatter(nodes_of(first, elements, c, tiles[transposed_.node_tile]));
+    for (int k = 0; k < signature_.out.count; ++k) {
+      const Field& field = out_[k];
+      for (int c = 0; c < field.quantities.components; ++c) {
+        const Tiles<Scalar> tiles = tiles_of(scratch, field, c, elements);
+        run_products(*field.sweep, tiles, cursor);
+        unknowns.scatter(k, nodes_of(field, first, elements, c, tiles));
+      }
     }
   }
 
@@ -162,87 +239,105 @@ class OperatorRunner {
   /// sweeps are vectorized over elements, but the physics over points. So the tiles are transposed
   /// into rows of up to `row_length` points, and the results are transposed back. The rows play the
   /// part of a user's array for `scatter` and `gather` of transfer.hpp.
-  void apply_physics(int first, int elements, int done, const PackCallbacks<Scalar>& callbacks,
+  void apply_physics(int first, int elements, int done, const RowPhysics<Scalar>& physics,
                      Pack<Scalar>* scratch) const {
-    const int points = shape_.num_points();
+    const int dim = signature_.dim;
+    const int points = form_.out(0).sizes.points;
     PointRows<Scalar> rows{first + done, smaller(lanes<Scalar>, elements - done), 0, 0,
-                           reinterpret_cast<Scalar*>(scratch + tile_packs(packs_))};
-    const auto transpose = [&](const Quantities& side, const Recording<Scalar>& sweep,
-                               auto transfer) {
-      for (int c = 0; c < side.components; ++c) {
-        Scalar* const row = rows.data + c * (1 + shape_.dim) * row_length;
-        const Chunk<Scalar> chunk{{row, 0, row_size(), row_length, 1},
-                                  {row, 0, row_size(), row_length, 1},
-                                  rows.elements,
-                                  Update::overwrite};
-        for (int part = side.values ? 0 : 1; part <= (side.gradients ? shape_.dim : 0); ++part) {
-          transfer(Move{part, rows.points, sweep.point_tiles[part],
-                        done / lanes<Scalar> * points + rows.first_point, points},
-                   chunk, tiles_of(scratch, c, elements));
+                           reinterpret_cast<Scalar*>(scratch + packs_ * tile_packs_)};
+    const auto transpose = [&](const Field& field, int c, auto transfer) {
+      Scalar* const row = rows.data + field.first_plane * row_length;
+      const Chunk<Scalar> chunk{{row, 0, row_size(), row_length, 1},
+                                {row, 0, row_size(), row_length, 1},
+                                rows.elements,
+                                Update::overwrite};
+      const Quantities& has = field.quantities;
+      for (int part = has.values ? 0 : 1; part <= (has.gradients ? dim : 0); ++part) {
+        const bool joined = field.sweep->joins_directions && part > 0;
+        const int pitch = joined ? dim * points : points;
+        const int offset = done / lanes<Scalar> * pitch + (joined ? (part - 1) * points : 0) +
+                           static_cast<int>(rows.first_point);
+        transfer(Move{has.plane(dim, c, part), rows.points, field.sweep->point_tiles[part], offset,
+                      pitch},
+                 chunk, tiles_of(scratch, field, c, elements));
+      }
+    };
+    const auto transpose_all = [&](std::span<const Field> side, auto transfer) {
+      for (const Field& field : side) {
+        for (int c = 0; c < field.quantities.components; ++c) {
+          transpose(field, c, transfer);
         }
       }
     };
     for (; rows.first_point < points; rows.first_point += row_length) {
-      rows.points = smaller(row_length, points - rows.first_point);
-      transpose(signature_.in, forward_, scatter<Scalar>);
-      callbacks.apply_physics(rows);
-      transpose(signature_.out, transposed_, gather<Scalar>);
+      rows.points = smaller(row_length, points - static_cast<int>(rows.first_point));
+      transpose_all(inputs(), scatter<Scalar>);
+      physics.apply_to_rows(rows, form_.maps);
+      transpose_all(outputs(), gather<Scalar>);
     }
   }
 
-  const Shape& shape_;
-  Signature signature_;
-  const Recording<Scalar>& forward_;
-  const Recording<Scalar>& transposed_;
-  int component_packs_;  // The size of one component's tiles, for one pack of elements.
-  int packs_;            // The number of packs of elements in a chunk.
+  const OperatorForm<Scalar>& form_;
+  const Signature& signature_;
+  int planes_;
+  std::array<Field, most_fields> in_;
+  std::array<Field, most_fields> out_;
+  Index tile_packs_ = 0;  // The size of all tiles, for one pack of elements.
+  int packs_ = 1;         // The number of packs of elements in a chunk.
 };
+
+/// `record(flow, quantities)` gives the sweep of one component.
+template <class Scalar, class Record>
+std::shared_ptr<const FieldSweeps<Scalar>> record_each_kind(const Record& record) {
+  auto sweeps = std::make_shared<FieldSweeps<Scalar>>();
+  for (const Flow flow : {Flow::forward, Flow::transposed}) {
+    for (const auto& [values, gradients] : {std::pair{true, false}, {false, true}, {true, true}}) {
+      sweeps->all[index_of(flow)][values][gradients] = record(flow, {1, values, gradients});
+    }
+  }
+  return sweeps;
+}
 
 }  // namespace
 
 template <class Scalar>
-struct OperatorSweeps<Scalar>::Sweeps {
-  Shape shape;
-
-  /// The sweeps, indexed by Flow, by whether they have values, and by whether they have gradients.
-  Recording<Scalar> all[2][2][2];
-
-  OperatorRunner<Scalar> runner(const Signature& signature) const {
-    return {shape, signature, all[0][signature.in.values][signature.in.gradients],
-            all[1][signature.out.values][signature.out.gradients]};
-  }
-};
-
-template <class Scalar>
-OperatorSweeps<Scalar>::OperatorSweeps(const TensorTables<Scalar>& tables) {
-  Sweeps sweeps{tables.shape(), {}};
-  for (const Flow flow : {Flow::forward, Flow::transposed}) {
-    for (const auto& [values, gradients] : {std::pair{true, false}, {false, true}, {true, true}}) {
-      sweeps.all[index_of(flow)][values][gradients] =
-          record_sweep(tables, flow, {1, values, gradients}, Purpose::fused);
-    }
-  }
-  sweeps_ = std::make_shared<const Sweeps>(std::move(sweeps));
+std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const TensorTables<Scalar>& tables) {
+  return record_each_kind<Scalar>([&](Flow flow, Quantities field) {
+    return record_sweep(tables, flow, field, Purpose::fused);
+  });
 }
 
 template <class Scalar>
-std::size_t OperatorSweeps<Scalar>::scratch_bytes(const Signature& signature) const {
-  return sweeps_->runner(signature).scratch_bytes();
+std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const DenseTables<Scalar>& tables) {
+  return record_each_kind<Scalar>(
+      [&](Flow flow, Quantities field) { return record_sweep(tables, flow, field); });
 }
 
 template <class Scalar>
-std::string OperatorSweeps<Scalar>::describe(const Signature& signature) const {
-  return text(sweeps_->runner(signature).items(), " elements in packs of ", lanes<Scalar>);
+std::size_t scratch_bytes(const OperatorForm<Scalar>& form) {
+  return OperatorRunner<Scalar>(form).scratch_bytes();
 }
 
 template <class Scalar>
-void OperatorSweeps<Scalar>::run(const Signature& signature, int elements, const ElementData& data,
-                                 const PackCallbacks<Scalar>& callbacks,
-                                 const Worker& worker) const {
-  sweeps_->runner(signature).run(elements, data, callbacks, worker);
+std::string describe(const OperatorForm<Scalar>& form) {
+  return text(OperatorRunner<Scalar>(form).items(), " elements in packs of ", lanes<Scalar>);
 }
 
-template class OperatorSweeps<float>;
-template class OperatorSweeps<double>;
+template <class Scalar>
+void run(const OperatorForm<Scalar>& form, const PackTransfer<Scalar>& unknowns,
+         const RowPhysics<Scalar>& physics, const Worker& worker) {
+  OperatorRunner<Scalar>(form).run(unknowns, physics, worker);
+}
+
+#define SUMFACT_INSTANTIATE(Scalar)                                                               \
+  template std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const TensorTables<Scalar>&); \
+  template std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const DenseTables<Scalar>&);  \
+  template std::size_t scratch_bytes(const OperatorForm<Scalar>&);                                \
+  template std::string describe(const OperatorForm<Scalar>&);                                     \
+  template void run(const OperatorForm<Scalar>&, const PackTransfer<Scalar>&,                     \
+                    const RowPhysics<Scalar>&, const Worker&);
+SUMFACT_INSTANTIATE(float)
+SUMFACT_INSTANTIATE(double)
+#undef SUMFACT_INSTANTIATE
 
 }  // namespace sumfact::detail::simd

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/kernels/operator/signature.hpp>
 
 #include "simd/program.hpp"
 
@@ -26,11 +26,19 @@ struct Recording {
   // outputs of a physics either coincide entry by entry, or do not overlap.
   int node_tile = 0;
   std::array<int, 1 + max_dim> point_tiles{};  ///< The values, and then each derivative.
+
+  /// Whether the derivatives share one tile, in which each pack of items has all of its own in
+  /// turn.
+  bool joins_directions = false;
 };
 
 /// The sweep between the nodes and one component of `at_points`.
 template <class Scalar>
 Recording<Scalar> record_sweep(const TensorTables<Scalar>& tables, Flow flow, Quantities at_points,
                                Purpose purpose);
+
+/// The same for an operator on a dense basis, whose sweep is a product for each table.
+template <class Scalar>
+Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Quantities at_points);
 
 }  // namespace sumfact::detail::simd

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <sumfact/detail/shared_state.hpp>
 #include <sumfact/detail/views.hpp>
 #include <sumfact/path.hpp>
 
@@ -109,7 +110,7 @@ class BasisVerbs {
       : impl_(std::move(impl)) {}
 
  private:
-  friend class detail::BasisImpl<Scalar, Exec>;
+  friend struct detail::SharedState;
 
   using Input = detail::Array<const Scalar>;
   using Output = detail::Array<Scalar>;

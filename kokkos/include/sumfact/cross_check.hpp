@@ -1,5 +1,5 @@
-// Checks the kernels of a basis against each other and against an independent reference, for use in
-// your own tests. See docs/checking.md.
+// Checks the kernels of a basis or an operator against an independent reference, for use in your
+// own tests. See docs/checking.md.
 #pragma once
 
 #include <sumfact/dense_basis.hpp>
@@ -7,6 +7,9 @@
 #include <sumfact/tensor_basis.hpp>
 
 namespace sumfact {
+
+template <class Scalar, class Exec>
+class Operator;
 
 /// Runs every verb of a basis on seeded random data, with the basis's own kernels and with every
 /// other path and mapping that can serve it. Each verb runs in LayoutRight and LayoutLeft, both
@@ -24,5 +27,17 @@ Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis);
 /// the HIP path do not apply to it.
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis);
+
+/// Applies an operator to seeded random vectors with every engine that can run it, on either path,
+/// and compares each entry of the result with the reference. An engine overwrites vectors in
+/// LayoutRight, and adds to vectors in LayoutLeft. A sum is checked term by term.
+///
+/// Frozen inputs keep their own values, and the others lie in [-1, 1]. Entries at which the physics
+/// gives something that is not finite are left out, and the report says so.
+///
+/// It calls the physics several times at each point. It allocates, launches kernels and fences
+/// `exec`, and the reference takes time in proportion to the elements.
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const Operator<Scalar, Exec>& a);
 
 }  // namespace sumfact

@@ -1,25 +1,57 @@
-// Matrix-free operators. One kernel gathers an element's unknowns, evaluates them at the quadrature
-// points, calls your physics there, applies the transposed basis and scatters the result, so the
-// values at the points never go to a global array. See docs/fusion.md.
+// Matrix-free operators, y = R^T B^T f(B R x). The restrictions R gather the unknowns of an
+// element, the bases B evaluate them at its points, and your physics f acts at each point. See
+// docs/operators.md.
 //
-// Your source file compiles that kernel, since it contains your physics. Operators have only the
-// portable path, and neither cross_check nor SUMFACT_VERIFY covers them.
+// Your source file compiles the kernels, since they contain your physics.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
-#include <utility>
+#include <span>
+#include <tuple>
+#include <vector>
 
+#include <sumfact/detail/basis/internals.hpp>
 #include <sumfact/detail/operator/compiled.hpp>
 #include <sumfact/evaluator.hpp>
+#include <sumfact/field.hpp>
 #include <sumfact/fusion.hpp>
-#include <sumfact/restriction.hpp>
-#include <sumfact/tensor_basis.hpp>
+#include <sumfact/geometry.hpp>
 
 namespace sumfact {
 
-/// The operator that `make_operator` returns. It is cheap to copy, and keeps its basis, its
-/// restriction, its physics and the Views named after the physics alive.
+namespace detail {
+template <class Scalar, class Exec>
+class OperatorImpl;
+
+/// One View, or a tuple of them, as plain arrays.
+template <class T, class Exec, class Views>
+auto vectors_of(const Views& views) {
+  if constexpr (Kokkos::is_view<Views>::value) {
+    return vectors_of<T, Exec>(std::tie(views));
+  } else {
+    return std::apply(
+        [](const auto&... view) {
+          static_assert((is_vector<std::remove_cvref_t<decltype(view)>> && ...),
+                        "sumfact: x and y must be Views of rank 2, (unknown, comp), or rank 1");
+          return std::array<Array<T>, sizeof...(view)>{array_of<T, Exec>(view)...};
+        },
+        views);
+  }
+}
+}  // namespace detail
+
+/// The extents of a vector that an operator takes.
+struct VectorSize {
+  int unknowns;
+  int components;
+
+  bool operator==(const VectorSize&) const = default;
+};
+
+/// The operator that `make_operator` returns. It is cheap to copy, and keeps its fields, its
+/// domain, its physics and the Views named after the physics alive.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 class Operator {
  public:
@@ -28,79 +60,173 @@ class Operator {
   Operator& operator=(const Operator&) = default;
   ~Operator() = default;
 
-  /// Applies the operator: x(unknown, comp) -> y(unknown, comp). Both are Views of `Scalar` that
-  /// `exec` can reach, in any layout, with the unknowns of the restriction. x has the components of
-  /// `In` and y those of `Out`, and either may drop `comp` if it has only one. `update` says
-  /// whether the result overwrites y or is added to it.
+  /// Applies the operator. `x` is a tuple, such as `std::tie(xu, xp)`, with a vector for each input
+  /// that is not frozen, and `y` likewise for each output. A single vector needs no tuple. A vector
+  /// is a View (unknown, comp) of `Scalar` that `exec` can reach, in any layout, and may drop
+  /// `comp` if it has only one. `update` says whether the result overwrites y or is added to it.
   ///
   /// The work is queued on `exec`, and the call may return before it has run. It neither allocates
-  /// nor fences. With Scatter::repeatable, an operator and its copies share an intermediate array,
-  /// so their applies must not overlap in time.
+  /// nor fences, unless SUMFACT_VERIFY is on. Applies of an operator and its copies may overlap in
+  /// time only if it is fused and its outputs have Scatter::atomic, since they otherwise share work
+  /// space.
   ///
-  /// Throws std::invalid_argument, before it writes anything, if the extents do not match, if y
-  /// overlaps x or itself, if consecutive unknowns lie 2^31 or more entries apart, or if `exec` is
-  /// on another device than the operator.
+  /// Throws std::invalid_argument, before it writes anything, if the number or the extents of the
+  /// vectors do not match, if an output overlaps itself or any other vector, if consecutive
+  /// unknowns lie 2^31 or more entries apart, or if `exec` is on another device than the operator.
+  /// Under SUMFACT_VERIFY it throws Mismatch for a wrong result.
   template <class X, class Y>
   void apply(const Exec& exec, const X& x, const Y& y, Update update = Update::overwrite) const {
-    static_assert(is_vector<X> && is_vector<Y>,
-                  "sumfact: x and y must be Views of rank 2, (unknown, comp), or rank 1");
-    run(exec, detail::array_of<const Scalar, Exec>(x), detail::array_of<Scalar, Exec>(y), update);
+    run(exec, detail::vectors_of<const Scalar, Exec>(x), detail::vectors_of<Scalar, Exec>(y),
+        update);
   }
 
-  /// Says which kernel runs, and why. It launches nothing.
+  /// Says which path and kernel run, and why. The reason names whatever costs speed. A sum
+  /// describes each of its terms. It launches nothing.
   Description describe() const;
 
+  /// The same operator on the unfused engine, which runs the verbs of its bases on their own path.
+  /// It allocates work space and fences.
+  Operator unfused() const;
+
+  /// The sum of two operators, which applies one after the other. Each keeps its own domain and
+  /// constraints. Throws std::invalid_argument unless they take vectors of the same sizes.
+  Operator operator+(const Operator& other) const;
+
+  const std::vector<VectorSize>& input_sizes() const;   ///< Of each vector in x.
+  const std::vector<VectorSize>& output_sizes() const;  ///< Of each vector in y.
+
  private:
-  friend class detail::CompiledOperator<Scalar, Exec>;
+  friend struct detail::SharedState;
 
-  explicit Operator(std::shared_ptr<const detail::OperatorImpl<Scalar, Exec>> impl)
-      : impl_(std::move(impl)) {}
+  explicit Operator(const std::shared_ptr<const detail::OperatorImpl<Scalar, Exec>>& impl)
+      : impl_(impl) {}
 
-  template <class View>
-  static constexpr bool is_vector = detail::rank_of<View>() == 1 || detail::rank_of<View>() == 2;
-
-  void run(const Exec& exec, const detail::Array<const Scalar>& x, const detail::Array<Scalar>& y,
-           Update update) const;
+  void run(const Exec& exec, std::span<const detail::Array<const Scalar>> x,
+           std::span<const detail::Array<Scalar>> y, Update update) const;
 
   std::shared_ptr<const detail::OperatorImpl<Scalar, Exec>> impl_;
 };
 
-/// Makes the operator that applies `physics` at the quadrature points of `basis`, on the elements
-/// and unknowns of `restriction`.
+namespace detail {
+
+/// Checks a definition and chooses its engine. Throws std::invalid_argument.
+template <class Scalar, class Exec>
+Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar, Exec>& given);
+
+/// Adds the fields and the compiled physics to a definition that has its domain.
+template <class Domain, Fusion fusion, class Scalar, class Exec, class... In, class... Out,
+          class Function, class... Views>
+Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exec> definition,
+                                        const Inputs<In...>& in, const Outputs<Out...>& out,
+                                        const Function& function, const Views&... reads) {
+  using Wrapped =
+      Physics<Domain, FieldsOf<typename In::Point...>, FieldsOf<typename Out::Point...>, Function>;
+  using Lists = SizeLists<typename SizesOfField<In>::List..., typename SizesOfField<Out>::List...>;
+  if constexpr (Wrapped::template check<Scalar>()) {
+    const auto add = [&](const auto&... fields) {
+      (definition.fields.push_back(SharedState::of(fields)), ...);
+    };
+    std::apply(add, in.fields);
+    std::apply(add, out.fields);
+    definition.signature = Wrapped::signature;
+    definition.fusion = fusion;
+    definition.physics =
+        std::make_shared<CompiledPhysicsOf<fusion, Exec, Wrapped, Lists, Views...>>(
+            Wrapped{function}, reads...);
+  }
+  return define_operator(exec, definition);
+}
+
+}  // namespace detail
+
+/// Makes the operator that applies `physics` at the quadrature points of the fields' bases, in the
+/// coordinates of the reference element.
 ///
-/// **The physics** is called as `physics(int element, int point, const In& in, Out& out)`, where
-/// `In` and `Out` are each Values, Gradients or ValuesAndGradients. It is called once for each
-/// point of each element, concurrently and in no particular order, with `out` set to zero. It must
-/// apply the quadrature weight itself. It is copied, and must be callable on `Exec`.
+/// **The fields** must have the same elements and the same points, and may have any kind of basis.
 ///
-/// **`Listed`** are any number of Sizes, for each of which a GPU's fastest kernel is compiled. A
-/// basis of other sizes runs too, but more slowly. A host needs none.
+/// **The physics** is called as `physics(int element, int point, const In&..., Out&...)`, with one
+/// argument for each input and then each output. It is called at each point of each element,
+/// concurrently and in no particular order, with the outputs set to zero. It must apply the
+/// quadrature weight itself. It is copied, and must be callable on `Exec`. A check calls it again,
+/// so whatever it writes to Views must not depend on how often it is called.
 ///
 /// **`reads`** are up to three Views that the physics reads, of rank 4 or less and with the element
-/// as their first index. Naming them changes no result. It lets the kernel prefetch an element's
+/// as their first index. Naming them changes no result. It lets a kernel prefetch an element's
 /// data, if they are in LayoutRight.
 ///
-/// It launches nothing. It allocates on the device, and fences `exec`, only if the restriction has
-/// Scatter::repeatable and shared unknowns.
+/// It may allocate and fence `exec`. Throws std::invalid_argument, naming the field, if one does
+/// not suit its basis, its restriction or the other fields, or if bases are forced to different
+/// paths.
+template <class Exec, class... In, class Out, class... Outs, class Function, class... Views>
+Operator<typename Out::Scalar, Exec> make_operator(const Exec& exec, const Inputs<In...>& in,
+                                                   const Outputs<Out, Outs...>& out,
+                                                   const Function& physics, const Views&... reads) {
+  return detail::compile_operator<detail::QuadratureDomain, detail::Fusion::where_faster>(
+      exec, detail::Definition<typename Out::Scalar, Exec>{}, in, out, physics, reads...);
+}
+
+/// Makes an operator on the cells of a mesh, whose physics is called as
+/// `physics(const Site<Scalar, Dim>& at, const In&..., Out&...)`. Its gradients are in physical
+/// coordinates. It returns what multiplies the test functions and their gradients, and the library
+/// applies the Jacobian and `at.dx`. Otherwise it is like the function above.
+template <class Scalar, int Dim, class Exec, class... In, class... Out, class Function,
+          class... Views>
+Operator<Scalar, Exec> make_operator(const Exec& exec, const Geometry<Scalar, Dim, Exec>& mesh,
+                                     const Inputs<In...>& in, const Outputs<Out...>& out,
+                                     const Function& physics, const Views&... reads) {
+  static_assert(((detail::PointTraits<typename Out::Point>::dim == Dim) && ...),
+                "sumfact: the fields must have the dimension of the Geometry");
+  detail::Definition<Scalar, Exec> definition{};
+  definition.geometry = detail::SharedState::of(mesh);
+  return detail::compile_operator<detail::CellDomain<Scalar, Dim>, detail::Fusion::where_faster>(
+      exec, definition, in, out, physics, reads...);
+}
+
+/// Makes an operator at Points or PaddedPoints, whose physics is called as
+/// `physics(int element, std::int64_t point, const In&..., Out&...)`. `point` indexes the set's own
+/// arrays: it counts all of Points, and the slots of an element of PaddedPoints. The bases are
+/// tensor bases with any quadrature. Otherwise it is like the first function above.
+template <class Scalar, int Rank, class Exec, class... In, class... Out, class Function,
+          class... Views>
+Operator<Scalar, Exec> make_operator(const Exec& exec,
+                                     const detail::PointsOfRank<Scalar, Exec, Rank>& points,
+                                     const Inputs<In...>& in, const Outputs<Out...>& out,
+                                     const Function& physics, const Views&... reads) {
+  detail::Definition<Scalar, Exec> definition{};
+  definition.points = detail::SharedState::of(points);
+  return detail::compile_operator<detail::PointsDomain, detail::Fusion::where_faster>(
+      exec, definition, in, out, physics, reads...);
+}
+
+/// Makes an operator with one input and one output, of the types `In` and `Out`, on one tensor
+/// basis and one restriction. `Listed` are Sizes, as a field has them. Otherwise it is like the
+/// first function above, with two more promises: it is always fused, and an apply calls the physics
+/// exactly once at each point, even under SUMFACT_VERIFY.
 ///
-/// Throws std::invalid_argument unless the basis has the dimension of `In` and as many nodes as an
-/// element of the restriction, both are on the device of `exec`, each of `reads` has all the
-/// elements, and an element's values at all its nodes and points take at most 16 MB.
+/// It launches nothing. It allocates on the device, and fences `exec`, only if the restriction has
+/// Scatter::repeatable and shared unknowns. It also throws std::invalid_argument unless an
+/// element's values at all its nodes and points take at most 16 MB.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class Function,
           class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                                      const Restriction<Exec>& restriction, const Function& physics,
                                      const Views&... reads) {
-  detail::CompiledOperator<Scalar, Exec> kernel;
-  if constexpr (detail::check_physics<Scalar, In, Out, Function, Listed...>()) {
-    kernel.template compile<Listed...>(basis, restriction.num_elements(),
-                                       detail::Physics<In, Out, Function>{physics}, reads...);
-  }
-  return kernel.finish(exec, basis, restriction);
+  return detail::compile_operator<detail::QuadratureDomain, detail::Fusion::always>(
+      exec, detail::Definition<Scalar, Exec>{}, inputs(field<In, Listed...>(basis, restriction)),
+      outputs(field<Out, Listed...>(basis, restriction)), physics, reads...);
+}
+
+/// This one only says what to write in its place.
+template <class In, class Out, class... Listed, class Scalar, class Exec, class... Rest>
+Operator<Scalar, Exec> make_operator(const Exec& exec, const DenseBasis<Scalar, Exec>& /*basis*/,
+                                     const Rest&... /*rest*/) {
+  static_assert(std::is_void_v<Scalar>,
+                "sumfact: an operator on a DenseBasis takes inputs(field) and outputs(field)");
+  return detail::define_operator<Scalar>(exec, {});
 }
 
 /// Applies an operator once to `num_elements` elements, with your own functors in place of a
-/// Restriction. `In`, `Out`, `Listed`, `physics` and `reads` are as for `make_operator`.
+/// Restriction. `In`, `Out`, `Listed`, `physics` and `reads` are as for the function above.
 ///
 /// `gather(int element, int comp, int node)` returns an entry of the input, and
 /// `scatter(int element, int comp, int node, Scalar value)` receives an entry of the result. Each
@@ -118,18 +244,19 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                     std::int64_t num_elements, const GatherFunction& gather,
                     const Function& physics, const ScatterFunction& scatter,
                     const Views&... reads) {
-  if constexpr (detail::check_physics<Scalar, In, Out, Function, Listed...>() &&
+  using Physics = detail::Physics<detail::QuadratureDomain, detail::FieldsOf<In>,
+                                  detail::FieldsOf<Out>, Function>;
+  if constexpr (Physics::template check<Scalar>() &&
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
-    using Physics = detail::Physics<In, Out, Function>;
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;
-    const auto& shared = detail::TensorInternals<Scalar, Exec>::for_operators(basis);
-    shared.check("apply_operator", detail::device_of(exec), Physics::signature, num_elements);
-    const detail::ElementData data =
-        detail::element_data_of<Exec>("apply_operator", num_elements, reads...);
+    using Lists = detail::SizeLists<detail::SizeList<Listed...>, detail::SizeList<Listed...>>;
+    detail::OperatorForm<Scalar> form = detail::single_basis_form(
+        "apply_operator", detail::TensorInternals<Scalar, Exec>::for_operators(basis),
+        Physics::signature, num_elements, detail::device_of(exec));
+    form.data = detail::element_data_of<Exec>("apply_operator", num_elements, reads...);
     if (num_elements > 0) {
-      detail::choose_operator_engine<Exec, Physics, Access, Listed...>(shared).engine.launch(
-          exec, {shared, static_cast<int>(num_elements), Physics{physics}, Access{gather, scatter},
-                 data});
+      detail::choose_functor_engine<Exec, Physics, Access, Lists>(form).launch(
+          exec, form, Physics{physics}, Access{{{gather}}, {{scatter}}});
     }
   }
 }

@@ -8,15 +8,37 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <sumfact/detail/shared_state.hpp>
 #include <sumfact/detail/views.hpp>
+#include <sumfact/enums.hpp>
 
 namespace sumfact {
 
 namespace detail {
 template <class Exec>
 struct RestrictionImpl;
+
+/// The members of a Restriction that take vectors, as the library compiles them.
 template <class Scalar, class Exec>
-class OperatorImpl;
+class RestrictionVerbs {
+ public:
+  RestrictionVerbs(const Exec& exec, const RestrictionImpl<Exec>& restriction)
+      : exec_(exec), restriction_(restriction) {
+    static_assert(std::is_same_v<Scalar, double> || std::is_same_v<Scalar, float>,
+                  "sumfact: the scalar type must be double or float");
+  }
+
+  void gather(const Array<const Scalar>& x, const Array<Scalar>& u) const;
+  void scatter(const Array<const Scalar>& u, const Array<Scalar>& y, Update update) const;
+  void multiplicity(const Array<Scalar>& m) const;
+
+  /// Copies from x, or where that is absent writes `value`.
+  void set_constrained(const Array<const Scalar>& x, Scalar value, const Array<Scalar>& y) const;
+
+ private:
+  const Exec& exec_;
+  const RestrictionImpl<Exec>& restriction_;
+};
 }  // namespace detail
 
 /// How the results of elements that share an unknown are summed.
@@ -32,8 +54,16 @@ enum class Scatter {
 
 /// Says which unknown each node of each element stands for. It is immutable and cheap to copy, and
 /// like a View must be destroyed before Kokkos is finalized.
+///
+/// Its members that take vectors take Views of double or float that `exec` can reach, in any
+/// layout. A scalar field may drop `comp`. They are queued on `exec`, and neither allocate nor
+/// fence. They throw std::invalid_argument, before they write anything, if the extents do not
+/// match, if the output overlaps the input or itself, or if `exec` is on another device.
 template <class Exec = Kokkos::DefaultExecutionSpace>
 class Restriction {
+  template <class View>
+  using ScalarOf = typename View::non_const_value_type;
+
  public:
   /// `indices(elem, node)` is the unknown of each node, in the basis's order of nodes. It is a View
   /// of int or std::int64_t, in Kokkos::HostSpace or in memory that `exec` can reach, and is
@@ -48,9 +78,8 @@ class Restriction {
               Scatter scatter = Scatter::atomic) {
     static_assert(detail::rank_of<Indices>() == 2,
                   "sumfact: indices must be a View of rank 2, (elem, node)");
-    constexpr bool on_host = std::is_same_v<typename Indices::memory_space, Kokkos::HostSpace>;
-    using Reader = std::conditional_t<on_host, Kokkos::DefaultHostExecutionSpace, Exec>;
-    connect(exec, detail::integers_of<Reader>(indices), on_host, num_unknowns, scatter);
+    connect(exec, detail::integers_of<detail::ReaderOf<Exec, Indices>>(indices),
+            detail::is_on_host<Indices>, num_unknowns, scatter);
   }
 
   // Moving copies, so that no restriction is ever left empty.
@@ -58,13 +87,105 @@ class Restriction {
   Restriction& operator=(const Restriction&) = default;
   ~Restriction() = default;
 
+  /// The same restriction, with the entries constrained at which `mask(unknown)` or
+  /// `mask(unknown, comp)` is true. Such an entry is gathered as zero, and a scatter adds nothing
+  /// to it. The mask is a View of bool on the host or the device, and is copied. It unites with any
+  /// earlier mask. If it has components, all vectors must have as many.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument if its extents do not match.
+  template <class Mask>
+  Restriction constrained(const Exec& exec, const Mask& mask) const {
+    static_assert(detail::is_vector<Mask> && std::is_same_v<ScalarOf<Mask>, bool>,
+                  "sumfact: the mask must be a View of bool, (unknown) or (unknown, comp)");
+    return with_mask(exec, detail::array_of<const bool, detail::ReaderOf<Exec, Mask>>(mask),
+                     detail::is_on_host<Mask>);
+  }
+
+  /// The same restriction, with each entry multiplied by `signs(elem, node)` in both gather and
+  /// scatter. That is a View of int on the host or the device, and is copied. It multiplies any
+  /// earlier signs.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument if its extents do not match, or if
+  /// an entry is neither 1 nor -1.
+  template <class Signs>
+  Restriction with_signs(const Exec& exec, const Signs& signs) const {
+    static_assert(detail::rank_of<Signs>() == 2,
+                  "sumfact: signs must be a View of rank 2, (elem, node)");
+    return times_signs(exec, detail::integers_of<detail::ReaderOf<Exec, Signs>>(signs),
+                       detail::is_on_host<Signs>);
+  }
+
+  /// Gives each node its unknown: x(unknown, comp) -> u(elem, comp, node).
+  template <class X, class U>
+  void gather(const Exec& exec, const X& x, const U& u) const {
+    check_ranks<X, U>();
+    verbs<X>(exec).gather(input<X>(x), output<X>(u));
+  }
+
+  /// The adjoint of `gather`, which sums over the nodes that share an unknown:
+  /// u(elem, comp, node) -> y(unknown, comp).
+  template <class U, class Y>
+  void scatter(const Exec& exec, const U& u, const Y& y, Update update = Update::overwrite) const {
+    check_ranks<Y, U>();
+    verbs<Y>(exec).scatter(input<Y>(u), output<Y>(y), update);
+  }
+
+  /// Writes to m(unknown) how many element nodes stand for it, whatever the signs and constraints.
+  template <class M>
+  void multiplicity(const Exec& exec, const M& m) const {
+    static_assert(detail::rank_of<M>() == 1, "sumfact: m must be a View of rank 1, (unknown)");
+    verbs<M>(exec).multiplicity(output<M>(m));
+  }
+
+  /// Sets y(unknown, comp) to x at the constrained entries, and leaves the others alone.
+  template <class X, class Y>
+  void copy_constrained(const Exec& exec, const X& x, const Y& y) const {
+    static_assert(detail::is_vector<X> && detail::is_vector<Y>,
+                  "sumfact: x and y must be Views of rank 2, (unknown, comp), or rank 1");
+    verbs<Y>(exec).set_constrained(input<Y>(x), 0, output<Y>(y));
+  }
+
+  /// Sets y(unknown, comp) to `value` at the constrained entries, and leaves the others alone.
+  template <class Y>
+  void fill_constrained(const Exec& exec, const Y& y, ScalarOf<Y> value) const {
+    static_assert(detail::is_vector<Y>,
+                  "sumfact: y must be a View of rank 2, (unknown, comp), or rank 1");
+    verbs<Y>(exec).set_constrained({}, value, output<Y>(y));
+  }
+
   int num_elements() const;  ///< The first extent of the indices.
   int num_nodes() const;     ///< The nodes of one element.
-  int num_unknowns() const;  ///< The first extent of the vectors that an operator takes.
+  int num_unknowns() const;  ///< The first extent of a vector.
 
  private:
-  template <class, class>
-  friend class detail::OperatorImpl;
+  friend struct detail::SharedState;
+
+  template <class X, class U>
+  static constexpr void check_ranks() {
+    static_assert(detail::is_vector<X> && detail::rank_of<U>() == detail::rank_of<X>() + 1,
+                  "sumfact: a vector (unknown, comp) goes with u(elem, comp, node), and one "
+                  "without comp with u(elem, node)");
+  }
+
+  // In these three, the View `Like` gives the scalar type.
+  template <class Like>
+  detail::RestrictionVerbs<ScalarOf<Like>, Exec> verbs(const Exec& exec) const {
+    return {exec, *impl_};
+  }
+
+  template <class Like, class View>
+  static detail::Array<const ScalarOf<Like>> input(const View& view) {
+    return detail::array_of<const ScalarOf<Like>, Exec>(view);
+  }
+
+  template <class Like, class View>
+  static detail::Array<ScalarOf<Like>> output(const View& view) {
+    return detail::array_of<ScalarOf<Like>, Exec>(view);
+  }
+
+  Restriction with_mask(const Exec& exec, const detail::Array<const bool>& mask,
+                        bool on_host) const;
+  Restriction times_signs(const Exec& exec, const detail::Integers& signs, bool on_host) const;
 
   /// The part of the constructor that does not depend on the type of the View, and so is compiled
   /// with the library.

@@ -5,7 +5,9 @@
 #include <sumfact/cross_check.hpp>
 #include <sumfact/dense_basis.hpp>
 #include <sumfact/evaluator.hpp>
+#include <sumfact/field.hpp>
 #include <sumfact/fusion.hpp>
+#include <sumfact/geometry.hpp>
 #include <sumfact/operator.hpp>
 #include <sumfact/path.hpp>
 #include <sumfact/points.hpp>

@@ -116,8 +116,8 @@ class TensorBasis : public BasisVerbs<Scalar, Exec> {
   void weights(const Exec& exec, const At<Rank>& at, const W& w) const {
     static_assert(detail::rank_of<W>() == Rank - 1,
                   "sumfact: w must be (point), or (elem, slot) if padded");
-    run_at_points(exec, Op::weights, *at.set_, {{}, detail::point_array_of<Scalar, Exec>(w), {}},
-                  Update::overwrite);
+    run_at_points(exec, Op::weights, *detail::SharedState::of(at),
+                  {{}, detail::point_array_of<Scalar, Exec>(w), {}}, Update::overwrite);
   }
 
   /// Says which kernel runs a verb at points, and why. No View changes that, so they may be left
@@ -131,7 +131,7 @@ class TensorBasis : public BasisVerbs<Scalar, Exec> {
   template <Op op, int Rank, class U, class Up, class Dup>
   void apply_at(const Exec& exec, const At<Rank>& at, const U& u, const Up& up, const Dup& dup,
                 Update update) const {
-    run_at_points(exec, op, *at.set_,
+    run_at_points(exec, op, *detail::SharedState::of(at),
                   detail::point_arrays_of<Scalar, Exec, Rank, detail::flow_of(op)>(u, up, dup),
                   update);
   }

@@ -3,9 +3,11 @@
 
 #include <limits>
 #include <memory>
+#include <span>
 
 #include <sumfact/basis_verbs.hpp>
 #include <sumfact/detail/dispatcher.hpp>
+#include <sumfact/detail/operator/basis.hpp>
 
 #include "basis/engine.hpp"
 #include "check/verifier.hpp"
@@ -25,7 +27,7 @@ class BasisImpl {
   virtual ~BasisImpl() = default;
 
   static const std::shared_ptr<const BasisImpl>& of(const BasisVerbs<Scalar, Exec>& basis) {
-    return basis.impl_;
+    return SharedState::of(basis);
   }
 
   /// Checks and launches a verb. `in` has rank 0 for Op::weights.
@@ -53,6 +55,14 @@ class BasisImpl {
 
   /// Null for a dense basis.
   virtual const PointVerbs<Scalar, Exec>* at_points() const = 0;
+
+  /// Empty for a dense basis.
+  virtual std::span<const Basis1D> axes() const = 0;
+
+  /// The weight of each quadrature point, on the device.
+  const Scalar* point_weights() const { return point_weights_; }
+
+  virtual const OperatorBasis<Scalar>& for_operators() const = 0;
 
   /// The same basis with other options, for checks. Throws Unavailable.
   virtual std::shared_ptr<const BasisImpl> remake(const Exec& exec, Options options) const = 0;

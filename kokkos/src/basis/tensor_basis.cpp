@@ -24,8 +24,8 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
       : Base(exec, "TensorBasis", options), tables_(std::move(axes), store_.uploader(exec)) {
     this->choose_engine(exec, tables_);
     at_points_ = std::make_unique<PointVerbs<Scalar, Exec>>(*this, tables_, device_of(exec));
-    for_operators_ =
-        std::make_unique<OperatorBasis<Scalar>>(tables_, this->dispatcher(), style_of<Exec>());
+    for_operators_ = std::make_unique<OperatorBasis<Scalar>>(tables_, &at_points_->tables(),
+                                                             this->dispatcher(), style_of<Exec>());
   }
 
   static const TensorImpl& of(const TensorBasis<Scalar, Exec>& basis) {
@@ -34,8 +34,9 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
 
   const DeviceStore<Scalar, Exec>& store() const { return store_; }
   const TensorTables<Scalar>& tables() const { return tables_; }
-  const OperatorBasis<Scalar>& for_operators() const { return *for_operators_; }
 
+  std::span<const Basis1D> axes() const override { return tables_.axes(); }
+  const OperatorBasis<Scalar>& for_operators() const override { return *for_operators_; }
   const PointVerbs<Scalar, Exec>* at_points() const override { return at_points_.get(); }
   Oracle make_oracle(const Exec& /*exec*/) const override {
     return {tables_.axes(), Base::precision};

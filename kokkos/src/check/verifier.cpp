@@ -42,9 +42,7 @@ void require(Finding finding) {
 template <class Scalar, class Exec>
 auto Verifier<Scalar, Exec>::if_wanted(const char* call, const BasisImpl<Scalar, Exec>& basis)
     -> std::unique_ptr<const Verifier> {
-  // The choices alternate between off and on, so an odd index means on.
-  const bool on = environment_choice(call, "SUMFACT_VERIFY", {"0", "1", "off", "on"}) % 2 == 1;
-  return on ? std::make_unique<const Verifier>(basis) : nullptr;
+  return wants_verification(call) ? std::make_unique<const Verifier>(basis) : nullptr;
 }
 
 template <class Scalar, class Exec>

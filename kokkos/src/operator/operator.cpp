@@ -1,216 +1,200 @@
-// The part of an operator that does not depend on the user's physics, and so is compiled with the
-// library: it checks arguments, clears the output, chooses how to scatter, and does the final sum
-// of a repeatable scatter.
+// The members of an Operator, and the checks of the vectors that it is applied to.
 #include <sumfact/operator.hpp>
 
-#include <algorithm>
-#include <limits>
 #include <utility>
 
-#include <sumfact/detail/basis/arguments.hpp>
-#include <sumfact/detail/simd/operator.hpp>
+#include <sumfact/detail/environment.hpp>
 
-#include "host_copy.hpp"
-#include "restriction/impl.hpp"
-#include "workers.hpp"
+#include "check/term_checker.hpp"
+#include "operator/impl.hpp"
+#include "restriction/transfer.hpp"
 
 namespace sumfact {
 namespace detail {
+namespace {
 
-/// The second kernel of a repeatable scatter. A row lists the nodes, of all elements, that share
-/// one unknown (see RestrictionImpl). One thread sums their results in that fixed order, so the sum
-/// has the same bits every time. If `starts` is null, every sum is empty, which clears y.
-template <class Scalar>
-struct SumRows {
-  const Index* starts;
-  const Index* nodes;
-  const int* unknowns;        ///< The unknown of each row, or null if row r is unknown r.
-  Vector<Scalar> by_element;  ///< The results of the first kernel, at each node of each element.
-  Vector<Scalar> y;
-  int components;
-  Update update;
+constexpr const char* applying = "Operator::apply";
 
-  KOKKOS_FUNCTION void operator()(Index row) const {
-    const Index first = starts == nullptr ? 0 : starts[row];
-    const Index end = starts == nullptr ? 0 : starts[row + 1];
-    const Index unknown = unknowns == nullptr ? row : unknowns[row];
-    for (int c = 0; c < components; ++c) {
-      Scalar sum = 0;
-      for (Index k = first; k < end; ++k) {
-        sum += by_element(nodes[k], c);
-      }
-      put(y(unknown, c), sum, update);
-    }
+std::vector<std::string> names_of(const char* tuple, std::size_t count) {
+  std::vector<std::string> names(count);
+  for (std::size_t k = 0; k < count; ++k) {
+    names[k] = count == 1 ? tuple : text(tuple, "[", k, "]");
   }
-};
+  return names;
+}
+
+/// As in "(81 x 2, 25 x 1)".
+std::string list_of(const std::vector<VectorSize>& sizes) {
+  std::string joined;
+  for (const VectorSize& size : sizes) {
+    joined += text(joined.empty() ? "" : ", ", size.unknowns, " x ", size.components);
+  }
+  return text("(", joined, ")");
+}
 
 template <class Scalar, class Exec>
-void run_simd_operator([[maybe_unused]] const Exec& exec,
-                       [[maybe_unused]] const OperatorBasis<Scalar>& basis,
-                       [[maybe_unused]] const Signature& signature, [[maybe_unused]] int elements,
-                       [[maybe_unused]] const ElementData& data,
-                       [[maybe_unused]] const PackCallbacks<Scalar>& callbacks) {
-  if constexpr (is_host<Exec>) {
-    const simd::OperatorSweeps<Scalar>& sweeps = *basis.sweeps_for(signature);
-    run_workers(exec, basis.label(), elements, sweeps.scratch_bytes(signature),
-                [&](const simd::Worker& worker) {
-                  sweeps.run(signature, elements, data, callbacks, worker);
-                });
+Operator<Scalar, Exec> sum_of(std::vector<typename OperatorImpl<Scalar, Exec>::Summand> summands) {
+  return SharedState::wrap<Operator<Scalar, Exec>>(
+      std::make_shared<const OperatorImpl<Scalar, Exec>>(std::move(summands)));
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+OperatorImpl<Scalar, Exec>::OperatorImpl(std::vector<Summand> all) : summands(std::move(all)) {
+  const Term<Scalar, Exec>& term = *summands.front().runner->term();
+  for (const auto& [fields, sizes] :
+       {std::pair{&term.in, &input_sizes}, std::pair{&term.out, &output_sizes}}) {
+    for (const TermField<Scalar, Exec>& field : *fields) {
+      if (!field.is_frozen()) {
+        sizes->push_back({field.restriction->unknowns, field.quantities.components});
+      }
+    }
+  }
+  x_names_ = names_of("x", input_sizes.size());
+  y_names_ = names_of("y", output_sizes.size());
+}
+
+template <class Scalar, class Exec>
+void OperatorImpl<Scalar, Exec>::check_apart(std::span<const Array<const Scalar>> x,
+                                             std::span<const Array<Scalar>> y) const {
+  for (std::size_t k = 0; k < y.size(); ++k) {
+    const Argument output(applying, y_names_[k].c_str(), y[k]);
+    output.check_distinct();
+    for (std::size_t other = 0; other < x.size(); ++other) {
+      output.check_apart_from(Argument(applying, x_names_[other].c_str(), x[other]));
+    }
+    for (std::size_t other = 0; other < k; ++other) {
+      output.check_apart_from(Argument(applying, y_names_[other].c_str(), y[other]));
+    }
+    for (const Summand& summand : summands) {
+      for (const TermField<Scalar, Exec>& field : summand.runner->term()->in) {
+        output.check_apart_from(Argument(applying, "the state of a frozen input", field.state));
+      }
+    }
   }
 }
 
-/// What the copies of an Operator share: the kernel that was compiled with the user's physics, the
-/// restriction, and the intermediate array of a repeatable scatter.
 template <class Scalar, class Exec>
-class OperatorImpl {
- public:
-  OperatorImpl(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
-               const Restriction<Exec>& restriction, CompiledOperator<Scalar, Exec> kernel)
-      : restriction_(*restriction.impl_), kernel_(std::move(kernel)) {
-    TensorInternals<Scalar, Exec>::for_operators(basis).check(
-        "make_operator", device_of(exec), kernel_.signature, restriction_.elements);
-    check_device("make_operator", exec);
-    if (restriction_.elements > 0 && restriction_.nodes != basis.num_nodes()) {
-      refuse("make_operator", "expected the restriction to have the ", basis.num_nodes(),
-             " nodes of the basis in each element, got ", restriction_.nodes);
-    }
-    // The restriction has rows only if its scatter is repeatable and some unknown is shared.
-    if (restriction_.row_nodes.size() > 0) {
-      by_element_ =
-          allocate<Scalar>(exec, "sumfact::by_element",
-                           restriction_.row_nodes.size() * kernel_.signature.out.components);
-      fence(exec, "sumfact::make_operator");
-    }
+void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<const Scalar>> x,
+                                       std::span<const Array<Scalar>> y, Update update) const {
+  if (x.size() != input_sizes.size() || y.size() != output_sizes.size()) {
+    refuse(applying, "expected ", input_sizes.size(), " vectors in x, one for each input that is ",
+           "not frozen, and ", output_sizes.size(), " in y, got ", x.size(), " and ", y.size());
   }
-
-  /// Checks the arguments, and queues the kernel with whatever must come before or after it.
-  void apply(const Exec& exec, const Array<const Scalar>& x, const Array<Scalar>& y,
-             Update update) const {
-    const char* const call = "Operator::apply";
-    const Argument input(call, "x", x);
-    const Argument output(call, "y", y);
-    const Vector<const Scalar> from = match(input, x, kernel_.signature.in.components);
-    const Vector<Scalar> to = match(output, y, kernel_.signature.out.components);
-    output.check_distinct();
-    output.check_apart_from(input);
-    check_update(call, update);
-    check_device(call, exec);
-
-    IndexedAccess<Scalar> access{
-        restriction_.indices.data(),
-        restriction_.nodes,
-        from,
-        to,
-        ScatterMode::atomic,
-        {restriction_.prefetch_starts.data(), restriction_.prefetch_groups.data()}};
-    // A repeatable scatter stores each element's results separately, and then sums them. The sum
-    // writes only the unknowns that have a row, so any others must be cleared first.
-    if (by_element_.size() > 0) {
-      access.y = {by_element_.data(), 1, static_cast<Index>(restriction_.row_nodes.size())};
-      access.scatter_mode = ScatterMode::by_element;
-      kernel_.launch(exec, access);
-      const bool has_every_unknown = restriction_.row_unknowns.size() == 0;
-      if (update == Update::overwrite && !has_every_unknown) {
-        clear(exec, y, to);
-      }
-      sum(exec, static_cast<Index>(restriction_.row_starts.size()) - 1,
-          {restriction_.row_starts.data(), restriction_.row_nodes.data(),
-           has_every_unknown ? nullptr : restriction_.row_unknowns.data(), access.y, to,
-           kernel_.signature.out.components, update});
-      return;
+  check_update(applying, update);
+  // All terms take the same vectors, so any that do not match are refused before the first runs.
+  for (const Summand& summand : summands) {
+    const Term<Scalar, Exec>& term = *summand.runner->term();
+    const auto vector = [&](const TermField<Scalar, Exec>& field, const std::string& name,
+                            const auto& array) {
+      return checked_vector(applying, name.c_str(), array, *field.restriction,
+                            field.quantities.components);
+    };
+    Vector<const Scalar> from[most_fields];
+    Vector<Scalar> to[most_fields];
+    for (std::size_t k = 0, given = 0; k < term.in.size(); ++k) {
+      const TermField<Scalar, Exec>& field = term.in[k];
+      from[k] = field.is_frozen() ? vector(field, field.name, field.state)
+                                  : vector(field, x_names_[given], x[given]);
+      given += field.is_frozen() ? 0 : 1;
     }
-    // Otherwise the kernel writes to y itself. It can overwrite with plain stores if every unknown
-    // has exactly one node. Else it adds, which takes atomics unless a single thread does all the
-    // work.
-    if (update == Update::overwrite && !restriction_.one_to_one) {
-      clear(exec, y, to);
+    for (std::size_t k = 0; k < y.size(); ++k) {
+      to[k] = vector(term.out[k], y_names_[k], y[k]);
     }
-    if (update == Update::overwrite && restriction_.one_to_one) {
-      access.scatter_mode = ScatterMode::store;
-    } else if (is_host<Exec> && exec.concurrency() == 1) {
-      access.scatter_mode = ScatterMode::serial;
+    if (&summand == summands.data()) {
+      check_apart(x, y);
+      term.out[0].restriction->check_device(applying, exec);
     }
-    kernel_.launch(exec, access);
-  }
-
-  const Description& description() const { return kernel_.description; }
-
- private:
-  void check_device(const char* call, const Exec& exec) const {
-    if (device_of(exec) != restriction_.device) {
-      refuse(call, "expected exec to be on device ", restriction_.device,
-             " like the restriction, got device ", device_of(exec));
-    }
-  }
-
-  /// Checks that x or y has the extents (unknown, comp), and returns it as a pointer with strides.
-  template <class T>
-  Vector<T> match(const Argument& argument, const Array<T>& array, int components) const {
-    const bool dropped = array.layout.rank == 1 && components == 1;
-    const Dimension unknown{"unknown", restriction_.unknowns};
-    const Dimension component{dropped ? nullptr : "comp", components};
-    const auto strides = argument.match({unknown, component});
-    if (strides[0] > std::numeric_limits<int>::max()) {
-      refuse("Operator::apply", "expected unknowns less than 2^31 entries apart, got ", strides[0]);
-    }
-    return {array.data, static_cast<int>(strides[0]), strides[1]};
-  }
-
-  /// Sets y to zero. That takes a kernel if y has gaps, or if several threads of a host can share
-  /// the work.
-  void clear(const Exec& exec, const Array<Scalar>& array, const Vector<Scalar>& y) const {
-    const Index size = Index{restriction_.unknowns} * kernel_.signature.out.components;
-    if (span_of(array.layout) != size || (is_host<Exec> && exec.concurrency() > 1)) {
-      sum(exec, restriction_.unknowns,
-          {nullptr, nullptr, nullptr, {}, y, kernel_.signature.out.components, Update::overwrite});
-    } else if constexpr (is_host<Exec>) {
-      std::fill_n(y.data, size, Scalar{});
+    const TermVectors<Scalar> vectors{{from, term.in.size()}, {to, y.size()}};
+    if (summand.verifier) {
+      summand.verifier->verify(exec, *summand.runner, vectors, update);
     } else {
-      // Kokkos turns this into a memset, which is the fastest way to clear memory on a GPU.
-      Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(y.data, size), 0);
+      summand.runner->apply(exec, vectors, update);
     }
+    update = Update::add;
   }
-
-  void sum(const Exec& exec, Index rows, const SumRows<Scalar>& kernel) const {
-    const auto lock = lock_launch<Exec, SumRows<Scalar>>();
-    Kokkos::parallel_for(
-        sum_label_, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, rows), kernel);
-  }
-
-  RestrictionImpl<Exec> restriction_;
-  CompiledOperator<Scalar, Exec> kernel_;
-  Kokkos::View<Scalar*, typename Exec::memory_space> by_element_;  // See SumRows. It may be empty.
-  std::string sum_label_ = "sumfact::operator::sum";
-};
+}
 
 template <class Scalar, class Exec>
-Operator<Scalar, Exec> CompiledOperator<Scalar, Exec>::finish(
-    const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
-    const Restriction<Exec>& restriction) const {
-  return Operator<Scalar, Exec>(
-      std::make_shared<const OperatorImpl<Scalar, Exec>>(exec, basis, restriction, *this));
+Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar, Exec>& given) {
+  const auto term = std::make_shared<const Term<Scalar, Exec>>(exec, given);
+  // A check calls the physics again, which an operator that is always fused promises not to do.
+  const bool verifies = term->fusion == Fusion::where_faster && wants_verification("make_operator");
+  return sum_of<Scalar, Exec>(
+      {{std::make_shared<const TermRunner<Scalar, Exec>>(exec, term, term->choose()),
+        verifies ? std::make_shared<const TermChecker<Scalar, Exec>>(exec, term) : nullptr}});
 }
 
 }  // namespace detail
 
 template <class Scalar, class Exec>
 Description Operator<Scalar, Exec>::describe() const {
-  return impl_->description();
+  const auto described = [&](std::size_t k) {
+    const auto& runner = *impl_->summands[k].runner;
+    return runner.term()->describe(runner.kind());
+  };
+  if (impl_->summands.size() == 1) {
+    return described(0);
+  }
+  Description whole{Path::hip, "", ""};  // A sum is on the HIP path if all its terms are.
+  for (std::size_t k = 0; k < impl_->summands.size(); ++k) {
+    const Description own = described(k);
+    whole.path = own.path == Path::hip ? whole.path : own.path;
+    whole.kernel += detail::text(k == 0 ? "" : " + ", "[", own.path, ": ", own.kernel, "]");
+    whole.reason += detail::text(k == 0 ? "" : "; ", "term ", k, ": ", own.reason);
+  }
+  return whole;
 }
 
 template <class Scalar, class Exec>
-void Operator<Scalar, Exec>::run(const Exec& exec, const detail::Array<const Scalar>& x,
-                                 const detail::Array<Scalar>& y, Update update) const {
+Operator<Scalar, Exec> Operator<Scalar, Exec>::unfused() const {
+  auto summands = impl_->summands;
+  for (auto& summand : summands) {
+    const auto term = summand.runner->term();
+    summand.runner = std::make_shared<const detail::TermRunner<Scalar, Exec>>(
+        term->instance(), term, detail::EngineKind::unfused);
+  }
+  return detail::sum_of<Scalar, Exec>(std::move(summands));
+}
+
+template <class Scalar, class Exec>
+Operator<Scalar, Exec> Operator<Scalar, Exec>::operator+(const Operator& other) const {
+  const char* const call = "Operator::operator+";
+  if (input_sizes() != other.input_sizes() || output_sizes() != other.output_sizes()) {
+    detail::refuse(call, "expected terms with the same unknowns x components in each field, got ",
+                   detail::list_of(input_sizes()), " -> ", detail::list_of(output_sizes()), " and ",
+                   detail::list_of(other.input_sizes()), " -> ",
+                   detail::list_of(other.output_sizes()));
+  }
+  auto summands = impl_->summands;
+  summands[0].runner->term()->out[0].restriction->check_device(
+      call, other.impl_->summands[0].runner->term()->instance());
+  summands.insert(summands.end(), other.impl_->summands.begin(), other.impl_->summands.end());
+  return detail::sum_of<Scalar, Exec>(std::move(summands));
+}
+
+template <class Scalar, class Exec>
+const std::vector<VectorSize>& Operator<Scalar, Exec>::input_sizes() const {
+  return impl_->input_sizes;
+}
+
+template <class Scalar, class Exec>
+const std::vector<VectorSize>& Operator<Scalar, Exec>::output_sizes() const {
+  return impl_->output_sizes;
+}
+
+template <class Scalar, class Exec>
+void Operator<Scalar, Exec>::run(const Exec& exec, std::span<const detail::Array<const Scalar>> x,
+                                 std::span<const detail::Array<Scalar>> y, Update update) const {
   impl_->apply(exec, x, y, update);
 }
 
-#define SUMFACT_INSTANTIATE(Scalar, Exec)                                               \
-  template void detail::run_simd_operator(                                              \
-      const Exec&, const detail::OperatorBasis<Scalar>&, const detail::Signature&, int, \
-      const detail::ElementData&, const detail::PackCallbacks<Scalar>&);
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                  \
+  template Operator<Scalar, Exec> detail::define_operator( \
+      const Exec&, const detail::Definition<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
-SUMFACT_INSTANTIATE_CLASS(detail::CompiledOperator)
 SUMFACT_INSTANTIATE_CLASS(Operator)
 
 }  // namespace sumfact

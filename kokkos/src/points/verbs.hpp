@@ -32,6 +32,8 @@ class PointVerbs {
 
   Description describe(Op op) const;
 
+  const PointTables<Scalar>& tables() const { return tables_; }
+
   /// Why the basis cannot be evaluated at points, if so.
   const std::string& refusal() const { return tables_.refusal; }
 

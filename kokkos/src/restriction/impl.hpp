@@ -1,7 +1,12 @@
 #pragma once
 
-#include <sumfact/detail/kernels/device.hpp>
+#include <vector>
+
+#include <sumfact/detail/message.hpp>
+#include <sumfact/detail/operator/access.hpp>
 #include <sumfact/restriction.hpp>
+
+#include "host_copy.hpp"
 
 namespace sumfact::detail {
 
@@ -17,7 +22,15 @@ struct RestrictionImpl {
   int nodes = 0;
   int unknowns = 0;
   bool one_to_one = false;  ///< Every unknown has exactly one element node.
-  View<int> indices;        ///< By element node, as IndexedAccess has them.
+  View<int> indices;        ///< By element node, as FieldAccess has them.
+
+  /// (comp, element node), as Signs has them. It is empty if all are 1, and has no index for the
+  /// component unless a mask has.
+  View<signed char> signs;
+  int mask_components = 0;  ///< It is 0 unless a mask has components.
+
+  /// The constrained unknowns, ascending. With such a mask, each is unknown * components + comp.
+  View<Index> constrained;
 
   // The transpose of the indices, in compressed rows: row r has the element nodes from
   // row_nodes(row_starts(r)) to before row_nodes(row_starts(r + 1)), ascending. All are empty
@@ -26,9 +39,44 @@ struct RestrictionImpl {
   View<Index> row_nodes;
   View<int> row_unknowns;  ///< The unknown of each row. Empty if there is a row for every unknown.
 
-  // See PrefetchList. Both are empty on a GPU.
+  // These tell a host which parts of a vector to prefetch, and are empty on a GPU. Unknowns are
+  // taken in groups that fill a cache line. Those that element e uses, and the elements shortly
+  // before it do not, are prefetch_groups(k) for k from prefetch_starts(e) to the next start.
+  static constexpr int prefetch_group = 8;
   View<Index> prefetch_starts;
   View<int> prefetch_groups;
+
+  bool sums_in_order() const { return row_nodes.size() > 0; }
+
+  Signs signs_by_node() const {
+    return {signs.size() == 0 ? nullptr : signs.data(),
+            mask_components > 0 ? static_cast<Index>(indices.size()) : 0};
+  }
+
+  /// The unknown of each element node. Fences `exec`.
+  std::vector<int> indices_on_host(const Exec& exec) const {
+    std::vector<int> unmarked = to_host(exec, indices);
+    for (int& index : unmarked) {
+      index &= ~unshared_bit;
+    }
+    return unmarked;
+  }
+
+  // These two throw std::invalid_argument in the name of `call`.
+
+  void check_device(const char* call, const Exec& exec) const {
+    if (device_of(exec) != device) {
+      refuse(call, "expected exec to be on device ", device, " like the restriction, got device ",
+             device_of(exec));
+    }
+  }
+
+  void check_components(const char* call, Index components) const {
+    if (mask_components > 0 && components != mask_components) {
+      refuse(call, "expected the ", mask_components, " components of the restriction's mask, got ",
+             components);
+    }
+  }
 };
 
 }  // namespace sumfact::detail

@@ -23,17 +23,15 @@ std::vector<int> checked_indices(const Exec& exec, const Array<const Integer>& g
                                  Index unknowns) {
   const Index elements = given.layout.extents[0];
   const Index nodes = given.layout.extents[1];
-  const Argument argument("Restriction", "indices", given);
-  const auto strides = argument.match({{"elem", elements}, {"node", nodes}});
-  const std::vector<Integer> fetched =
-      to_host(exec, given.data, on_host ? 0 : span_of(given.layout));
-  const Integer* const data = on_host ? given.data : fetched.data();
+  const HostArray<Integer> unknown_at(
+      exec, given, on_host,
+      Argument("Restriction", "indices", given).match({{"elem", elements}, {"node", nodes}}));
 
   std::vector<int> indices;
   indices.reserve(elements * nodes);
   for (Index e = 0; e < elements; ++e) {
     for (Index node = 0; node < nodes; ++node) {
-      const Index index = data[e * strides[0] + node * strides[1]];
+      const Index index = unknown_at(e, node);
       if (index < 0 || index >= unknowns) {
         refuse("Restriction",
                unknowns == 0 ? "expected no indices, since there are no unknowns"
@@ -97,14 +95,14 @@ void list_prefetches(const Exec& exec, const std::vector<int>& indices, const Ro
                      RestrictionImpl<Exec>& impl) {
   // The cache lines that this many element nodes have used are taken to be in cache still.
   constexpr Index recent = 4096;
-  const int rows_in_line = rows.unknowns().empty() ? PrefetchList::group : 1;
+  const int rows_in_line = rows.unknowns().empty() ? RestrictionImpl<Exec>::prefetch_group : 1;
   std::vector<Index> last_use(divide_up<Index>(rows.count(), rows_in_line), -recent);
   std::vector<Index> starts{0};
   std::vector<int> groups;
   for (Index e = 0; e < impl.elements; ++e) {
     for (Index node = e * impl.nodes; node < (e + 1) * impl.nodes; ++node) {
       if (node - std::exchange(last_use[rows.of(indices[node]) / rows_in_line], node) >= recent) {
-        groups.push_back(indices[node] / PrefetchList::group);
+        groups.push_back(indices[node] / RestrictionImpl<Exec>::prefetch_group);
       }
     }
     starts.push_back(std::ssize(groups));
@@ -175,7 +173,12 @@ int Restriction<Exec>::num_unknowns() const {
   return impl_->unknowns;
 }
 
-#define SUMFACT_INSTANTIATE(Class, Exec) template class Class<Exec>;
+#define SUMFACT_INSTANTIATE(Class, Exec)                                                       \
+  template void Class<Exec>::connect(const Exec&, const detail::Integers&, bool, std::int64_t, \
+                                     Scatter);                                                 \
+  template int Class<Exec>::num_elements() const;                                              \
+  template int Class<Exec>::num_nodes() const;                                                 \
+  template int Class<Exec>::num_unknowns() const;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, Restriction)
 #undef SUMFACT_INSTANTIATE
 

@@ -48,6 +48,9 @@ class Argument {
   /// Checks that the array has the extents of the named `dimensions`, in order. Returns a stride
   /// for each of `dimensions`, which is 0 if it has no name or its extent is 1. A View that was
   /// never allocated is accepted where the first extent should be 0.
+  ///
+  /// In a template, nvcc 13 writes bad host code for braces around a type-dependent expression
+  /// here. Give such an extent a name first.
   std::array<Index, max_rank> match(std::initializer_list<Dimension> dimensions) const;
 
   /// Refuses an output whose strides are certain to put two of its entries at one address.

@@ -55,6 +55,13 @@ class Dispatcher {
     return next;
   }
 
+  /// Of two bases that an operator is built on, the dispatcher that it follows: one whose path is
+  /// forced, or else one that fell back. Throws std::invalid_argument in the name of `call` if they
+  /// are forced to different paths.
+  static const Dispatcher* stricter(const char* call, const Dispatcher* a, const Dispatcher* b);
+
+  bool wants_hip() const { return path_ != Path::portable; }
+  const std::string& reason() const { return reason_; }
   Mapping mapping() const { return mapping_; }
 
   /// Throws std::invalid_argument in the name of `call`, unless `what` is on the basis's device.
@@ -68,6 +75,7 @@ class Dispatcher {
   Path path_;
   Mapping mapping_;
   int device_;
+  bool is_forced_ = false;
   const char* forced_by_ = "Options::path";  // The setting that `path_` comes from.
   std::string reason_;
 };

@@ -32,4 +32,11 @@ inline int environment_choice(const char* call, const char* name,
   refuse(call, "expected ", name, " to be one of ", choices, ", got \"", value, "\"");
 }
 
+/// Whether SUMFACT_VERIFY is on. Throws std::invalid_argument in the name of `call` for a bad
+/// value.
+inline bool wants_verification(const char* call) {
+  // The choices alternate between off and on, so an odd index means on.
+  return environment_choice(call, "SUMFACT_VERIFY", {"0", "1", "off", "on"}) % 2 == 1;
+}
+
 }  // namespace sumfact::detail

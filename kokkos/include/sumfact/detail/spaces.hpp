@@ -158,6 +158,17 @@ void launch_league(const Exec& exec, const std::string& label, const LeagueSizes
       kernel);
 }
 
+/// Launches a kernel on each index below `size`, likewise with its functor in the arguments.
+template <class Exec, class Kernel>
+void launch_range(const Exec& exec, const std::string& label, Index size, const Kernel& kernel) {
+  namespace experimental = Kokkos::Experimental;
+  const Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> policy(exec, 0, size);
+  const auto lock = lock_launch<Exec, Kernel>();
+  Kokkos::parallel_for(
+      label, experimental::require(policy, experimental::WorkItemProperty::HintLightWeight),
+      kernel);
+}
+
 /// Takes `size` scalars from a level of a team's scratch memory.
 template <class Scalar, class Team>
 KOKKOS_FORCEINLINE_FUNCTION Scalar* team_scratch(const Team& team, int level, int size) {

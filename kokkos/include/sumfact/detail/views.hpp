@@ -23,6 +23,18 @@ constexpr int rank_of() {
   }
 }
 
+/// Whether a type is a View (unknown, comp), or (unknown).
+template <class View>
+inline constexpr bool is_vector = rank_of<View>() == 1 || rank_of<View>() == 2;
+
+/// A View that is copied once may lie on the host, whatever the execution space.
+template <class View>
+inline constexpr bool is_on_host = std::is_same_v<typename View::memory_space, Kokkos::HostSpace>;
+
+/// The execution space that must be able to reach such a View.
+template <class Exec, class View>
+using ReaderOf = std::conditional_t<is_on_host<View>, Kokkos::DefaultHostExecutionSpace, Exec>;
+
 /// Whether a layout can be described by one stride for each index.
 template <class Layout>
 inline constexpr bool is_strided =
@@ -63,7 +75,7 @@ template <class Exec, class View>
 Integers integers_of(const View& view) {
   using Value = typename View::non_const_value_type;
   static_assert(std::is_same_v<Value, int> || std::is_same_v<Value, std::int64_t>,
-                "sumfact: offsets, counts and indices must be int or std::int64_t");
+                "sumfact: offsets, counts, indices and signs must be int or std::int64_t");
   if constexpr (std::is_same_v<Value, int>) {
     return {array_of<const Value, Exec>(view), {}};
   } else {

@@ -39,9 +39,10 @@ std::vector<double> collocated_derivative(const Basis1D& axis);
 /// collocated derivative. The result is empty unless every axis has such a derivative.
 std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes);
 
-/// The tables of the kernel in column_sweep.hpp, in the order of ColumnPlan::slot. The result is
-/// empty if that kernel cannot serve these axes.
-std::vector<double> column_tables(const std::vector<Basis1D>& axes);
+/// The ColumnTables of one flow, given the `collocated_axes` too. The result is empty if the kernel
+/// in column_sweep.hpp cannot serve these axes.
+std::vector<double> column_tables(const std::vector<Basis1D>& axes,
+                                  const std::vector<Basis1D>& collocated, Flow flow);
 
 /// The tables in the layout of packed_tables.hpp, for a kernel that is built for the shape
 /// `assumed`. That shape may claim fewer properties than the axes have.

@@ -42,6 +42,13 @@ class Oracle {
   /// not finite.
   Finding compare(const Call& call, const Result& result, const Result& expected) const;
 
+  /// One component of one element, at the quadrature points.
+  Reference at_quadrature(Op op, std::span<const long double> input) const;
+
+  const Tolerance& tolerance() const { return tolerance_; }
+  const std::vector<Basis1D>& axes() const { return axes_; }  ///< Empty for a dense basis.
+  const DenseData* dense() const { return dense_.get(); }     ///< Null for a tensor basis.
+
  private:
   /// Adds one item's results, between the nodes and one other array.
   void evaluate(const Call& call, Role role, Index k, Index component, Entries& results) const;

@@ -12,7 +12,7 @@ namespace sumfact::detail {
 ///
 /// For gfx90a, compilers make a compare-and-swap loop of an ordinary atomic addition, because there
 /// the instruction does not work on fine-grained memory. All that Kokkos allocates is
-/// coarse-grained. docs/fusion.md says what other memory needs.
+/// coarse-grained. docs/operators.md says what other memory needs.
 template <class Scalar>
 __device__ inline __attribute__((always_inline)) void add_in_hardware(Scalar* target,
                                                                       Scalar value) {

@@ -29,6 +29,14 @@
 #define SUMFACT_UNROLL_BY(count)
 #endif
 
+// Before a template that hosts and GPUs each call with functions of their own. Without it, nvcc
+// warns of the host's functions, although no GPU would run them.
+#if defined(__CUDACC__)
+#define SUMFACT_CALLS_EITHER_SIDE SUMFACT_PRAGMA(nv_exec_check_disable)
+#else
+#define SUMFACT_CALLS_EITHER_SIDE
+#endif
+
 // On AMD's RDNA GPUs, the compiler moves so many loads ahead of their use that it runs out of
 // registers and spills to memory. This macro is a scheduling barrier, across which it moves no
 // instruction.

@@ -17,6 +17,15 @@ struct Strided {
   SUMFACT_INLINE decltype(auto) operator[](int i) const { return first[i * step]; }
 };
 
+/// Calls `visit(k)` for each k below `Count`, in an unrolled loop.
+template <int Count, class Visit>
+SUMFACT_INLINE void repeat(const Visit& visit) {
+  SUMFACT_UNROLL
+  for (int k = 0; k < Count; ++k) {
+    visit(k);
+  }
+}
+
 /// Returns `sum` plus the dot product of the first `Count` entries of `row` and `line`.
 template <int Count, class Row, class Line, class Value>
 SUMFACT_INLINE Value add_dot(Value sum, const Row& row, const Line& line) {

@@ -13,7 +13,7 @@ inline constexpr int max_dim = 3;
 inline constexpr int max_axis_size = 32;
 inline constexpr int max_axis_size_1d = 256;
 
-/// The number of enumerators of Op.
+/// The number of verbs that bases have, which are the first enumerators of Op.
 inline constexpr int num_verbs = index_of(Op::interp_grad_transpose) + 1;
 
 /// The verbs that apply tables between the nodes and the quadrature points. Their values index

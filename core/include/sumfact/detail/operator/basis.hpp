@@ -1,12 +1,11 @@
-// What a TensorBasis keeps for the operators that users compile on it.
+// What a basis keeps for the fused kernels of the operators that users compile on it.
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
+#include <sumfact/detail/basis/arguments.hpp>
 #include <sumfact/detail/dispatcher.hpp>
-#include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/team_style.hpp>
 #include <sumfact/device_tables.hpp>
@@ -15,63 +14,49 @@ namespace sumfact::detail {
 
 template <class Scalar>
 class TensorTables;
+template <class Scalar>
+class DenseTables;
+template <class Scalar>
+struct PointTables;
 
 namespace simd {
 template <class Scalar>
-class OperatorSweeps;
+struct FieldSweeps;
 }  // namespace simd
 
-/// The kernels that can run an operator.
-enum class OperatorKernel { simd, columns, team };
-
-/// How the team kernel of an operator is launched.
-struct OperatorTeams {
-  static constexpr int most_threads = 256;
-
-  int threads;
-  int most_teams;
-  int scratch_level;
-  int scratch_size;  ///< In scalars.
+/// A table on the host, and its copy on the device.
+template <class Scalar>
+struct MirroredTable {
+  std::vector<Scalar> on_host{};
+  const Scalar* on_device = nullptr;
 };
 
 template <class Scalar>
-class OperatorBasis {
- public:
-  /// `style` is that of the execution space. Uploads tables if that is a GPU.
-  OperatorBasis(const TensorTables<Scalar>& tables, Dispatcher dispatcher, TeamStyle style);
+struct OperatorBasis {
+  /// `style` is that of the execution space. The tables must outlive this. It uploads further ones.
+  OperatorBasis(const TensorTables<Scalar>& tables, const PointTables<Scalar>* point_tables,
+                Dispatcher rule, TeamStyle team_style);
+  OperatorBasis(const DenseTables<Scalar>& tables, Dispatcher rule, TeamStyle team_style);
 
-  /// Throws std::invalid_argument in the name of `call`, unless such an operator can run.
-  void check(const char* call, int device, const Signature& signature, Index elements) const;
+  bool is_dense() const { return matrices[0] != nullptr; }
 
-  const Dispatcher& dispatcher() const { return dispatcher_; }
-  const Shape& shape() const { return shape_; }
-  const DeviceTables<Scalar>& tables() const { return tables_; }
+  /// Whether the column kernel serves this basis, once it is compiled for its sizes.
+  bool suits_columns() const { return !columns[0].on_host.empty(); }
 
-  /// The tables of a ColumnPlan. Empty on hosts, and where that kernel does not serve the basis.
-  const std::vector<Scalar>& column_tables() const { return column_tables_; }
-  const Scalar* column_tables_on_device() const { return column_tables_on_device_; }
+  Dispatcher dispatcher;
+  TeamStyle style;
+  ElementSizes sizes;
 
-  /// The SIMD sweeps, or null if they cannot run an operator with this signature.
-  const simd::OperatorSweeps<Scalar>* sweeps_for(const Signature& signature) const;
+  /// Null on a GPU, and where Mapping::team was named.
+  std::shared_ptr<const simd::FieldSweeps<Scalar>> sweeps{};
 
-  OperatorTeams teams_for(const Signature& signature) const;
+  // These are for a tensor basis.
+  Shape shape{};
+  DeviceTables<Scalar> plain{};
+  MirroredTable<Scalar> columns[2]{};  ///< The ColumnTables of each Flow, padded to capacity.
+  const PointTables<Scalar>* at_points = nullptr;
 
-  /// `items` counts the elements of a team in the column kernel.
-  Description describe(const Signature& signature, Path path, OperatorKernel kernel,
-                       int items) const;
-
-  /// What Kokkos Tools call an operator's kernel.
-  const std::string& label() const { return label_; }
-
- private:
-  Dispatcher dispatcher_;
-  TeamStyle style_;
-  Shape shape_;
-  DeviceTables<Scalar> tables_;
-  std::string label_ = "sumfact::operator";
-  std::vector<Scalar> column_tables_;
-  const Scalar* column_tables_on_device_ = nullptr;
-  std::shared_ptr<const simd::OperatorSweeps<Scalar>> sweeps_;
+  const Scalar* matrices[num_contractions] = {};  ///< Of a dense basis, as in DenseTables.
 };
 
 }  // namespace sumfact::detail

@@ -1,12 +1,11 @@
-// The interface between the two halves of an operator on a host. The library compiles the SIMD
-// sweeps. The user's source file compiles the gather, the physics and the scatter, which the sweeps
-// call through PackCallbacks.
+// The interfaces between the parts of an operator on a host. The library's SIMD sweeps call back
+// for the gather and the scatter, and into the user's source file for the physics.
 #pragma once
 
 #include <cstdint>
 #include <span>
 
-#include <sumfact/detail/kernels/device.hpp>
+#include <sumfact/detail/kernels/operator/maps.hpp>
 
 namespace sumfact::detail {
 
@@ -27,9 +26,9 @@ struct NodePacks {
 
 /// The inputs of the physics at some points of some elements, which it replaces with its outputs.
 ///
-/// They are ordered (element, component, part, point), where part 0 is the value and part 1 + d the
-/// derivative along axis d. The points of a row are adjacent, as they are in the user's own point
-/// data, so that a compiler can vectorize the physics over them.
+/// They are ordered (element, plane, point), with the planes of signature.hpp. The points of a row
+/// are adjacent, as they are in the user's own point data, so that a compiler can vectorize the
+/// physics over them.
 template <class Scalar>
 struct PointRows {
   /// The most points in a row, and the distance between rows. It is a whole number of packs of any
@@ -39,30 +38,40 @@ struct PointRows {
 
   int first_element;
   int elements;
-  int first_point;
+  Index first_point;
   int points;
   Scalar* data;
 };
 
-/// The steps of an operator that depend on the user's types. Several threads call them at once.
+/// Several threads call this at once.
 template <class Scalar>
-class PackCallbacks {
+class RowPhysics {
  public:
-  /// Fills a tile from the unknowns.
-  virtual void gather(const NodePacks<Scalar>& packs) const = 0;
-
   /// Calls the physics at each point of the rows.
-  virtual void apply_physics(const PointRows<Scalar>& rows) const = 0;
-
-  /// Passes the results in a tile on to the unknowns.
-  virtual void scatter(const NodePacks<Scalar>& packs) const = 0;
-
-  /// Lists the cache lines of unknowns to prefetch for the elements from `first` to before `end`.
-  /// Writes as many of their addresses as fit, and returns how many it wrote.
-  virtual int list_lines(Index first, Index end, std::span<std::uintptr_t> addresses) const = 0;
+  virtual void apply_to_rows(const PointRows<Scalar>& rows, const Maps<Scalar>& maps) const = 0;
 
  protected:
-  ~PackCallbacks() = default;
+  ~RowPhysics() = default;
+};
+
+/// The vectors of one apply. Several threads call this at once.
+template <class Scalar>
+class PackTransfer {
+ public:
+  /// Fills a tile from the unknowns of an input.
+  virtual void gather(int field, const NodePacks<Scalar>& packs) const = 0;
+
+  /// Passes the results in a tile on to the unknowns of an output.
+  virtual void scatter(int field, const NodePacks<Scalar>& packs) const = 0;
+
+  /// Lists the cache lines of unknowns and indices to prefetch for the elements from `first` to
+  /// before `end`. Writes as many of their addresses as fit, and returns how many it wrote.
+  virtual int list_lines(Index /*first*/, Index /*end*/, std::span<std::uintptr_t> /*room*/) const {
+    return 0;
+  }
+
+ protected:
+  ~PackTransfer() = default;
 };
 
 }  // namespace sumfact::detail

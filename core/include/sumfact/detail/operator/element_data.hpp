@@ -10,8 +10,8 @@ namespace sumfact::detail {
 
 /// A list of arrays to prefetch. In each, the data of an element is one run of memory.
 struct ElementData {
-  /// A user may name up to three Views, and a host adds the indices of the restriction.
-  static constexpr int capacity = 4;
+  /// The Views that a user may name.
+  static constexpr int capacity = 3;
 
   /// One array, in which element e has `bytes` bytes that start at `first + e * step`.
   struct Runs {
@@ -25,6 +25,7 @@ struct ElementData {
 
   Runs arrays[capacity] = {};
   int count = 0;
+  int ignored = 0;
 
   /// Puts an array, whose first index is the element, at the front of the list, to be prefetched
   /// first. Ignores an array whose elements interleave in memory or are too large.
@@ -38,6 +39,8 @@ struct ElementData {
       std::copy_backward(arrays, arrays + count, arrays + count + 1);
       ++count;
       arrays[0] = {reinterpret_cast<const char*>(array.data), step, static_cast<int>(bytes)};
+    } else {
+      ++ignored;
     }
   }
 };
@@ -54,6 +57,17 @@ SUMFACT_INLINE void fetch_range([[maybe_unused]] const char* first, [[maybe_unus
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first + skipped), "r"(whole));
   }
 #endif
+}
+
+/// Prefetches the data of `count` elements in that way, from each array that has no gaps.
+SUMFACT_INLINE void fetch_elements(const ElementData& data, int element, int count) {
+  SUMFACT_UNROLL
+  for (int k = 0; k < ElementData::capacity; ++k) {
+    const ElementData::Runs& runs = data.arrays[k];
+    if (k < data.count && runs.step == runs.bytes) {
+      fetch_range(runs.first + element * runs.step, count * runs.bytes);
+    }
+  }
 }
 
 }  // namespace sumfact::detail

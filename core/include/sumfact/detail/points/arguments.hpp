@@ -15,6 +15,15 @@ struct PointArrays {
   Array<const Scalar> gradients;
 };
 
+/// Throws std::invalid_argument in the name of `call` unless the points have `dim` coordinates.
+template <class Scalar>
+void check_coordinates(const char* call, int dim, const Cloud<Scalar>& cloud,
+                       const Array<const Scalar>& x) {
+  const Dimension first{cloud.padded() ? "elem" : "point", x.layout.extents[0]};
+  const Dimension slot{cloud.padded() ? "slot" : nullptr, cloud.slots};
+  Argument(call, "the points", x).match({first, {"dir", dim}, slot});
+}
+
 /// The work of one call. `x` is the array of coordinates that `cloud` was made from. Throws
 /// std::invalid_argument, naming the public function `call`, if the extents are wrong or an output
 /// overlaps another array.

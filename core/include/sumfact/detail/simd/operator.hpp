@@ -1,39 +1,38 @@
 // The part of a fused operator on a host that the library compiles: the SIMD sweeps between the
-// user's gather, physics and scatter.
+// gather, the user's physics and the scatter.
 #pragma once
 
 #include <memory>
 
-#include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/operator/callbacks.hpp>
-#include <sumfact/detail/operator/element_data.hpp>
-
+#include <sumfact/detail/operator/form.hpp>
 #include <sumfact/detail/simd/kernels.hpp>
 
 namespace sumfact::detail::simd {
 
-/// The recorded sweeps of one basis, which serve operators of any signature. Copies share them.
+// These record the sweeps of one basis, which serve fields of any kind. FieldSweeps is opaque
+// because its layout depends on the vector width that the SIMD kernels are compiled for, which may
+// differ from that of the file that includes this one.
+
 template <class Scalar>
-class OperatorSweeps {
- public:
-  explicit OperatorSweeps(const TensorTables<Scalar>& tables);
+std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const TensorTables<Scalar>& tables);
 
-  /// The scratch memory that each worker needs, however many elements there are.
-  std::size_t scratch_bytes(const Signature& signature) const;
+template <class Scalar>
+std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const DenseTables<Scalar>& tables);
 
-  /// Says how many elements a chunk and a pack hold.
-  std::string describe(const Signature& signature) const;
+// The rest need a form whose bases all have sweeps.
 
-  /// Applies an operator to a worker's share of the elements, and prefetches `data` as it goes.
-  void run(const Signature& signature, int elements, const ElementData& data,
-           const PackCallbacks<Scalar>& callbacks, const Worker& worker) const;
+/// The scratch memory that each worker needs, however many elements there are.
+template <class Scalar>
+std::size_t scratch_bytes(const OperatorForm<Scalar>& form);
 
- private:
-  // This is opaque because its layout depends on the vector width that the SIMD kernels are
-  // compiled for, which may differ from that of the file that includes this one.
-  struct Sweeps;
+/// Says how many elements a chunk and a pack hold.
+template <class Scalar>
+std::string describe(const OperatorForm<Scalar>& form);
 
-  std::shared_ptr<const Sweeps> sweeps_;
-};
+/// Applies an operator to a worker's share of the elements.
+template <class Scalar>
+void run(const OperatorForm<Scalar>& form, const PackTransfer<Scalar>& unknowns,
+         const RowPhysics<Scalar>& physics, const Worker& worker);
 
 }  // namespace sumfact::detail::simd

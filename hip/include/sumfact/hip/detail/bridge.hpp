@@ -65,6 +65,10 @@ class Backend {
   /// Launches a verb that only moves `item_size` values for each item. See Copy.
   virtual void copy(Queue queue, const Batch<Scalar>& batch, int item_size) const = 0;
 
+  /// Launches a kernel that a user's file has compiled, given its `address_of`.
+  virtual void launch(Queue queue, const void* kernel, int blocks, int threads,
+                      void** arguments) const = 0;
+
  protected:
   ~Backend() = default;
 };

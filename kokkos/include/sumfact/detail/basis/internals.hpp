@@ -8,7 +8,7 @@
 namespace sumfact::detail {
 
 template <class Scalar>
-class OperatorBasis;
+struct OperatorBasis;
 
 /// Shares in the ownership of the allocation that holds a basis's DeviceTables. Unlike a shared
 /// pointer, a kernel can capture it. Its first entries are the weights of an element's points.

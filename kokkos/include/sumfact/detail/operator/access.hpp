@@ -1,19 +1,15 @@
-// How an operator's kernels reach the unknowns: through a Restriction, or through a user's
-// functors.
+// How an operator's kernels reach the unknowns: through Restrictions, or through a user's functors.
 //
-// Both give the same three members. A kernel calls `locate` once for each node, and hands what that
-// returns to `read` and later to `write`, which spares a GPU a second trip to memory for the index.
-// `with_writer(use)` calls `use(write)`, so that the kernel's loops hold no branch on how to write.
+// A kernel calls `locate` once for each node of a field, and hands what that returns to `read` or
+// to `write`. `with_writer(use)` calls `use(write)`, so that the kernel's loops hold no branch on
+// how to write. Likewise it asks `has_signs` once for many calls of `signed_value`.
 #pragma once
 
-#include <cstdint>
 #include <limits>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
 
-#include <sumfact/detail/kernels/operator/physics.hpp>
-#include <sumfact/detail/operator/element_data.hpp>
 #include <sumfact/detail/spaces.hpp>
 #include <sumfact/enums.hpp>
 
@@ -35,7 +31,7 @@ struct Vector {
 /// How the result at a node gets into y.
 enum class ScatterMode {
   atomic,      ///< It is added, while other threads may add to the same unknown.
-  serial,      ///< It is added, by the only thread at work.
+  serial,      ///< It is added, by the only thread at work on a host.
   store,       ///< It is stored, since every unknown has exactly one node.
   by_element,  ///< It is stored at its own element and node, to be summed by a second kernel.
 };
@@ -43,83 +39,109 @@ enum class ScatterMode {
 /// An index has this bit, the sign, set if no other node has its unknown. It then needs no atomic.
 inline constexpr int unshared_bit = std::numeric_limits<int>::min();
 
-/// Tells a host which parts of x and y to prefetch. Unknowns are taken in groups that fill a cache
-/// line. Those that element e uses, and the elements shortly before it do not, are
-/// groups[starts[e]] to groups[starts[e + 1] - 1].
-struct PrefetchList {
-  static constexpr int group = 8;
+/// What a restriction multiplies each entry by: 1, -1, or 0 where it is constrained. A kernel can
+/// load it together with the index, since it is stored by element node and not by unknown.
+struct Signs {
+  const signed char* data;  ///< Null if all are 1.
+  Index component;          ///< The stride, which is 0 unless a mask has components.
 
-  const Index* starts;
-  const int* groups;
+  /// A constrained entry gives 0 even if it holds NaN.
+  template <class Scalar>
+  KOKKOS_FORCEINLINE_FUNCTION Scalar times(Index element_node, int c, Scalar value) const {
+    const signed char sign = data[element_node + c * component];
+    return sign == 0 ? 0 : sign < 0 ? -value : value;
+  }
 };
 
-/// Access through the indices of a Restriction.
-template <class Scalar>
-struct IndexedAccess {
-  const int* indices;  ///< (element, node). See `unshared_bit`.
-  int nodes;
-  Vector<const Scalar> x;
-  Vector<Scalar> y;
-  ScatterMode scatter_mode;
-  PrefetchList prefetches;
+/// One vector through one Restriction. `T` is const for an input. A node may count on past the end
+/// of its element, into the next ones.
+template <class T>
+struct FieldAccess {
+  using Scalar = std::remove_const_t<T>;
 
-  KOKKOS_FORCEINLINE_FUNCTION int locate(int element, int node) const {
+  const int* indices;  ///< (element, node). See `unshared_bit`.
+  Signs signs;
+  Vector<T> vector;
+  int nodes;
+  ScatterMode mode;
+
+  KOKKOS_FORCEINLINE_FUNCTION int locate(int element, Index node) const {
     return indices[Index{element} * nodes + node];
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Scalar read(int /*element*/, int c, int /*node*/, int index) const {
-    return x(unknown_of(index), c);
+  KOKKOS_FORCEINLINE_FUNCTION Scalar read(int /*element*/, int c, Index /*node*/, int index) const {
+    return vector(unknown_of(index), c);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION bool has_signs() const { return signs.data != nullptr; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Scalar signed_value(int element, int c, Index node,
+                                                  Scalar value) const {
+    return signs.times(Index{element} * nodes + node, c, value);
+  }
+
+  /// The same, whether or not there are signs.
+  KOKKOS_FORCEINLINE_FUNCTION Scalar oriented(int element, int c, Index node, Scalar value) const {
+    return has_signs() ? signed_value(element, c, node, value) : value;
+  }
+
+  SUMFACT_CALLS_EITHER_SIDE
   template <class Use>
   KOKKOS_FORCEINLINE_FUNCTION void with_writer(const Use& use) const {
-    if (scatter_mode == ScatterMode::atomic) {
-      use([&](int, int c, int, int index, Scalar value) { add_concurrently(index, c, value); });
-    } else if (scatter_mode == ScatterMode::serial) {
-      use([&](int, int c, int, int index, Scalar value) { y(unknown_of(index), c) += value; });
-    } else {
-      use([&](int element, int c, int node, int index, Scalar value) {
-        const bool by_element = scatter_mode == ScatterMode::by_element;
-        y(by_element ? Index{element} * nodes + node : unknown_of(index), c) = value;
+    if (mode == ScatterMode::atomic) {
+      use([&](int, int c, Index, int index, Scalar value) { add_concurrently(index, c, value); });
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+    } else if (mode == ScatterMode::serial) {
+      use([&](int, int c, Index, int index, Scalar value) {
+        vector(unknown_of(index), c) += value;
       });
-    }
-  }
-
-  /// Has a host prefetch the indices along with the physics' data.
-  void add_to(ElementData& data) const { data.add<int>({indices, {2, {1, nodes}, {nodes, 1}}}); }
-
-  /// Visits an address in each cache line of x and y that a host should prefetch for the elements
-  /// from `first` to before `end`.
-  template <class Visit>
-  void each_line_to_prefetch(Index first, Index end, const Signature& signature,
-                             const Visit& visit) const {
-    constexpr int group = PrefetchList::group;
-    for (Index k = prefetches.starts[first]; k < prefetches.starts[end]; ++k) {
-      // Each component is fetched at another unknown of the group. That reaches all of the group's
-      // lines whether the components interleave or lie apart.
-      const auto lines_of = [&](const auto& vector, int components) {
-        for (int c = 0; c < components; ++c) {
-          const Index unknown = Index{prefetches.groups[k]} * group + c * group / components;
-          visit(reinterpret_cast<std::uintptr_t>(vector.data) +
-                sizeof(Scalar) * vector.offset(unknown, c));
-        }
-      };
-      lines_of(x, signature.in.components);
-      lines_of(y, scatter_mode == ScatterMode::by_element ? 0 : signature.out.components);
+#endif
+    } else {
+      use([&](int element, int c, Index node, int index, Scalar value) {
+        const bool by_element = mode == ScatterMode::by_element;
+        vector(by_element ? Index{element} * nodes + node : unknown_of(index), c) = value;
+      });
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_concurrently(int index, int c, Scalar value) const {
 #if !defined(__CUDA_ARCH__)  // On NVIDIA an atomic addition costs less than this branch.
     if (index < 0) {
-      y(unknown_of(index), c) += value;
+      vector(unknown_of(index), c) += value;
       return;
     }
 #endif
-    atomic_sum(&y(unknown_of(index), c), value);
+    atomic_sum(&vector(unknown_of(index), c), value);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static int unknown_of(int index) { return index & ~unshared_bit; }
+};
+
+/// The vectors of one apply, as the library hands them to an engine.
+template <class Scalar>
+struct Accesses {
+  const FieldAccess<const Scalar>* in;
+  const FieldAccess<Scalar>* out;
+};
+
+/// The same as a kernel's argument.
+template <class Scalar, int Inputs, int Outputs>
+struct IndexedAccess {
+  explicit IndexedAccess(const Accesses<Scalar>& given) {
+    for (int k = 0; k < Inputs; ++k) {
+      in[k] = given.in[k];
+    }
+    for (int k = 0; k < Outputs; ++k) {
+      out[k] = given.out[k];
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool shares_first_indices() const {
+    return in[0].indices == out[0].indices;
+  }
+
+  FieldAccess<const Scalar> in[larger(1, Inputs)] = {};
+  FieldAccess<Scalar> out[Outputs] = {};
 };
 
 /// Says what is wrong with the functors of `apply_operator`, and returns whether they are right.
@@ -133,27 +155,41 @@ constexpr bool check_functors() {
   return gathers && scatters;
 }
 
-/// Access through a user's functors. They have no indices, so there is nothing to prefetch.
-template <class Scalar, class Gather, class Scatter>
-struct FunctorAccess {
-  Gather gather;
-  Scatter scatter;
+/// One field through a user's functor, which has no indices and no signs.
+template <class Scalar, class Functor>
+struct FunctorField {
+  Functor functor;
 
   KOKKOS_FORCEINLINE_FUNCTION static int locate(int /*element*/, int /*node*/) { return 0; }
+  KOKKOS_FORCEINLINE_FUNCTION static bool has_signs() { return false; }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Scalar signed_value(int /*element*/, int /*c*/, int /*node*/,
+                                                         Scalar value) {
+    return value;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Scalar oriented(int /*element*/, int /*c*/, int /*node*/,
+                                                     Scalar value) {
+    return value;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION Scalar read(int element, int c, int node, int /*index*/) const {
-    return gather(element, c, node);
+    return functor(element, c, node);
   }
 
+  SUMFACT_CALLS_EITHER_SIDE
   template <class Use>
   KOKKOS_FORCEINLINE_FUNCTION void with_writer(const Use& use) const {
-    use([&](int element, int c, int node, int, Scalar value) { scatter(element, c, node, value); });
+    use([&](int element, int c, int node, int, Scalar value) { functor(element, c, node, value); });
   }
+};
 
-  static void add_to(ElementData& /*data*/) {}
+template <class Scalar, class Gather, class Scatter>
+struct FunctorAccess {
+  FunctorField<Scalar, Gather> in[1];
+  FunctorField<Scalar, Scatter> out[1];
 
-  template <class... Ignored>
-  static void each_line_to_prefetch(const Ignored&... /*arguments*/) {}
+  KOKKOS_FORCEINLINE_FUNCTION static bool shares_first_indices() { return true; }
 };
 
 }  // namespace sumfact::detail

@@ -1,45 +1,91 @@
 // What `make_operator` and `apply_operator` compile in a user's file: every kernel that might run
-// the physics, and the choice among them.
+// the physics. The library chooses among them.
 #pragma once
 
-#include <functional>
 #include <tuple>
+#include <utility>
 
-#include <sumfact/detail/basis/internals.hpp>
+#include <sumfact/detail/kernels/operator/domain.hpp>
+#include <sumfact/detail/kernels/operator/sizes.hpp>
 #include <sumfact/detail/message.hpp>
-#include <sumfact/detail/operator/access.hpp>
 #include <sumfact/detail/operator/column_kernel.hpp>
+#include <sumfact/detail/operator/definition.hpp>
+#include <sumfact/detail/operator/dense_kernel.hpp>
+#include <sumfact/detail/operator/point_kernel.hpp>
 #include <sumfact/detail/operator/simd_kernel.hpp>
 #include <sumfact/detail/operator/team_kernel.hpp>
-#include <sumfact/restriction.hpp>
 
-namespace sumfact {
+namespace sumfact::detail {
 
-template <class Scalar, class Exec>
-class Operator;
+/// The first of a GPU's kernels on a path that serves the form. `Lists` is a SizeLists. Fields that
+/// list no sizes may have dense bases, so they get the dense kernel in place of the others.
+template <Path path, Fusion fusion, class Exec, class Physics, class Access, class Lists,
+          int... Set>
+OperatorEngine<Exec, Physics, Access> gpu_engine(
+    [[maybe_unused]] const OperatorForm<typename Physics::Scalar>& form,
+    std::integer_sequence<int, Set...> /*sets*/) {
+  OperatorEngine<Exec, Physics, Access> engine;
+  if constexpr (!compiles_gpu_kernels<Exec, path>) {
+    return engine;
+  } else if constexpr (Physics::Domain::at_arbitrary_points) {
+    ((engine =
+          engine
+              ? engine
+              : point_engine<path, Exec, Physics, Access, typename Lists::template AtPoints<Set>>(
+                    form)),
+     ...);
+    return engine;
+  } else if constexpr (Lists::sets == 0 && fusion == Fusion::where_faster) {
+    return dense_engine<path, Exec, Physics, Access>(form);
+  } else {
+    ((engine = engine ? engine
+                      : column_engine<path, Exec, Physics, Access,
+                                      typename Lists::template AtQuadrature<Set>>(form)),
+     ...);
+    return engine;
+  }
+}
 
-namespace detail {
+/// The engine of one kind, which is empty if it does not serve the form.
+template <Fusion fusion, class Exec, class Physics, class Access, class Lists>
+OperatorEngine<Exec, Physics, Access> compiled_engine(
+    EngineKind kind, const OperatorForm<typename Physics::Scalar>& form) {
+  constexpr std::make_integer_sequence<int, Lists::sets> sets;
+  if (kind == EngineKind::hip) {
+    return gpu_engine<Path::hip, fusion, Exec, Physics, Access, Lists>(form, sets);
+  }
+  if (kind == EngineKind::portable) {
+    return gpu_engine<Path::portable, fusion, Exec, Physics, Access, Lists>(form, sets);
+  }
+  if constexpr (fusion == Fusion::always) {
+    return {launch_operator_teams<Exec, Physics, Access>, {OperatorKernel::team}};
+  } else {
+    return {};
+  }
+}
 
-/// Offers the fastest kernels first: SIMD packs on a host, columns on a GPU for each listed size,
-/// and the team kernel for whatever is left. The HIP path has no operators.
-template <class Exec, class Physics, class Access, class... Listed>
-Choice<OperatorEngine<Exec, Physics, Access>> choose_operator_engine(
-    const OperatorBasis<typename Physics::Scalar>& basis) {
-  using Engine = OperatorEngine<Exec, Physics, Access>;
-  const auto offer = [&basis](Engine (*make)(decltype(basis))) {
-    return [&basis, make] { return make(basis); };
+/// The engine for a user's own gather and scatter, which no library code can be compiled with.
+template <class Exec, class Physics, class Access, class Lists>
+OperatorEngine<Exec, Physics, Access> choose_functor_engine(
+    const OperatorForm<typename Physics::Scalar>& form) {
+  const auto offer = [&](EngineKind kind) {
+    return [&form, kind] {
+      return compiled_engine<Fusion::always, Exec, Physics, Access, Lists>(kind, form);
+    };
   };
-  return basis.dispatcher().template choose<Engine>(
-      [] { return Engine{}; }, offer(simd_engine<Exec, Physics, Access>),
-      offer(column_engine<Exec, Physics, Access, Listed>)...,
-      [] { return Engine{launch_operator_teams<Exec, Physics, Access>}; });
+  return form.out(0)
+      .dispatcher
+      .template choose<OperatorEngine<Exec, Physics, Access>>(
+          offer(EngineKind::hip), [&] { return simd_engine<Exec, Physics, Access>(form); },
+          offer(EngineKind::portable), offer(EngineKind::team))
+      .engine;
 }
 
 /// The Views that follow the physics, as arrays to prefetch. Throws std::invalid_argument.
 template <class Exec, class... Views>
 ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] Index elements,
                             const Views&... views) {
-  static_assert(sizeof...(Views) < ElementData::capacity,
+  static_assert(sizeof...(Views) <= ElementData::capacity,
                 "sumfact: at most three Views can follow the physics");
   for (const Index rows : {elements, static_cast<Index>(views.extent(0))...}) {
     if (rows < elements) {
@@ -52,37 +98,52 @@ ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] 
   return data;
 }
 
-/// An operator's engine with its physics, behind a type that the library can hold.
-template <class Scalar, class Exec>
-class CompiledOperator {
+template <Fusion fusion, class Exec, class Physics, class Lists, class... Views>
+class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar, Exec> {
+  using Scalar = typename Physics::Scalar;
+  using Access = IndexedAccess<Scalar, Physics::In::count, Physics::Out::count>;
+
  public:
-  template <class... Listed, class Physics, class... Views>
-  void compile(const TensorBasis<Scalar, Exec>& basis, int elements, const Physics& physics,
-               const Views&... reads) {
-    const OperatorBasis<Scalar>& shared = TensorInternals<Scalar, Exec>::for_operators(basis);
-    const auto choice =
-        choose_operator_engine<Exec, Physics, IndexedAccess<Scalar>, Listed...>(shared);
-    const auto engine = choice.engine;
-    const ElementData data = element_data_of<Exec>("make_operator", elements, reads...);
-    signature = Physics::signature;
-    description = shared.describe(signature, choice.path, engine.kernel, engine.items);
-    launch = [=, &shared, owners = std::tuple(basis, reads...)](
-                 const Exec& exec, const IndexedAccess<Scalar>& access) {
-      static_cast<void>(owners);  // `shared` and `data` point into these.
-      if (elements > 0) {
-        engine.launch(exec, {shared, elements, physics, access, data});
-      }
-    };
+  explicit CompiledPhysicsOf(const Physics& physics, const Views&... reads)
+      : physics_(physics), reads_(reads...) {}
+
+  ElementData element_data(Index elements) const override {
+    return std::apply(
+        [=](const Views&... reads) {
+          return element_data_of<Exec>("make_operator", elements, reads...);
+        },
+        reads_);
   }
 
-  /// Joins it to a restriction. Throws std::invalid_argument.
-  Operator<Scalar, Exec> finish(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
-                                const Restriction<Exec>& restriction) const;
+  FusedInfo prepare(EngineKind kind, const OperatorForm<Scalar>& form) override {
+    auto& engine = engines_[index_of(kind)];
+    engine = compiled_engine<fusion, Exec, Physics, Access, Lists>(kind, form);
+    return engine.info;
+  }
 
-  Signature signature{};
-  Description description{};
-  std::function<void(const Exec&, const IndexedAccess<Scalar>&)> launch{};
+  void launch(EngineKind kind, const Exec& exec, const OperatorForm<Scalar>& form,
+              const Accesses<Scalar>& vectors) const override {
+    engines_[index_of(kind)].launch(exec, form, physics_, Access(vectors));
+  }
+
+  void apply_to_rows([[maybe_unused]] const PointRows<Scalar>& rows,
+                     [[maybe_unused]] const Maps<Scalar>& maps) const override {
+    if constexpr (is_host<Exec>) {
+      apply_to_each_row(physics_, rows, maps);
+    }
+  }
+
+  void apply_to_planes([[maybe_unused]] const Exec& exec, [[maybe_unused]] const std::string& label,
+                       [[maybe_unused]] const Planes<Scalar>& planes) const override {
+    if constexpr (!is_host<Exec>) {
+      launch_range(exec, label, planes.size, PlaneKernel<Physics>{physics_, planes});
+    }
+  }
+
+ private:
+  Physics physics_;
+  std::tuple<Views...> reads_;
+  OperatorEngine<Exec, Physics, Access> engines_[num_fused_kinds];
 };
 
-}  // namespace detail
-}  // namespace sumfact
+}  // namespace sumfact::detail

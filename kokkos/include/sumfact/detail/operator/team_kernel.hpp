@@ -1,20 +1,20 @@
-// An operator for any basis and any team. A team takes one element at a time, and runs the verbs of
-// an Evaluator on it.
+// An operator with one input and one output on a tensor basis of any size, for any team. A team
+// takes one element at a time, and runs the verbs of an Evaluator on it.
 #pragma once
 
 #include <sumfact/detail/basis/element_tiles.hpp>
-#include <sumfact/detail/operator/engine.hpp>
-#include <sumfact/detail/spaces.hpp>
+#include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/operator/launch.hpp>
 
 namespace sumfact::detail {
 
 template <class Physics, class Access>
 struct OperatorTeamKernel {
   using Scalar = typename Physics::Scalar;
-  using In = typename Physics::In;
-  using Out = typename Physics::Out;
 
   static constexpr int dim = Physics::dim;
+  static constexpr Quantities input = Physics::signature.in.fields[0];
+  static constexpr Quantities output = Physics::signature.out.fields[0];
 
   DeviceTables<Scalar> tables;
   Physics physics;
@@ -25,7 +25,9 @@ struct OperatorTeamKernel {
   /// Scratch memory holds the nodes, the work array, and (component, part, point).
   template <TeamLike Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    constexpr int parts = In::gradients || Out::gradients ? 1 + dim : 1;
+    constexpr Quantities in = input;
+    constexpr Quantities out = output;
+    constexpr int parts = Physics::gradients ? 1 + dim : 1;
     const Shape shape = shape_with<dim, AnySizes>(tables);
     const int points = shape.num_points();
     auto* const u = team_scratch<Scalar>(team, teams.scratch_level, teams.scratch_size);
@@ -36,30 +38,38 @@ struct OperatorTeamKernel {
 
     for (Index next = team.league_rank(); next < elements; next += team.league_size()) {
       const auto e = static_cast<int>(next);
-      for (int c = 0; c < In::components; ++c) {
-        Kokkos::parallel_for(nodes,
-                             [&](int n) { u[n] = access.read(e, c, n, access.locate(e, n)); });
-        if constexpr (In::values) {
+      for (int c = 0; c < in.components; ++c) {
+        Kokkos::parallel_for(nodes, [&](int n) {
+          const auto& x = access.in[0];
+          u[n] = x.oriented(e, c, n, x.read(e, c, n, x.locate(e, n)));
+        });
+        if constexpr (in.values) {
           sweep_element<Op::interp, dim, AnySizes>(team, tables, u, tile(c, 0), work);
         }
-        if constexpr (In::gradients) {
+        if constexpr (in.gradients) {
           sweep_element<Op::grad, dim, AnySizes>(team, tables, u, tile(c, 1), work);
         }
       }
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, points), [&](int q) {
-        physics(e, q, [&](int c, int part) -> Scalar& { return tile(c, part)[q]; });
+        const auto at = [&](PointEntry entry) -> Scalar& {
+          return tile(entry.slot, entry.part)[q];
+        };
+        physics(Physics::Domain::element(e).at(q), at, at);
       });
-      for (int c = 0; c < Out::components; ++c) {
-        if constexpr (Out::values) {
+      for (int c = 0; c < out.components; ++c) {
+        if constexpr (out.values) {
           sweep_element<Op::interp_transpose, dim, AnySizes>(team, tables, tile(c, 0), u, work);
         }
-        if constexpr (Out::gradients) {
+        if constexpr (out.gradients) {
           sweep_element<Op::grad_transpose, dim, AnySizes>(
-              team, tables, tile(c, 1), u, work, Out::values ? Update::add : Update::overwrite);
+              team, tables, tile(c, 1), u, work, out.values ? Update::add : Update::overwrite);
         }
         // A node goes to the same thread in the next gather, so no barrier need follow.
         Kokkos::parallel_for(nodes, [&](int n) {
-          access.with_writer([&](const auto& write) { write(e, c, n, access.locate(e, n), u[n]); });
+          const auto& y = access.out[0];
+          y.with_writer([&](const auto& write) {
+            write(e, c, n, y.locate(e, n), y.oriented(e, c, n, u[n]));
+          });
         });
       }
     }
@@ -67,14 +77,15 @@ struct OperatorTeamKernel {
 };
 
 template <class Exec, class Physics, class Access>
-void launch_operator_teams(const Exec& exec, const OperatorWork<Physics, Access>& work) {
-  const OperatorTeams teams = work.basis.teams_for(Physics::signature);
+void launch_operator_teams(const Exec& exec, const OperatorForm<typename Physics::Scalar>& form,
+                           const Physics& physics, const Access& access) {
+  const OperatorTeams teams = form.teams();
   launch_league<OperatorTeams::most_threads>(
-      exec, work.basis.label(),
-      {smaller(work.elements, teams.most_teams), teams.threads, teams.scratch_level,
+      exec, operator_label(),
+      {smaller(form.elements, teams.most_teams), teams.threads, teams.scratch_level,
        teams.scratch_size * sizeof(typename Physics::Scalar)},
-      OperatorTeamKernel<Physics, Access>{work.basis.tables(), work.physics, work.access, teams,
-                                          work.elements});
+      OperatorTeamKernel<Physics, Access>{form.out(0).plain, physics, access, teams,
+                                          form.elements});
 }
 
 }  // namespace sumfact::detail

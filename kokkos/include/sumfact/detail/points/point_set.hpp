@@ -4,12 +4,8 @@
 #include <memory>
 
 #include <sumfact/detail/kernels/points/cloud.hpp>
+#include <sumfact/detail/shared_state.hpp>
 #include <sumfact/detail/views.hpp>
-
-namespace sumfact {
-template <class Scalar, class Exec>
-class TensorBasis;
-}  // namespace sumfact
 
 namespace sumfact::detail {
 
@@ -40,9 +36,9 @@ class PointsOfRank {
  protected:
   template <class Coordinates, class Bounds>
   PointsOfRank(const Exec& exec, const Coordinates& x, const Bounds& bounds)
-      : set_(std::make_shared<const PointSet<Scalar, Exec>>(exec, array_of<const Scalar, Exec>(x),
-                                                            std::make_shared<Coordinates>(x),
-                                                            integers_of<Exec>(bounds))) {
+      : impl_(std::make_shared<const PointSet<Scalar, Exec>>(exec, array_of<const Scalar, Exec>(x),
+                                                             std::make_shared<Coordinates>(x),
+                                                             integers_of<Exec>(bounds))) {
     static_assert(rank_of<Coordinates>() == Rank,
                   "sumfact: x must be (point, dir) for Points, (elem, dir, slot) for PaddedPoints");
     static_assert(rank_of<Bounds>() == 1, "sumfact: offsets and counts must have rank 1");
@@ -54,10 +50,9 @@ class PointsOfRank {
   ~PointsOfRank() = default;
 
  private:
-  template <class, class>
-  friend class sumfact::TensorBasis;
+  friend struct SharedState;
 
-  std::shared_ptr<const PointSet<Scalar, Exec>> set_;
+  std::shared_ptr<const PointSet<Scalar, Exec>> impl_;
 };
 
 }  // namespace sumfact::detail

@@ -3,12 +3,30 @@
 #pragma once
 
 #include <sumfact/detail/kernels/operator/column_tile.hpp>
-#include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/packed_tables.hpp>
 
 namespace sumfact::detail {
 
-/// The plan for one operator and one pair of sizes. The basis must be symmetric, have the same
+/// The tables of one field in one flow, which all axes share: B and then D, or their transposes,
+/// each in its even-odd decomposition.
+struct ColumnTables {
+  int p;
+  int q;
+  bool collocated;  ///< Whether B is the identity, which is not stored.
+
+  /// Factor::grad selects D, not G.
+  SUMFACT_INLINE constexpr TableSlot slot(Flow flow, Factor factor) const {
+    const bool forward = flow == Flow::forward;
+    const TableSlot b{0, forward ? q : p, forward ? p : q,
+                      collocated ? Form::identity : Form::even};
+    return factor == Factor::interp ? b : TableSlot{b.end(), q, q, Form::odd};
+  }
+
+  /// Room for either flow of any field with these points.
+  SUMFACT_INLINE static constexpr int capacity(int q) { return 2 * divide_up(q, 2) * q; }
+};
+
+/// The plan for one operator and one set of sizes. Each basis must be symmetric, have the same
 /// tables on every axis, and have a collocated derivative D.
 ///
 /// A column is the line of q points along the last axis of an element, and each has its own thread.
@@ -38,35 +56,22 @@ struct ColumnPlan {
   static constexpr int longest_column = 16;
   static constexpr int most_column_entries = 48;
 
-  Signature signature;
-  int p;            ///< The number of nodes on an axis.
+  int dim;
+  int slots;        ///< See signature.hpp.
+  bool gradients;   ///< Whether any field has them.
+  int p;            ///< The most nodes on an axis of any field.
   int q;            ///< The number of points on an axis.
-  bool collocated;  ///< Whether B is the identity.
+  bool collocated;  ///< Whether B is the identity for every field.
   int scalar_bytes;
   int wave;  ///< The number of threads that run in lockstep.
 
-  /// Where a table lies in the kernel's array of tables, which all axes share. That holds B, D, and
-  /// then their transposes, each in its even-odd decomposition. Factor::grad selects D, not G.
-  SUMFACT_INLINE constexpr TableSlot slot(Flow flow, Factor factor) const {
-    const TableSlot b{0, q, p, collocated ? Form::identity : Form::even};
-    const TableSlot d{b.end(), q, q, Form::odd};
-    const TableSlot bt{d.end(), p, q, b.form};
-    const TableSlot dt{bt.end(), q, q, Form::odd};
-    return flow == Flow::forward ? (factor == Factor::interp ? b : d)
-                                 : (factor == Factor::interp ? bt : dt);
-  }
-
-  SUMFACT_INLINE constexpr int table_size() const {
-    return slot(Flow::transposed, Factor::grad).end();
-  }
-
   /// The number of columns in an element, which is also the number of its threads.
-  SUMFACT_INLINE constexpr int columns() const { return power(q, signature.dim - 1); }
+  SUMFACT_INLINE constexpr int columns() const { return power(q, dim - 1); }
 
   /// The number of tiles for each component. Gradients need one for every axis but the last.
   /// Interpolation needs one to pass lines between threads, and shares it with the gradients.
   SUMFACT_INLINE constexpr int tiles() const {
-    return signature.gradients() ? signature.dim - 1 : (signature.dim > 1 && !collocated ? 1 : 0);
+    return gradients ? dim - 1 : (dim > 1 && !collocated ? 1 : 0);
   }
 
   /// The number of elements that share a team: the fewest that leave few lanes of its waves idle.
@@ -87,7 +92,7 @@ struct ColumnPlan {
   SUMFACT_INLINE constexpr ColumnTile tile_for_derivative(int axis) const {
     const int wanted = axis == 0 ? 1 : q;
     const int padding = (wanted + round_up(threads(), banks()) - threads()) % banks();
-    return {signature.dim, q, q, threads() + (padded() ? padding : 0)};
+    return {dim, q, q, threads() + (padded() ? padding : 0)};
   }
 
   /// The layout of the tile in which B is applied. It is accessed by lines along every axis, and no
@@ -95,15 +100,14 @@ struct ColumnPlan {
   /// planes and both numberings of the lines, and returns the layout with the fewest conflicts.
   SUMFACT_INLINE constexpr ColumnTile tile_for_values() const {
     const int count = items();
-    ColumnTile best{signature.dim, q, q, count * columns()};
-    if (collocated || signature.dim == 1 || !padded()) {
+    ColumnTile best{dim, q, q, count * columns()};
+    if (collocated || dim == 1 || !padded()) {
       return best;
     }
     int least = cycles(best, count);
     for (int row = q; row <= (q | 1); ++row) {
       for (int k = 0; k < 2 * paddings; ++k) {
-        const ColumnTile tile{signature.dim, q, row, count * columns() / q * row + k / 2,
-                              k % 2 == 0};
+        const ColumnTile tile{dim, q, row, count * columns() / q * row + k / 2, k % 2 == 0};
         if (const int taken = cycles(tile, count); taken < least) {
           least = taken;
           best = tile;
@@ -117,18 +121,16 @@ struct ColumnPlan {
   /// p planes, because the last axis is interpolated into registers.
   SUMFACT_INLINE constexpr int tile_size() const {
     const int derivatives = larger(tile_for_derivative(0).plane, tile_for_derivative(1).plane);
-    return larger(p * tile_for_values().plane, signature.gradients() ? q * derivatives : 0);
+    return larger(p * tile_for_values().plane, gradients ? q * derivatives : 0);
   }
 
   /// The number of scalars in all of a team's tiles.
-  SUMFACT_INLINE constexpr int scratch_size() const {
-    return signature.components() * tiles() * tile_size();
-  }
+  SUMFACT_INLINE constexpr int scratch_size() const { return slots * tiles() * tile_size(); }
 
   /// Whether the kernel can serve these sizes. One element's tiles must fit shared memory, and a
   /// thread's registers must hold two columns of each component: its values and their derivatives.
   SUMFACT_INLINE constexpr bool fits() const {
-    return q >= p && q <= longest_column && signature.components() * q <= most_column_entries &&
+    return q >= p && q <= longest_column && slots * q <= most_column_entries &&
            fits_shared_memory(1, false);
   }
 
@@ -150,7 +152,7 @@ struct ColumnPlan {
   SUMFACT_INLINE constexpr bool fits_shared_memory(int count, bool with_padding) const {
     const int plane =
         count * columns() / q * (with_padding ? q | 1 : q) + (with_padding ? banks() : 0);
-    const int scalars = signature.components() * tiles() * q * plane;
+    const int scalars = slots * tiles() * q * plane;
     return scalars * scalar_bytes + kokkos_bytes_per_thread * count * columns() +
                kokkos_bytes_per_team <=
            team_bytes;
@@ -161,7 +163,7 @@ struct ColumnPlan {
   /// the one along the last axis only reads p. In 3D, axis 0 comes between them and does both, when
   /// only axis 1 holds points.
   SUMFACT_INLINE constexpr int cycles(const ColumnTile& tile, int count) const {
-    const int last = signature.dim - 1;
+    const int last = dim - 1;
     const int ends = q * tile.cycles(count * power(p, last), last - 1, 0, p, banks()) +
                      p * tile.cycles(count * columns(), last, ~0U, p, banks());
     return ends + (last == 2 ? (p + q) * tile.cycles(count * p * q, 0, 2, p, banks()) : 0);

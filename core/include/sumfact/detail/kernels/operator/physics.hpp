@@ -1,30 +1,15 @@
-// The physics of an operator is the user's function of one quadrature point. This file checks its
-// types, and wraps it in the form in which every fused kernel calls it.
+// The physics of an operator is the user's function of one point. This file checks its types, and
+// wraps it in the form in which every kernel calls it.
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
-#include <sumfact/detail/kernels/device.hpp>
+#include <sumfact/detail/kernels/operator/signature.hpp>
+#include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/fusion.hpp>
 
 namespace sumfact::detail {
-
-/// What the input or the output of the physics holds at a point.
-struct Quantities {
-  int components = 0;
-  bool values = false;
-  bool gradients = false;
-};
-
-/// The input and output of a physics as plain values, for code that is not a template on its types.
-struct Signature {
-  int dim;
-  Quantities in;
-  Quantities out;
-
-  SUMFACT_INLINE constexpr int components() const { return larger(in.components, out.components); }
-  SUMFACT_INLINE constexpr bool gradients() const { return in.gradients || out.gradients; }
-};
 
 /// The members that every PointTraits has.
 template <class ScalarType, int Dim, int Components, bool HasValues, bool HasGradients>
@@ -35,6 +20,7 @@ struct PointTraitsOf {
   static constexpr int components = Components;
   static constexpr bool values = HasValues;
   static constexpr bool gradients = HasGradients;
+  static constexpr int parts = Quantities{Components, HasValues, HasGradients}.parts(Dim);
 };
 
 /// Describes Values, Gradients or ValuesAndGradients. Any other type gets dimension 0, which
@@ -52,80 +38,173 @@ template <class Scalar, int Dim, int C>
 struct PointTraits<ValuesAndGradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, true> {
 };
 
-/// Whether a type is AnySizes or a Sizes<P, Q>.
-template <class Size>
-inline constexpr bool is_size = std::is_same_v<Size, AnySizes>;
+/// One scalar at a point, in both numberings of signature.hpp. `part` is 0 for the value of the
+/// slot, and 1 + d for its derivative along axis d.
+struct PointEntry {
+  int slot;
+  int part;
+  int plane;
+};
 
-template <int P, int Q>
-inline constexpr bool is_size<Sizes<P, Q>> = true;
+/// Field `Number` of a side, whose type at a point is `PointType`.
+template <class PointType, int Number, int Slot, int Plane>
+struct FieldTraits : PointTraits<PointType> {
+  using Point = PointType;
+  using Traits = PointTraits<PointType>;
 
-/// Checks the types of an operator with static assertions, and returns whether they are right.
-/// Callers instantiate nothing else unless they are, so that the user sees only these messages.
-template <class Scalar, class In, class Out, class Function, class... Listed>
-constexpr bool check_physics() {
-  constexpr bool sized = (is_size<Listed> && ...);
-  using From = PointTraits<In>;
-  using To = PointTraits<Out>;
-  constexpr bool points = From::dim >= 1 && From::dim <= 3 && From::dim == To::dim &&
-                          std::is_same_v<typename From::Scalar, Scalar> &&
-                          std::is_same_v<typename To::Scalar, Scalar>;
-  constexpr bool callable = std::is_invocable_v<const Function&, int, int, const In&, Out&>;
-  constexpr bool loses_out = std::is_invocable_v<const Function&, int, int, const In&, Out>;
-  static_assert(points,
-                "sumfact: In and Out must each be Values, Gradients or ValuesAndGradients, of the "
-                "scalar type of the basis and of one dimension from 1 to 3");
-  static_assert(callable,
-                "sumfact: the physics must be callable, as const, with "
-                "(int element, int point, const In& in, Out& out)");
-  static_assert(!callable || !loses_out,
-                "sumfact: the physics must take its last argument as Out&, or its result is lost");
-  static_assert(sized, "sumfact: only Sizes<P, Q> can follow In and Out");
-  return sized && points && callable && !loses_out;
-}
+  static constexpr int number = Number;
+  static constexpr int first_slot = Slot;
+  static constexpr int first_plane = Plane;
 
-/// A user's function, with what kernels need to know of its input and output.
-template <class InType, class OutType, class Function>
-struct Physics {
-  using In = PointTraits<InType>;
-  using Out = PointTraits<OutType>;
-  using Scalar = typename In::Scalar;
+  /// Calls `visit(entry, component)` for each of its scalars, in unrolled loops.
+  template <class Visit>
+  SUMFACT_INLINE static void each_entry(const Visit& visit) {
+    constexpr int first_part = Traits::values ? 0 : 1;
+    SUMFACT_UNROLL
+    for (int c = 0; c < Traits::components; ++c) {
+      SUMFACT_UNROLL
+      for (int k = 0; k < Traits::parts; ++k) {
+        visit(PointEntry{Slot + c, first_part + k, Plane + c * Traits::parts + k}, c);
+      }
+    }
+  }
 
-  static constexpr int dim = In::dim;
-  static constexpr int components = larger(In::components, Out::components);
-  static constexpr Signature signature{dim,
-                                       {In::components, In::values, In::gradients},
-                                       {Out::components, Out::values, Out::gradients}};
+  /// The member of `point` that an entry stands for.
+  SUMFACT_INLINE static typename Traits::Scalar& member(Point& point, PointEntry entry, int c) {
+    if constexpr (Traits::values && Traits::gradients) {
+      return entry.part == 0 ? point.value[c] : point.grad[c][entry.part - 1];
+    } else if constexpr (Traits::values) {
+      return point.value[c];
+    } else {
+      return point.grad[c][entry.part - 1];
+    }
+  }
+};
+
+/// The FieldTraits of all inputs or all outputs.
+template <class... Fields>
+struct FieldList {
+  static constexpr int count = sizeof...(Fields);
+  static constexpr int slots = (Fields::components + ... + 0);
+  static constexpr int planes = ((Fields::components * Fields::parts) + ... + 0);
+  static constexpr bool gradients = (Fields::gradients || ...);
+  static constexpr FieldSet side{
+      count, {Quantities{Fields::components, Fields::values, Fields::gradients}...}};
+
+  template <class Point>
+  using With = FieldList<Fields..., FieldTraits<Point, count, slots, planes>>;
+
+  /// Calls `visit` with a value of each type.
+  template <class Visit>
+  SUMFACT_INLINE static void each([[maybe_unused]] const Visit& visit) {
+    (visit(Fields{}), ...);
+  }
+};
+
+template <class List, class... Points>
+struct Appended {
+  using Type = List;
+};
+
+template <class List, class Point, class... Points>
+struct Appended<List, Point, Points...> : Appended<typename List::template With<Point>, Points...> {
+};
+
+/// The FieldList of fields with these types at a point.
+template <class... Points>
+using FieldsOf = typename Appended<FieldList<>, Points...>::Type;
+
+/// A user's function, with what kernels need to know of it. `DomainType` is one of domain.hpp.
+template <class DomainType, class In, class Out, class Function>
+struct Physics;
+
+template <class DomainType, class... Ins, class FirstOut, class... Outs, class Function>
+struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Function> {
+  using Domain = DomainType;
+  using In = FieldList<Ins...>;
+  using Out = FieldList<FirstOut, Outs...>;
+  using Scalar = typename FirstOut::Scalar;
+
+  static constexpr int dim = FirstOut::dim;
+  static constexpr int slots = larger(In::slots, Out::slots);
+  static constexpr int planes = larger(In::planes, Out::planes);
+  static constexpr bool gradients = In::gradients || Out::gradients;
+  static constexpr Signature signature{dim, In::side, Out::side};
 
   Function function;
 
-  /// Calls the function at one point, and replaces its inputs with its outputs. The kernel says
-  /// where those lie: `at(c, 0)` is a reference to the value of component c, and `at(c, 1 + d)` to
-  /// its derivative along axis d.
-  template <class At>
-  SUMFACT_INLINE void operator()(int element, int point, const At& at) const {
-    InType in;
-    OutType out{};
-    each_part<In>(in, [&](Scalar& part, int c, int k) { part = at(c, k); });
-    function(element, point, static_cast<const InType&>(in), out);
-    each_part<Out>(out, [&](const Scalar& part, int c, int k) { at(c, k) = part; });
+  /// Checks the types with static assertions, and returns whether they are right. Callers
+  /// instantiate nothing else unless they are, so that the user sees only these messages.
+  template <class Expected>
+  static constexpr bool check() {
+    constexpr bool alike = dim >= 1 && dim <= max_dim && is_like<FirstOut, Expected> &&
+                           (is_like<Ins, Expected> && ...) && (is_like<Outs, Expected> && ...);
+    static_assert(alike,
+                  "sumfact: inputs and outputs must each be Values, Gradients or "
+                  "ValuesAndGradients, of the scalar type of the basis and of one dimension from 1 "
+                  "to 3");
+    constexpr bool callable = takes<typename FirstOut::Point&, typename Outs::Point&...>;
+    Domain::template explain_signature<callable>();
+    constexpr bool keeps_outputs = !callable || !(loses<FirstOut>() || (loses<Outs>() || ...));
+    static_assert(keeps_outputs,
+                  "sumfact: the physics must take each output as Out&, or its result is lost");
+    return alike && callable && keeps_outputs;
+  }
+
+  /// Calls the function at one `place` of the domain. The kernel says where the scalars lie:
+  /// `read(entry)` gives an input, and `write(entry)` a reference to an output. All inputs are read
+  /// before any output is written, so they may lie in the same place.
+  template <class Place, class Read, class Write>
+  SUMFACT_INLINE void operator()(const Place& place, const Read& read, const Write& write) const {
+    call(place, read, write, typename FirstOut::Point{}, typename Outs::Point{}...);
   }
 
  private:
-  /// Calls `visit(scalar, c, k)` on each scalar of `point`, with c and k as `at` takes them.
-  template <class Traits, class Point, class Visit>
-  SUMFACT_INLINE static void each_part(Point& point, const Visit& visit) {
-    SUMFACT_UNROLL
-    for (int c = 0; c < Traits::components; ++c) {
-      if constexpr (Traits::values) {
-        visit(point.value[c], c, 0);
-      }
-      if constexpr (Traits::gradients) {
-        SUMFACT_UNROLL
-        for (int d = 0; d < dim; ++d) {
-          visit(point.grad[c][d], c, 1 + d);
-        }
-      }
-    }
+  template <class Field, class Expected>
+  static constexpr bool is_like =
+      Field::dim == dim&& std::is_same_v<typename Field::Scalar, Expected>;
+
+  template <class... Outputs>
+  static constexpr bool takes =
+      Domain::template can_call<Function, const typename Ins::Point&..., Outputs...>;
+
+  /// The type of output `Field` as an argument, when output `Temporary` is passed as a temporary.
+  template <class Field, class Temporary>
+  using Passed = std::conditional_t<Field::number == Temporary::number, typename Field::Point,
+                                    typename Field::Point&>;
+
+  /// Whether the function takes an output by value or as const.
+  template <class Field>
+  static constexpr bool loses() {
+    return takes<Passed<FirstOut, Field>, Passed<Outs, Field>...>;
+  }
+
+  template <class Place, class Read, class Write>
+  SUMFACT_INLINE void call(const Place& place, [[maybe_unused]] const Read& read,
+                           const Write& write, typename FirstOut::Point first,
+                           typename Outs::Point... others) const {
+    place.call(function, load<Ins>(place, read, typename Ins::Point{})..., first, others...);
+    store<FirstOut>(place, write, first);
+    (store<Outs>(place, write, others), ...);
+  }
+
+  /// Fills the caller's temporary. For AMD, clang 21 gives a lambda a wrong address for a local
+  /// variable that its function returns by value.
+  template <class Field, class Place, class Read>
+  SUMFACT_INLINE static const typename Field::Point& load(const Place& place, const Read& read,
+                                                          typename Field::Point&& point) {
+    Field::each_entry(
+        [&](PointEntry entry, int c) { Field::member(point, entry, c) = read(entry); });
+    place.to_physical(point);
+    return point;
+  }
+
+  template <class Field, class Place, class Write>
+  SUMFACT_INLINE static void store(const Place& place, const Write& write,
+                                   typename Field::Point& point) {
+    place.to_reference(point);
+    Field::each_entry(
+        [&](PointEntry entry, int c) { write(entry) = Field::member(point, entry, c); });
   }
 };
 

@@ -42,13 +42,18 @@ class Deposit {
       // An element with no points still takes one pass, which writes its zeros.
       for (Index done = 0; done == 0 || done < run.count; done += plan_.tile) {
         const int points = static_cast<int>(smaller<Index>(plan_.tile, run.count - done));
-        SUMFACT_UNROLL_BY(1)
-        for (Index c = 0; c < work_.components; ++c) {
-          team_for(team_, points, [&](int p) { fill_row(p, e, c, run.first + done + p); });
-          team_.team_barrier();
-          sum_tile(points, work_.nodes.from(e, c), done == 0 ? work_.update : Update::add);
-        }
+        add_points(e, run.first + done, points, done == 0 ? work_.update : Update::add);
       }
+    }
+  }
+
+  /// Sums as many consecutive points of an element as the tile holds, or fewer, into its nodes.
+  SUMFACT_INLINE void add_points(Index e, Index first, int points, Update update) const {
+    SUMFACT_UNROLL_BY(1)
+    for (Index c = 0; c < work_.components; ++c) {
+      team_for(team_, points, [&](int p) { fill_row(p, e, c, first + p); });
+      team_.team_barrier();
+      sum_tile(points, work_.nodes.from(e, c), update);
     }
   }
 

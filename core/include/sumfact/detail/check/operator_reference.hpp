@@ -1,0 +1,95 @@
+// What the result of an operator should be. It gathers, evaluates, maps and scatters on the host by
+// the reference of each basis, and shares only the call of the physics with the engines.
+//
+// Nothing is known of how a user's physics magnifies rounding errors, so that is measured: the
+// physics runs again on inputs that are moved by as much as rounding can move them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sumfact/detail/kernels/operator/signature.hpp>
+#include <sumfact/detail/operator/geometry.hpp>
+
+namespace sumfact::detail {
+
+/// One input or output, on the host.
+struct ReferenceField {
+  Oracle oracle;
+  ElementSizes sizes;
+  int unknowns;
+  std::vector<int> indices;        ///< (element, node)
+  std::vector<signed char> signs;  ///< (comp, element, node), where comp or all may be left out.
+};
+
+/// The entries of a vector as (unknown, comp), row-major.
+using HostVector = std::vector<double>;
+
+/// An output as the reference has it, before it is added to anything.
+struct ExpectedVector {
+  HostVector values;
+  HostVector tolerances;   ///< Infinite where it is not known, or not finite.
+  std::vector<int> terms;  ///< For each unknown, the element nodes that were summed.
+};
+
+/// Where the points of an operator are.
+struct ReferencePoints {
+  Sites sites = Sites::quadrature;
+  Index slots = 0;              ///< Of an element, unless the points are ragged.
+  std::vector<Index> bounds{};  ///< As in Cloud.
+
+  /// The coordinates of arbitrary points. They may have moved since the last check.
+  std::function<double(Index element, int axis, Index point)> coordinate{};
+
+  Index first(Index e) const { return sites == Sites::ragged ? bounds[e] : 0; }
+
+  Index count(Index e) const {
+    return sites == Sites::quadrature ? slots
+           : sites == Sites::ragged   ? bounds[e + 1] - bounds[e]
+                                      : bounds[e];
+  }
+
+  /// Where the points of element `e` start in a plane that starts at element `from`.
+  Index offset(Index from, Index e) const {
+    return sites == Sites::ragged ? bounds[e] - bounds[from] : (e - from) * slots;
+  }
+};
+
+template <class Scalar>
+struct OperatorReference {
+  /// Calls the physics on `count` elements from `first` on, and replaces the inputs in `planes`,
+  /// which are (plane, point), with its outputs. `maps` is null unless there is a geometry.
+  using CallPhysics = std::function<void(int first, int count, std::vector<Scalar>& planes,
+                                         const MapBuilder<Scalar>* maps)>;
+
+  struct Mesh {
+    Oracle oracle;
+    ElementSizes sizes;
+    const std::vector<Scalar>* coordinates;  ///< (element, dir, node)
+  };
+
+  Signature signature;
+  int elements;
+  std::vector<ReferenceField> in{};
+  std::vector<ReferenceField> out{};
+  std::optional<Mesh> mesh{};
+
+  /// All elements if they have about `most_points` points or fewer. Otherwise those that a few
+  /// unknowns need, which follow `seed`.
+  std::vector<int> choose_elements(const ReferencePoints& points, Index most_points,
+                                   Index seed) const;
+
+  /// The outputs for these inputs, at the unknowns whose elements are all among `chosen`.
+  std::vector<ExpectedVector> apply(const std::vector<HostVector>& x, const ReferencePoints& points,
+                                    const std::vector<int>& chosen,
+                                    const CallPhysics& physics) const;
+
+  /// Finds the entry of the outputs `y` that is furthest out of its tolerance. `before` is what was
+  /// added to, and is empty if they were overwritten.
+  Finding compare(const std::vector<HostVector>& y, const std::vector<ExpectedVector>& expected,
+                  const std::vector<HostVector>& before) const;
+};
+
+}  // namespace sumfact::detail

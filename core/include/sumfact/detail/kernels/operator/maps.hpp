@@ -1,0 +1,52 @@
+// How a Geometry stores the map from the reference element to each element of a mesh.
+#pragma once
+
+#include <sumfact/detail/kernels/device.hpp>
+
+namespace sumfact::detail {
+
+/// Numbers the entries of a map. A curved element has `curved_size()` of them at each point, stored
+/// as (entry, point). An affine element has `affine_size()` of them, once.
+struct MapEntries {
+  int dim;
+
+  /// The derivative of reference coordinate `a` by physical coordinate `i`.
+  SUMFACT_INLINE constexpr int inverse(int a, int i) const { return a * dim + i; }
+
+  /// The magnitude of det J.
+  SUMFACT_INLINE constexpr int volume() const { return dim * dim; }
+
+  /// Of the point. In an affine element, it is that of the reference element's centre.
+  SUMFACT_INLINE constexpr int position(int i) const { return volume() + 1 + i; }
+
+  /// An affine element has J itself too, from which its positions follow.
+  SUMFACT_INLINE constexpr int jacobian(int i, int a) const { return curved_size() + i * dim + a; }
+
+  SUMFACT_INLINE constexpr int curved_size() const { return position(dim); }
+  SUMFACT_INLINE constexpr int affine_size() const { return jacobian(dim, 0); }
+};
+
+/// Where an element's map starts, and its kind, in one word so that a kernel needs one load.
+struct MapHandle {
+  Index word;
+
+  static constexpr MapHandle of(Index start, bool affine) { return {2 * start + (affine ? 1 : 0)}; }
+
+  SUMFACT_INLINE constexpr Index start() const { return word >> 1; }
+  SUMFACT_INLINE constexpr bool affine() const { return (word & 1) != 0; }
+};
+
+/// The maps of consecutive elements, in the memory that kernels read.
+template <class Scalar>
+struct Maps {
+  const MapHandle* handles = nullptr;
+  const Scalar* entries = nullptr;
+
+  /// The weights of the points, and then their offsets from the centre of the reference element, as
+  /// (axis, point).
+  const Scalar* rule = nullptr;
+  int points = 0;
+  int first_element = 0;
+};
+
+}  // namespace sumfact::detail

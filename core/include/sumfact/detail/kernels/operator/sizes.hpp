@@ -1,0 +1,105 @@
+// Pairs the Sizes that the fields of an operator list into the sets that kernels are compiled for.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <sumfact/detail/kernels/device.hpp>
+#include <sumfact/fusion.hpp>
+
+namespace sumfact::detail {
+
+/// The nodes and points of an axis. AnySizes has 0 of each, and any other type -1.
+struct AxisSize {
+  int nodes;
+  int points;
+};
+
+template <class Size>
+inline constexpr AxisSize axis_size{-1, -1};
+
+template <>
+inline constexpr AxisSize axis_size<AnySizes>{0, 0};
+
+template <int P, int Q>
+inline constexpr AxisSize axis_size<Sizes<P, Q>>{P, Q};
+
+/// The sizes that one field lists.
+template <class... Listed>
+struct SizeList {
+  static_assert(((axis_size<Listed>.nodes >= 0) && ...),
+                "sumfact: only Sizes<P, Q> can follow the types of fields");
+
+  static constexpr int count = ((axis_size<Listed>.nodes > 0) || ...) ? sizeof...(Listed) : 0;
+
+  /// The entry at `position`, or the last one if the list is shorter.
+  static constexpr AxisSize at(int position) {
+    constexpr AxisSize sizes[] = {{0, 0}, axis_size<Listed>...};
+    return sizes[smaller(position + 1, count)];
+  }
+
+  /// The nodes of the entry at `position` if that has these points, and else of the first entry
+  /// that has. It is 0 if none has.
+  static constexpr int nodes_with(int points, int position) {
+    int nodes = at(position).points == points ? at(position).nodes : 0;
+    for (int k = 0; k < count && nodes == 0; ++k) {
+      nodes = at(k).points == points ? at(k).nodes : 0;
+    }
+    return nodes;
+  }
+};
+
+/// The sizes of one kernel: the points on an axis, and the nodes of each input and then each
+/// output.
+template <int Q, int... P>
+struct FieldSizes {
+  static constexpr int points = Q;
+
+  static constexpr int nodes_of(int field) {
+    constexpr int all[] = {P...};
+    return all[field];
+  }
+
+  template <int Field>
+  static constexpr int nodes = nodes_of(Field);
+
+  static constexpr int largest() {
+    int most = 0;
+    ((most = larger(most, P)), ...);
+    return most;
+  }
+
+  static constexpr int count = sizeof...(P);
+  static constexpr int most_nodes = largest();
+  static constexpr bool complete = ((P > 0) && ...);
+  static constexpr bool any_square = ((P == Q) || ...);
+  static constexpr bool all_square = ((P == Q) && ...);
+};
+
+/// The SizeList of each input and then each output. There is a set of sizes for each entry of the
+/// longest list, rather than for every combination, so that compile time grows with the lists.
+template <class... Lists>
+struct SizeLists {
+  static constexpr int longest() {
+    int most = 0;
+    ((most = larger(most, Lists::count)), ...);
+    return most;
+  }
+
+  static constexpr int sets = longest();
+
+  static constexpr int points_of(int set) {
+    int points = 0;
+    ((points = points == 0 && Lists::count == sets ? Lists::at(set).points : points), ...);
+    return points;
+  }
+
+  template <int Set>
+  using AtQuadrature = FieldSizes<points_of(Set), Lists::nodes_with(points_of(Set), Set)...>;
+
+  /// At arbitrary points, the quadrature points of a basis play no part.
+  template <int Set>
+  using AtPoints = FieldSizes<0, Lists::at(Set).nodes...>;
+};
+
+}  // namespace sumfact::detail

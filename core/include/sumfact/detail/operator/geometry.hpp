@@ -1,0 +1,58 @@
+// Finds the maps of a mesh's elements, as maps.hpp lays them out, from their Jacobians and the
+// positions of their points. This runs on the host, once for each Geometry.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <sumfact/detail/check/oracle.hpp>
+#include <sumfact/detail/kernels/operator/maps.hpp>
+
+namespace sumfact::detail {
+
+/// An element's shape basis applied to its coordinates.
+struct MappedElement {
+  std::span<const double> coordinates;  ///< (dir, node)
+  std::span<const double> positions;    ///< (dir, point)
+  std::span<const double> jacobians;    ///< (dir, axis, point)
+};
+
+/// The offsets of a dense basis's points from their mean, as (axis, point). Its tables give them
+/// if it can represent the reference coordinates. Otherwise these are numbers that fit no element.
+std::vector<double> offsets_of_points(const DenseData& basis);
+
+/// Collects the maps of one element after another.
+template <class Scalar>
+class MapBuilder {
+ public:
+  /// `shape` is the oracle of the shape basis.
+  MapBuilder(const Oracle& shape, ElementSizes sizes);
+
+  /// Appends one map if the element is affine to the rounding of its coordinates, and else one for
+  /// each point. Throws std::invalid_argument if it is degenerate or tangled.
+  void add(const MappedElement& element);
+
+  /// Appends a map for each point, whatever the element is.
+  void add_curved(const MappedElement& element);
+
+  void clear();
+
+  /// How far rounding may move coordinate `i` of a position, or its derivatives.
+  double rounding(const MappedElement& element, int i) const;
+
+  const std::vector<MapHandle>& handles() const { return handles_; }
+  const std::vector<Scalar>& entries() const { return entries_; }
+  std::vector<Scalar> rule() const { return {rule_.begin(), rule_.end()}; }
+
+ private:
+  void check(const MappedElement& element) const;
+  bool add_affine(const MappedElement& element);
+
+  ElementSizes sizes_;
+  double gain_;               // By how much the basis can magnify errors in coordinates.
+  std::vector<double> rule_;  // As in Maps.
+  std::vector<MapHandle> handles_;
+  std::vector<Scalar> entries_;
+};
+
+}  // namespace sumfact::detail

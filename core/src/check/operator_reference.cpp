@@ -1,0 +1,369 @@
+#include <sumfact/detail/check/operator_reference.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <random>
+
+namespace sumfact::detail {
+namespace {
+
+constexpr double unknown_tolerance = std::numeric_limits<double>::infinity();
+
+/// The runs of the physics on moved inputs, and what the largest change that they cause is
+/// multiplied by. The inputs move by a bound on their rounding, which real errors stay well below.
+constexpr int perturbed_runs = 3;
+constexpr double perturbation_margin = 4;
+
+/// The reference takes consecutive elements together until they have this many points.
+constexpr Index points_at_a_time = 1 << 14;
+
+int sign_of(const ReferenceField& field, Index element_node, int component) {
+  const Index all = std::ssize(field.indices);
+  return field.signs.empty()
+             ? 1
+             : field.signs[(std::ssize(field.signs) > all ? component * all : 0) + element_node];
+}
+
+/// A verb on some elements, with its results and how far rounding may move them.
+struct Evaluated {
+  Evaluated(const Oracle& basis, Call given)
+      : oracle(basis),
+        call(std::move(given)),
+        results(oracle.reference(call, unknown_tolerance, 0).entries) {}
+
+  std::span<const double> of(Role role, Index k, int c) const {
+    return call.item(role, k, c).of(results[role]);
+  }
+
+  std::vector<double> tolerances(Role role, Index k, int c) const {
+    return oracle.tolerance().of(call, role, k, c);
+  }
+
+  const Oracle& oracle;
+  Call call;
+  Entries results;
+};
+
+/// The reference's work on `count` consecutive elements.
+template <class Scalar>
+class ElementRun {
+  using Whole = OperatorReference<Scalar>;
+
+ public:
+  ElementRun(const Whole& whole, const ReferencePoints& points, int first, int count)
+      : whole_(whole),
+        points_(points),
+        first_(first),
+        count_(count),
+        pitch_(points.offset(first, first + count)),
+        inputs_(pitch_ * whole.signature.planes()),
+        roundings_(inputs_.size()),
+        engine_(first) {}
+
+  void add_to(const std::vector<HostVector>& x, const typename Whole::CallPhysics& physics,
+              MapBuilder<Scalar>* maps, std::vector<ExpectedVector>& y) {
+    for (int field = 0; field < whole_.signature.in.count; ++field) {
+      evaluate_input(field, x[field]);
+    }
+    if (whole_.mesh) {
+      evaluate_mesh(*whole_.mesh);
+    }
+    // The run with the true inputs comes last, in case the physics writes to Views.
+    std::vector<std::vector<Scalar>> runs(1 + perturbed_runs, std::vector<Scalar>(inputs_.size()));
+    for (int run = perturbed_runs; run >= 0; --run) {
+      for (std::size_t k = 0; k < inputs_.size(); ++k) {
+        runs[run][k] = static_cast<Scalar>(inputs_[k] + shift(run, roundings_[k]));
+      }
+      if (maps != nullptr) {
+        find_maps(run, *maps);
+      }
+      physics(first_, count_, runs[run], maps);
+    }
+    for (int field = 0; field < whole_.signature.out.count; ++field) {
+      add_output(field, runs, y[field]);
+    }
+  }
+
+ private:
+  double shift(int run, double most) {
+    return run == 0 ? 0 : most * std::uniform_real_distribution<double>(-1, 1)(engine_);
+  }
+
+  Call call_of(Op op, ElementSizes sizes, int components) const {
+    Call call{op, Update::overwrite, points_.sites, sizes, components};
+    for (int k = 0; k < count_; ++k) {
+      const Index e = first_ + k;
+      call.add_element(e, points_.first(e), points_.count(e));
+      for (Index i = 0; call.has(Role::x) && i < sizes.dim * points_.count(e); ++i) {
+        call.entries[Role::x].push_back(points_.coordinate(
+            e, static_cast<int>(i / points_.count(e)), points_.first(e) + i % points_.count(e)));
+      }
+    }
+    return call;
+  }
+
+  /// Where entry `i`, counting (direction, point), of one component of element `k` lies in planes.
+  Index position(const FieldSet& side, int field, Role role, Index k, int c, Index i) const {
+    const int dim = whole_.signature.dim;
+    const Index count = points_.count(first_ + k);
+    const int part = role == Role::values ? 0 : 1 + static_cast<int>(i / count);
+    const int plane = side.first_plane(dim, field) + side.fields[field].plane(dim, c, part);
+    return plane * pitch_ + points_.offset(first_, first_ + k) + i % count;
+  }
+
+  static std::vector<Role> roles_of(const Quantities& field) {
+    return !field.gradients ? std::vector{Role::values}
+           : !field.values  ? std::vector{Role::gradients}
+                            : std::vector{Role::values, Role::gradients};
+  }
+
+  void evaluate_input(int number, const HostVector& x) {
+    const ReferenceField& field = whole_.in[number];
+    const int components = whole_.signature.in.fields[number].components;
+    std::vector<double> nodal;
+    for (Index item = 0; item < Index{count_} * components; ++item) {
+      const auto c = static_cast<int>(item % components);
+      for (int node = 0; node < field.sizes.nodes; ++node) {
+        const Index at = (first_ + item / components) * field.sizes.nodes + node;
+        const int sign = sign_of(field, at, c);
+        nodal.push_back(sign == 0 ? 0 : sign * x[Index{field.indices[at]} * components + c]);
+      }
+    }
+    for (const Role role : roles_of(whole_.signature.in.fields[number])) {
+      Call call = call_of(role == Role::values ? Op::interp : Op::grad, field.sizes, components);
+      call.entries[Role::nodes] = nodal;
+      const Evaluated verb(field.oracle, std::move(call));
+      for (Index item = 0; item < Index{count_} * components; ++item) {
+        const Index k = item / components;
+        const auto c = static_cast<int>(item % components);
+        const std::vector<double> tolerances = verb.tolerances(role, k, c);
+        const auto values = verb.of(role, k, c);
+        for (Index i = 0; i < std::ssize(values); ++i) {
+          const Index at = position(whole_.signature.in, number, role, k, c, i);
+          inputs_[at] = values[i];
+          roundings_[at] = tolerances[i % std::ssize(tolerances)];
+        }
+      }
+    }
+  }
+
+  void evaluate_mesh(const typename Whole::Mesh& mesh) {
+    const auto& [oracle, sizes, all] = mesh;
+    const Index each = Index{sizes.dim} * sizes.nodes;
+    coordinates_.assign(all->begin() + first_ * each, all->begin() + (first_ + count_) * each);
+    for (const Role role : {Role::values, Role::gradients}) {
+      Call call = call_of(role == Role::values ? Op::interp : Op::grad, sizes, sizes.dim);
+      call.entries[Role::nodes] = coordinates_;
+      mapped_[role] = Evaluated(oracle, std::move(call)).results[role];
+    }
+  }
+
+  /// An entry moves alike at all points of an element, as its error does if that is affine.
+  void find_maps(int run, MapBuilder<Scalar>& maps) {
+    const int dim = whole_.signature.dim;
+    const auto part = [&](const std::vector<double>& all, int k) {
+      const std::size_t size = all.size() / count_;
+      return std::span(all).subspan(k * size, size);
+    };
+    maps.clear();
+    for (int k = 0; k < count_; ++k) {
+      const MappedElement exact{part(coordinates_, k), part(mapped_[Role::values], k),
+                                part(mapped_[Role::gradients], k)};
+      const auto moved = [&](std::span<const double> given, int rows) {
+        std::vector<double> entries(given.begin(), given.end());
+        for (int row = 0; row < rows; ++row) {
+          const double by = shift(run, 2 * maps.rounding(exact, row * dim / rows));
+          std::for_each_n(&entries[row * points_.slots], points_.slots,
+                          [=](double& x) { x += by; });
+        }
+        return entries;
+      };
+      const std::vector<double> positions = moved(exact.positions, dim);
+      maps.add_curved({exact.coordinates, positions, moved(exact.jacobians, dim * dim)});
+    }
+  }
+
+  Evaluated transpose(int number, Role role, const std::vector<Scalar>& planes) const {
+    const ReferenceField& field = whole_.out[number];
+    const int components = whole_.signature.out.fields[number].components;
+    Call call = call_of(role == Role::values ? Op::interp_transpose : Op::grad_transpose,
+                        field.sizes, components);
+    for (Index item = 0; item < Index{count_} * components; ++item) {
+      const Index k = item / components;
+      const auto c = static_cast<int>(item % components);
+      const Call::Item entries = call.item(role, k, c);
+      for (Index i = 0; i < entries.directions * entries.length; ++i) {
+        call.entries[role].push_back(planes[position(whole_.signature.out, number, role, k, c, i)]);
+      }
+    }
+    return {field.oracle, std::move(call)};
+  }
+
+  /// The tolerance of one component of an element's nodal results, from those of all runs.
+  static double tolerance_of(const std::vector<Evaluated>& runs, Index k, int c) {
+    double tolerance = 0;
+    const auto exact = runs[0].of(Role::nodes, k, c);
+    for (const Evaluated& run : runs) {
+      double change = 0;
+      const auto moved = run.of(Role::nodes, k, c);
+      for (std::size_t node = 0; node < exact.size(); ++node) {
+        change = std::max(change, std::abs(moved[node] - exact[node]));
+      }
+      // A verb's own tolerance is infinite if the physics has given anything that is not finite.
+      tolerance =
+          std::max(tolerance, perturbation_margin * change + run.tolerances(Role::nodes, k, c)[0]);
+    }
+    return tolerance;
+  }
+
+  void add_output(int number, const std::vector<std::vector<Scalar>>& planes,
+                  ExpectedVector& y) const {
+    const ReferenceField& field = whole_.out[number];
+    const int components = whole_.signature.out.fields[number].components;
+    for (const Role role : roles_of(whole_.signature.out.fields[number])) {
+      std::vector<Evaluated> runs;
+      runs.reserve(planes.size());
+      for (const std::vector<Scalar>& outputs : planes) {
+        runs.push_back(transpose(number, role, outputs));
+      }
+      for (Index item = 0; item < Index{count_} * components; ++item) {
+        const Index k = item / components;
+        const auto c = static_cast<int>(item % components);
+        const double tolerance = tolerance_of(runs, k, c);
+        for (int node = 0; node < field.sizes.nodes; ++node) {
+          const Index at = (first_ + k) * field.sizes.nodes + node;
+          if (const int sign = sign_of(field, at, c); sign != 0) {
+            const Index entry = Index{field.indices[at]} * components + c;
+            y.values[entry] += sign * runs[0].of(Role::nodes, k, c)[node];
+            y.tolerances[entry] += tolerance;
+          }
+        }
+      }
+    }
+  }
+
+  const Whole& whole_;
+  const ReferencePoints& points_;
+  int first_;
+  int count_;
+  Index pitch_;                    // From plane to plane.
+  std::vector<double> inputs_;     // Of the physics, as planes.
+  std::vector<double> roundings_;  // How far each may be off in an engine.
+  std::vector<double> coordinates_;
+  Entries mapped_;  // The positions and the Jacobians.
+  std::mt19937_64 engine_;
+};
+
+}  // namespace
+
+template <class Scalar>
+std::vector<int> OperatorReference<Scalar>::choose_elements(const ReferencePoints& points,
+                                                            Index most_points, Index seed) const {
+  std::vector<int> chosen(elements);
+  std::iota(chosen.begin(), chosen.end(), 0);
+  const Index all_points = points.offset(0, elements);
+  if (all_points <= most_points) {
+    return chosen;
+  }
+  // An unknown usually belongs to a few elements.
+  constexpr Index usual_sharers = 4;
+  const Index seeds = most_points / divide_up<Index>(all_points, elements) / usual_sharers;
+  std::vector<bool> needed(elements);
+  std::mt19937_64 engine(seed);
+  for (const ReferenceField& field : out) {
+    std::vector<bool> wanted(field.unknowns);
+    for (const Index e : sample(elements, larger<Index>(1, seeds / std::ssize(out)), seed)) {
+      wanted[field.indices[e * field.sizes.nodes + engine() % field.sizes.nodes]] = true;
+    }
+    for (Index at = 0; at < std::ssize(field.indices); ++at) {
+      if (wanted[field.indices[at]]) {
+        needed[at / field.sizes.nodes] = true;
+      }
+    }
+  }
+  std::erase_if(chosen, [&](int e) { return !needed[e]; });
+  return chosen;
+}
+
+template <class Scalar>
+std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<HostVector>& x,
+                                                             const ReferencePoints& points,
+                                                             const std::vector<int>& chosen,
+                                                             const CallPhysics& physics) const {
+  std::vector<bool> is_chosen(elements);
+  for (const int e : chosen) {
+    is_chosen[e] = true;
+  }
+  std::vector<ExpectedVector> y;
+  for (const ReferenceField& field : out) {
+    const int components = signature.out.fields[y.size()].components;
+    const HostVector zeros(Index{field.unknowns} * components);
+    ExpectedVector& own =
+        y.emplace_back(ExpectedVector{zeros, zeros, std::vector<int>(field.unknowns)});
+    for (Index at = 0; at < std::ssize(field.indices); ++at) {
+      ++own.terms[field.indices[at]];
+      if (!is_chosen[at / field.sizes.nodes]) {
+        std::fill_n(&own.tolerances[Index{field.indices[at]} * components], components,
+                    unknown_tolerance);
+      }
+    }
+  }
+  std::optional<MapBuilder<Scalar>> maps;
+  if (mesh) {
+    maps.emplace(mesh->oracle, mesh->sizes);
+  }
+  for (std::size_t k = 0; k < chosen.size();) {
+    const int first = chosen[k++];
+    int count = 1;
+    for (; k < chosen.size() && chosen[k] == first + count &&
+           points.offset(first, first + count) + count < points_at_a_time;
+         ++k) {
+      ++count;
+    }
+    ElementRun<Scalar>(*this, points, first, count).add_to(x, physics, maps ? &*maps : nullptr, y);
+  }
+  return y;
+}
+
+template <class Scalar>
+Finding OperatorReference<Scalar>::compare(const std::vector<HostVector>& y,
+                                           const std::vector<ExpectedVector>& expected,
+                                           const std::vector<HostVector>& before) const {
+  Finding worst{Op::apply, before.empty() ? "overwriting" : "adding", "", "the reference"};
+  Finding entry = worst;
+  for (entry.field = 0; entry.field < std::ssize(y); ++entry.field) {
+    const auto& [values, tolerances, terms] = expected[entry.field];
+    const int components = signature.out.fields[entry.field].components;
+    for (Index k = 0; k < std::ssize(values); ++k) {
+      const double start = before.empty() ? 0 : before[entry.field][k];
+      entry.unknown = k / components;
+      entry.component = k % components;
+      entry.value = y[entry.field][k];
+      entry.expected = start + values[k];
+      // Each term that a scatter adds is rounded to the size of the running sum.
+      entry.tolerance = tolerances[k] + terms[entry.unknown] *
+                                            (std::abs(start) + std::abs(values[k])) *
+                                            std::numeric_limits<Scalar>::epsilon();
+      const double gap = std::abs(entry.value - entry.expected);
+      entry.error = std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap;
+      if (std::isfinite(entry.tolerance) && (worst.field < 0 || is_better(worst, entry))) {
+        worst = entry;
+      }
+    }
+  }
+  if (worst.field >= 0) {
+    const ReferenceField& field = out[worst.field];
+    const auto at = std::find(field.indices.begin(), field.indices.end(), worst.unknown);
+    const Index node = at - field.indices.begin();
+    worst.element = at == field.indices.end() ? -1 : node / field.sizes.nodes;
+    worst.point = at == field.indices.end() ? -1 : node % field.sizes.nodes;
+  }
+  return worst;
+}
+
+template struct OperatorReference<float>;
+template struct OperatorReference<double>;
+
+}  // namespace sumfact::detail

@@ -1,0 +1,187 @@
+#include <sumfact/detail/operator/geometry.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include <sumfact/detail/message.hpp>
+
+namespace sumfact::detail {
+namespace {
+
+/// A Jacobian, dx_i / dxi_a. Below three dimensions, the identity fills the rest.
+struct Jacobian {
+  double of[max_dim][max_dim] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+  double cofactor(int i, int a) const {
+    return of[(i + 1) % 3][(a + 1) % 3] * of[(i + 2) % 3][(a + 2) % 3] -
+           of[(i + 1) % 3][(a + 2) % 3] * of[(i + 2) % 3][(a + 1) % 3];
+  }
+
+  double determinant() const {
+    return of[0][0] * cofactor(0, 0) + of[0][1] * cofactor(0, 1) + of[0][2] * cofactor(0, 2);
+  }
+
+  /// Writes the inverse and the volume of a map whose entries lie `step` apart.
+  template <class Scalar>
+  void write(MapEntries entries, Scalar* map, Index step) const {
+    const double det = determinant();
+    for (int i = 0; i < entries.dim; ++i) {
+      for (int a = 0; a < entries.dim; ++a) {
+        map[entries.inverse(a, i) * step] = static_cast<Scalar>(cofactor(i, a) / det);
+      }
+    }
+    map[entries.volume() * step] = static_cast<Scalar>(std::abs(det));
+  }
+};
+
+Jacobian jacobian_at(const MappedElement& element, ElementSizes sizes, int point) {
+  Jacobian j;
+  for (int i = 0; i < sizes.dim; ++i) {
+    for (int a = 0; a < sizes.dim; ++a) {
+      j.of[i][a] = element.jacobians[(i * sizes.dim + a) * sizes.points + point];
+    }
+  }
+  return j;
+}
+
+/// It sums differences from the first, so that equal values have exactly their own mean.
+double mean_of(std::span<const double> values) {
+  double sum = 0;
+  for (const double value : values) {
+    sum += value - values[0];
+  }
+  return values[0] + sum / static_cast<double>(values.size());
+}
+
+std::vector<double> offsets_of_points(const std::vector<Basis1D>& axes, int points) {
+  std::vector<double> offsets;
+  int below = 1;
+  for (const Basis1D& axis : axes) {
+    const double centre = mean_of(axis.points());
+    for (int point = 0; point < points; ++point) {
+      offsets.push_back(axis.points()[point / below % axis.num_points()] - centre);
+    }
+    below *= axis.num_points();
+  }
+  return offsets;
+}
+
+}  // namespace
+
+template <class Scalar>
+MapBuilder<Scalar>::MapBuilder(const Oracle& shape, ElementSizes sizes) : sizes_(sizes) {
+  const std::vector<long double> ones(sizes.nodes, 1);
+  gain_ = static_cast<double>(std::max(shape.at_quadrature(Op::interp, ones).magnitude,
+                                       shape.at_quadrature(Op::grad, ones).magnitude));
+  const std::vector<long double> weights = shape.at_quadrature(Op::weights, {}).values;
+  rule_ = shape.dense() != nullptr ? offsets_of_points(*shape.dense())
+                                   : offsets_of_points(shape.axes(), sizes.points);
+  rule_.insert(rule_.begin(), weights.begin(), weights.end());
+}
+
+template <class Scalar>
+double MapBuilder<Scalar>::rounding(const MappedElement& element, int i) const {
+  double largest = 0;
+  for (const double x : element.coordinates.subspan(i * sizes_.nodes, sizes_.nodes)) {
+    largest = std::max(largest, std::abs(x));
+  }
+  // One rounding is for the coordinates themselves, and one for the sums of the basis.
+  return 2 * std::numeric_limits<Scalar>::epsilon() * gain_ * largest;
+}
+
+template <class Scalar>
+void MapBuilder<Scalar>::check(const MappedElement& element) const {
+  double noise[max_dim] = {};
+  for (int i = 0; i < sizes_.dim; ++i) {
+    noise[i] = rounding(element, i);
+  }
+  const double first = jacobian_at(element, sizes_, 0).determinant();
+  for (int point = 0; point < sizes_.points; ++point) {
+    const Jacobian j = jacobian_at(element, sizes_, point);
+    const double det = j.determinant();
+    double least = std::numeric_limits<Scalar>::min();
+    for (int k = 0; k < sizes_.dim * sizes_.dim; ++k) {
+      least += noise[k / sizes_.dim] * std::abs(j.cofactor(k / sizes_.dim, k % sizes_.dim));
+    }
+    const bool finite = std::abs(det) <= std::numeric_limits<Scalar>::max();
+    if (!finite || std::abs(det) <= least) {
+      refuse("Geometry", "expected det J to be finite, and not zero to the rounding of the ",
+             "coordinates, got ", det, " in element ", handles_.size(), " at point ", point);
+    }
+    if ((det < 0) != (first < 0)) {
+      refuse("Geometry", "expected det J to keep its sign, but element ", handles_.size(),
+             " is tangled: it has ", first, " at point 0 and ", det, " at point ", point);
+    }
+  }
+}
+
+template <class Scalar>
+bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
+  const auto [dim, nodes, points] = sizes_;
+  Jacobian mean;
+  double centre[max_dim] = {};
+  for (int i = 0; i < dim; ++i) {
+    const double tolerance = rounding(element, i);
+    centre[i] = mean_of(element.positions.subspan(i * points, points));
+    for (int a = 0; a < dim; ++a) {
+      mean.of[i][a] = mean_of(element.jacobians.subspan((i * dim + a) * points, points));
+    }
+    // With few points, an element can have one Jacobian at all of them and still be curved between.
+    for (int point = 0; point < points; ++point) {
+      double miss = centre[i] - element.positions[i * points + point];
+      double deviation = 0;
+      for (int a = 0; a < dim; ++a) {
+        miss += mean.of[i][a] * rule_[(1 + a) * points + point];
+        deviation = std::max(
+            deviation, std::abs(element.jacobians[(i * dim + a) * points + point] - mean.of[i][a]));
+      }
+      if (!(std::abs(miss) <= 2 * tolerance && deviation <= tolerance)) {
+        return false;
+      }
+    }
+  }
+  const MapEntries entries{dim};
+  handles_.push_back(MapHandle::of(std::ssize(entries_), true));
+  entries_.resize(entries_.size() + entries.affine_size());
+  Scalar* const map = &entries_[handles_.back().start()];
+  mean.write(entries, map, 1);
+  for (int i = 0; i < dim; ++i) {
+    map[entries.position(i)] = static_cast<Scalar>(centre[i]);
+    std::copy_n(mean.of[i], dim, map + entries.jacobian(i, 0));
+  }
+  return true;
+}
+
+template <class Scalar>
+void MapBuilder<Scalar>::add_curved(const MappedElement& element) {
+  const MapEntries entries{sizes_.dim};
+  handles_.push_back(MapHandle::of(std::ssize(entries_), false));
+  entries_.resize(entries_.size() + Index{entries.curved_size()} * sizes_.points);
+  Scalar* const map = &entries_[handles_.back().start()];
+  for (int point = 0; point < sizes_.points; ++point) {
+    jacobian_at(element, sizes_, point).write(entries, map + point, sizes_.points);
+  }
+  std::copy(element.positions.begin(), element.positions.end(),
+            map + Index{entries.position(0)} * sizes_.points);
+}
+
+template <class Scalar>
+void MapBuilder<Scalar>::add(const MappedElement& element) {
+  check(element);
+  if (!add_affine(element)) {
+    add_curved(element);
+  }
+}
+
+template <class Scalar>
+void MapBuilder<Scalar>::clear() {
+  handles_.clear();
+  entries_.clear();
+}
+
+template class MapBuilder<float>;
+template class MapBuilder<double>;
+
+}  // namespace sumfact::detail

@@ -1,0 +1,9 @@
+#include "operators.hpp"
+
+namespace bakeoff {
+
+sumfact::Operator<double> make_vector_poisson(const Problem& problem, Form form) {
+  return make_poisson_for<3, 2, 3, 4, 5, 6, 7, 8, 9>(problem, form);
+}
+
+}  // namespace bakeoff

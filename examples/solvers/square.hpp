@@ -1,0 +1,42 @@
+// The unit square in curved quadrilaterals, with a continuous Lagrange space on them.
+#pragma once
+
+#include "study.hpp"
+
+namespace examples {
+
+struct Square {
+  Square(int cells, int degree)
+      : side(cells * degree + 1),
+        indices("indices", cells * cells, (degree + 1) * (degree + 1)),
+        coordinates("coordinates", cells * cells, 2, indices.extent(1)),
+        positions("positions", unknowns(), 2),
+        on_boundary("on_boundary", unknowns()) {
+    const std::vector<double> nodes = sumfact::lobatto(degree + 1).points;
+    for (int e = 0; e < cells * cells; ++e) {
+      for (int node = 0; node < indices.extent_int(1); ++node) {
+        const int cell[] = {e % cells, e / cells};
+        const int within[] = {node % (degree + 1), node / (degree + 1)};
+        const int i = cell[0] * degree + within[0];
+        const int j = cell[1] * degree + within[1];
+        const double a = (cell[0] + (nodes[within[0]] + 1) / 2) / cells;
+        const double b = (cell[1] + (nodes[within[1]] + 1) / 2) / cells;
+        const double bump = std::sin(pi * a) * std::sin(pi * b);  // The boundary keeps its shape.
+        const int unknown = indices(e, node) = i + side * j;
+        coordinates(e, 0, node) = positions(unknown, 0) = a + 0.05 * bump;
+        coordinates(e, 1, node) = positions(unknown, 1) = b + 0.08 * bump;
+        on_boundary(unknown) = i % (side - 1) == 0 || j % (side - 1) == 0;
+      }
+    }
+  }
+
+  int unknowns() const { return side * side; }
+
+  int side;                       ///< The unknowns along an axis.
+  OnHost<int**> indices;          ///< (elem, node)
+  OnHost<double***> coordinates;  ///< (elem, dir, node)
+  OnHost<double**> positions;     ///< (unknown, dir)
+  OnHost<bool*> on_boundary;
+};
+
+}  // namespace examples

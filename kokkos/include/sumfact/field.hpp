@@ -1,0 +1,136 @@
+// The fields of an operator. A field joins a basis and a restriction, and says by its type what the
+// physics gets or gives at a point. See docs/operators.md.
+#pragma once
+
+#include <memory>
+#include <tuple>
+#include <type_traits>
+#include <typeinfo>
+
+#include <sumfact/dense_basis.hpp>
+#include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/kernels/operator/sizes.hpp>
+#include <sumfact/detail/operator/definition.hpp>
+#include <sumfact/detail/shared_state.hpp>
+#include <sumfact/restriction.hpp>
+#include <sumfact/tensor_basis.hpp>
+
+namespace sumfact {
+
+/// What `field` returns. It is cheap to copy, and keeps its basis and its restriction alive.
+template <class T, class... Listed>
+class Field {
+  static_assert(detail::PointTraits<T>::dim >= 1 && detail::PointTraits<T>::components >= 1,
+                "sumfact: a field must hold Values, Gradients or ValuesAndGradients");
+
+ public:
+  using Point = T;
+  using Scalar = typename detail::PointTraits<T>::Scalar;
+
+  // Moving copies, so that no field is ever left empty.
+  Field(const Field&) = default;
+  Field& operator=(const Field&) = default;
+  ~Field() = default;
+
+ private:
+  friend struct detail::SharedState;
+
+  explicit Field(const detail::AnyField<Scalar>& impl) : impl_(impl) {}
+
+  detail::AnyField<Scalar> impl_;
+};
+
+namespace detail {
+
+template <class Basis>
+inline constexpr bool is_dense_basis = false;
+
+template <class Scalar, class Exec>
+inline constexpr bool is_dense_basis<DenseBasis<Scalar, Exec>> = true;
+
+/// Sizes count the nodes and points of an axis, which a dense basis does not have.
+template <class Basis, class T, class... Listed>
+using FieldOn = std::conditional_t<is_dense_basis<Basis>, Field<T>, Field<T, Listed...>>;
+
+template <class Field>
+struct SizesOfField;
+
+template <class T, class... Listed>
+struct SizesOfField<Field<T, Listed...>> {
+  using List = SizeList<Listed...>;
+};
+
+}  // namespace detail
+
+/// Makes a field whose type at a point is `T`: Values, Gradients or ValuesAndGradients. `basis` is
+/// a TensorBasis or a DenseBasis with the scalar type of `T`.
+///
+/// `Listed` are any number of Sizes. A GPU runs an operator on tensor bases as one kernel if every
+/// field lists the sizes of its basis. A host needs none, and a dense basis ignores them.
+///
+/// It launches nothing and throws nothing. `make_operator` checks that the two belong together.
+template <class T, class... Listed, class Basis, class Exec>
+detail::FieldOn<Basis, T, Listed...> field(const Basis& basis,
+                                           const Restriction<Exec>& restriction) {
+  using Result = detail::FieldOn<Basis, T, Listed...>;
+  using Scalar = typename Result::Scalar;
+  constexpr bool is_basis = std::is_base_of_v<BasisVerbs<Scalar, Exec>, Basis>;
+  static_assert(is_basis,
+                "sumfact: the basis of a field must be a TensorBasis or a DenseBasis, with the "
+                "scalar type of the field and the execution space of the restriction");
+  detail::AnyField<Scalar> impl{&typeid(Exec), nullptr, detail::SharedState::of(restriction)};
+  if constexpr (is_basis) {
+    impl.basis = detail::SharedState::of<BasisVerbs<Scalar, Exec>>(basis);
+  }
+  return detail::SharedState::wrap<Result>(impl);
+}
+
+/// Binds an input to the View `state(unknown, comp)`, which then has no place among the arguments
+/// of `apply`. The operator shares the View, so it sees what you later write there. The physics may
+/// be nonlinear in a frozen input, as the Jacobian of Newton's method is in the current solution.
+template <class T, class... Listed, class State>
+Field<T, Listed...> frozen(const Field<T, Listed...>& input, const State& state) {
+  static_assert(detail::is_vector<State>,
+                "sumfact: the state must be a View of rank 2, (unknown, comp), or rank 1");
+  using Scalar = typename Field<T, Listed...>::Scalar;
+  using Memory = typename State::memory_space;
+  detail::AnyField<Scalar> impl = detail::SharedState::of(input);
+  impl.state = detail::array_of<const Scalar, typename Memory::execution_space>(state);
+  impl.state_owner = std::make_shared<State>(state);
+  impl.host_reaches_state =
+      Kokkos::SpaceAccessibility<Kokkos::DefaultHostExecutionSpace, Memory>::accessible;
+  impl.device_reaches_state =
+      Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Memory>::accessible;
+  return detail::SharedState::wrap<Field<T, Listed...>>(impl);
+}
+
+/// What `inputs` returns.
+template <class... Fields>
+struct Inputs {
+  std::tuple<Fields...> fields;
+};
+
+/// What `outputs` returns.
+template <class... Fields>
+struct Outputs {
+  std::tuple<Fields...> fields;
+};
+
+/// The fields that an operator reads, in the order of the arguments of its physics. There may be
+/// none, as in a load vector.
+template <class... Fields>
+Inputs<Fields...> inputs(const Fields&... fields) {
+  static_assert(sizeof...(Fields) <= detail::most_fields,
+                "sumfact: an operator has at most 32 inputs");
+  return {{fields...}};
+}
+
+/// The fields that an operator writes, in the order of the arguments of its physics.
+template <class... Fields>
+Outputs<Fields...> outputs(const Fields&... fields) {
+  static_assert(sizeof...(Fields) >= 1 && sizeof...(Fields) <= detail::most_fields,
+                "sumfact: an operator has from 1 to 32 outputs");
+  return {{fields...}};
+}
+
+}  // namespace sumfact

@@ -1,0 +1,227 @@
+#include "check/term_checker.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include <sumfact/cross_check.hpp>
+
+#include "operator/impl.hpp"
+
+namespace sumfact {
+namespace detail {
+namespace {
+
+/// The points that the reference takes for each apply under SUMFACT_VERIFY. That is some tens of
+/// milliseconds at quadrature points.
+constexpr Index verified_points = 10000;
+
+template <class Scalar, class Exec>
+Layout layout_of(const TermField<Scalar, Exec>& field, Index unknown, Index component) {
+  return {2, {field.restriction->unknowns, field.quantities.components}, {unknown, component}};
+}
+
+template <class Scalar, class Exec, class T>
+HostVector download(const Exec& exec, const TermField<Scalar, Exec>& field,
+                    const Vector<T>& vector) {
+  const Layout layout = layout_of(field, vector.unknown, vector.component);
+  const HostArray<Scalar> copy(exec, {vector.data, layout}, is_host<Exec>, layout.strides);
+  HostVector entries(count_of(layout));
+  for (Index k = 0; k < std::ssize(entries); ++k) {
+    entries[k] = copy(k / layout.extents[1], k % layout.extents[1]);
+  }
+  return entries;
+}
+
+template <class Scalar, class Exec, class T>
+std::vector<HostVector> download(const Exec& exec,
+                                 const std::vector<TermField<Scalar, Exec>>& fields,
+                                 std::span<const Vector<T>> vectors) {
+  std::vector<HostVector> all(fields.size());
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    all[k] = download(exec, fields[k], vectors[k]);
+  }
+  return all;
+}
+
+/// Vectors on the device for the fields of one side, with these entries.
+template <class T, class Exec>
+struct UploadedVectors {
+  using Scalar = std::remove_const_t<T>;
+
+  /// They are in LayoutRight for Order::entries, and else in LayoutLeft.
+  UploadedVectors(const Exec& exec, const std::vector<TermField<Scalar, Exec>>& fields,
+                  const std::vector<HostVector>& entries, Order order) {
+    for (std::size_t k = 0; k < fields.size(); ++k) {
+      const int components = fields[k].quantities.components;
+      Vector<T> vector = order == Order::entries
+                             ? Vector<T>{nullptr, components, 1}
+                             : Vector<T>{nullptr, 1, fields[k].restriction->unknowns};
+      std::vector<Scalar> arranged(entries[k].size());
+      for (Index i = 0; i < std::ssize(arranged); ++i) {
+        arranged[vector.offset(i / components, static_cast<int>(i % components))] =
+            static_cast<Scalar>(entries[k][i]);
+      }
+      views.push_back(to_device(exec, "sumfact::check::vector", arranged));
+      vector.data = views.back().data();
+      vectors.push_back(vector);
+    }
+  }
+
+  std::vector<Kokkos::View<Scalar*, typename Exec::memory_space>> views;
+  std::vector<Vector<T>> vectors;
+};
+
+/// A frozen input keeps its state. Other entries lie in [-1, 1], and are exact in float.
+template <class Scalar, class Exec>
+std::vector<HostVector> random_vectors(const Exec& exec,
+                                       const std::vector<TermField<Scalar, Exec>>& fields,
+                                       std::mt19937& engine) {
+  std::vector<HostVector> all;
+  for (const TermField<Scalar, Exec>& field : fields) {
+    const auto& strides = field.state.layout.strides;
+    if (field.is_frozen()) {
+      all.push_back(download(
+          exec, field,
+          Vector<const Scalar>{field.state.data, static_cast<int>(strides[0]), strides[1]}));
+    } else {
+      all.emplace_back(count_of(layout_of(field, 0, 0)));
+      std::generate(all.back().begin(), all.back().end(),
+                    [&] { return std::uniform_real_distribution<float>(-1, 1)(engine); });
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
+                                       std::shared_ptr<const Term<Scalar, Exec>> term)
+    : term_(std::move(term)), reference_{term_->form.signature, term_->form.elements} {
+  for (const auto& [fields, copies] :
+       {std::pair{&term_->in, &reference_.in}, std::pair{&term_->out, &reference_.out}}) {
+    for (const TermField<Scalar, Exec>& field : *fields) {
+      const RestrictionImpl<Exec>& restriction = *field.restriction;
+      copies->push_back({field.basis->make_oracle(exec), field.basis->sizes(), restriction.unknowns,
+                         restriction.indices_on_host(exec), to_host(exec, restriction.signs)});
+    }
+  }
+  if (const auto& mesh = term_->geometry) {
+    reference_.mesh = typename OperatorReference<Scalar>::Mesh{
+        mesh->shape->make_oracle(exec), mesh->shape->sizes(), &mesh->coordinates};
+  }
+}
+
+template <class Scalar, class Exec>
+std::vector<ExpectedVector> TermChecker<Scalar, Exec>::expect(const Exec& exec,
+                                                              const std::vector<HostVector>& x,
+                                                              Index most_points) const {
+  const Term<Scalar, Exec>& term = *term_;
+  const Array<const Scalar> given = term.points ? term.points->x : Array<const Scalar>{};
+  const PointField<const Scalar>& strides = term.form.cloud.x;
+  const HostArray<Scalar> coordinates(exec, given, is_host<Exec>,
+                                      {strides.element, strides.direction, strides.point});
+  ReferencePoints points{Sites::quadrature, term.form.out(0).sizes.points};
+  if (term.points) {
+    points = {term.form.cloud.padded() ? Sites::padded : Sites::ragged, term.form.cloud.slots,
+              term.bounds, std::cref(coordinates)};
+  }
+  const auto physics = [&](int first, int count, std::vector<Scalar>& entries,
+                           const MapBuilder<Scalar>* maps) {
+    TermPart<Scalar, Exec> part = term.part(exec, first, count);
+    const auto planes = to_device(exec, "sumfact::check::input", entries);
+    part.planes.data = planes.data();
+    const auto own = maps == nullptr ? DeviceMaps<Scalar, Exec>() : DeviceMaps(exec, *maps);
+    part.planes.maps = own.maps(part.planes.points, first);
+    apply_physics(exec, term, part.planes);
+    entries = to_host(exec, planes);
+  };
+  return reference_.apply(x, points, reference_.choose_elements(points, most_points, seed_++),
+                          physics);
+}
+
+template <class Scalar, class Exec>
+Finding TermChecker<Scalar, Exec>::run(const Exec& exec, const TermRunner<Scalar, Exec>& runner,
+                                       const TermVectors<Scalar>& vectors,
+                                       const std::vector<HostVector>& before,
+                                       const std::vector<ExpectedVector>& expected) const {
+  runner.apply(exec, vectors, before.empty() ? Update::overwrite : Update::add);
+  Finding worst = reference_.compare(download(exec, term_->out, vectors.y), expected, before);
+  worst.kernel = runner.source();
+  return worst;
+}
+
+template <class Scalar, class Exec>
+void TermChecker<Scalar, Exec>::verify(const Exec& exec, const TermRunner<Scalar, Exec>& runner,
+                                       const TermVectors<Scalar>& vectors, Update update) const {
+  // The reference goes first, so that what the physics writes to Views is that of the real apply.
+  const auto expected = expect(exec, download(exec, term_->in, vectors.x), verified_points);
+  const auto before =
+      update == Update::add ? download(exec, term_->out, vectors.y) : std::vector<HostVector>();
+  Finding worst = run(exec, runner, vectors, before, expected);
+  if (!worst.passed()) {
+    throw Mismatch(std::move(worst));
+  }
+}
+
+template <class Scalar, class Exec>
+void TermChecker<Scalar, Exec>::cross_check(const Exec& exec, const std::string& name,
+                                            Report& report) const {
+  std::mt19937 engine(1);
+  const std::vector<HostVector> x = random_vectors(exec, term_->in, engine);
+  const std::vector<HostVector> added_to = random_vectors(exec, term_->out, engine);
+  const auto expected = expect(exec, x, std::numeric_limits<Index>::max());
+  std::vector<HostVector> spoiled = added_to;  // Overwriting must not read these.
+  for (std::size_t k = 0; k < spoiled.size(); ++k) {
+    std::fill(spoiled[k].begin(), spoiled[k].end(), std::numeric_limits<double>::quiet_NaN());
+    const HostVector& tolerances = expected[k].tolerances;
+    if (const auto lost = std::count_if(tolerances.begin(), tolerances.end(),
+                                        [](double bound) { return !std::isfinite(bound); })) {
+      report.skipped.push_back(text(name, lost, " of the ", tolerances.size(),
+                                    " entries of output ", k,
+                                    ", where the physics is not finite on random inputs"));
+    }
+  }
+  for (const EngineKind kind :
+       {EngineKind::hip, EngineKind::portable, EngineKind::team, EngineKind::unfused}) {
+    if (kind != EngineKind::unfused && !term_->fused(kind)) {
+      continue;
+    }
+    const TermRunner<Scalar, Exec> runner(exec, term_, kind);
+    for (const Order order : orders) {
+      const bool adds = order == Order::items;
+      const UploadedVectors<const Scalar, Exec> from(exec, term_->in, x, order);
+      const UploadedVectors<Scalar, Exec> to(exec, term_->out, adds ? added_to : spoiled, order);
+      Finding& worst =
+          report.findings.emplace_back(run(exec, runner, {from.vectors, to.vectors},
+                                           adds ? added_to : std::vector<HostVector>(), expected));
+      worst.call = name + worst.call;
+      worst.kernel += adds ? ", in LayoutLeft" : ", in LayoutRight";
+    }
+  }
+}
+
+SUMFACT_INSTANTIATE_CLASS(TermChecker)
+
+}  // namespace detail
+
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const Operator<Scalar, Exec>& a) {
+  const auto& summands = detail::SharedState::of(a)->summands;
+  Report report;
+  for (std::size_t k = 0; k < summands.size(); ++k) {
+    const auto& term = summands[k].runner->term();
+    term->out[0].restriction->check_device("cross_check", exec);
+    detail::TermChecker<Scalar, Exec>(exec, term)
+        .cross_check(exec, summands.size() == 1 ? "" : detail::text("term ", k, ", "), report);
+  }
+  return report;
+}
+
+#define SUMFACT_INSTANTIATE(Scalar, Exec) \
+  template Report cross_check(const Exec&, const Operator<Scalar, Exec>&);
+SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
+#undef SUMFACT_INSTANTIATE
+
+}  // namespace sumfact

@@ -1,0 +1,42 @@
+// Compares the engines of one term of an operator with the reference, for `cross_check` and for
+// SUMFACT_VERIFY.
+#pragma once
+
+#include <atomic>
+
+#include <sumfact/detail/check/operator_reference.hpp>
+
+#include "operator/runner.hpp"
+
+namespace sumfact::detail {
+
+/// Several threads may use it at once. All its members allocate and fence `exec`.
+template <class Scalar, class Exec>
+class TermChecker {
+ public:
+  /// Copies the restrictions to the host.
+  TermChecker(const Exec& exec, std::shared_ptr<const Term<Scalar, Exec>> term);
+
+  /// Does what the runner's `apply` does, and throws Mismatch if its result is wrong.
+  void verify(const Exec& exec, const TermRunner<Scalar, Exec>& runner,
+              const TermVectors<Scalar>& vectors, Update update) const;
+
+  /// Runs every engine on random vectors. `name` starts the text of each finding's call.
+  void cross_check(const Exec& exec, const std::string& name, Report& report) const;
+
+ private:
+  /// The outputs for these inputs, from a sample of the elements with about `most_points` points.
+  std::vector<ExpectedVector> expect(const Exec& exec, const std::vector<HostVector>& x,
+                                     Index most_points) const;
+
+  /// Applies the runner, and compares the outputs. They held `before`, unless they are overwritten.
+  Finding run(const Exec& exec, const TermRunner<Scalar, Exec>& runner,
+              const TermVectors<Scalar>& vectors, const std::vector<HostVector>& before,
+              const std::vector<ExpectedVector>& expected) const;
+
+  std::shared_ptr<const Term<Scalar, Exec>> term_;
+  OperatorReference<Scalar> reference_;
+  mutable std::atomic<Index> seed_ = 0;  // It advances, so that each apply has another sample.
+};
+
+}  // namespace sumfact::detail

@@ -1,0 +1,129 @@
+// Makes restrictions with constraints and signs. Both become one factor for each element node, and
+// the new restriction shares all else with the old one.
+#include <algorithm>
+#include <vector>
+
+#include <sumfact/restriction.hpp>
+
+#include "host_copy.hpp"
+#include "restriction/impl.hpp"
+
+namespace sumfact {
+namespace detail {
+namespace {
+
+/// The signs of a restriction, repeated for `components` components if they are the same for all.
+template <class Exec>
+std::vector<signed char> signs_on_host(const Exec& exec, const RestrictionImpl<Exec>& restriction,
+                                       int components) {
+  const std::vector<signed char> given = to_host(exec, restriction.signs);
+  std::vector<signed char> signs(restriction.indices.size() * components, 1);
+  for (std::size_t k = 0; k < signs.size() && !given.empty(); ++k) {
+    signs[k] = given[k % given.size()];
+  }
+  return signs;
+}
+
+template <class Exec, class Integer>
+void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on_host,
+                    RestrictionImpl<Exec>& restriction) {
+  const char* const call = "Restriction::with_signs";
+  const int elements = restriction.elements;
+  const int nodes = restriction.nodes;
+  const HostArray<Integer> factors(
+      exec, given, on_host,
+      Argument(call, "signs", given).match({{"elem", elements}, {"node", nodes}}));
+  std::vector<signed char> signs =
+      signs_on_host(exec, restriction, larger(1, restriction.mask_components));
+  const auto size = static_cast<Index>(restriction.indices.size());
+  for (Index k = 0; k < std::ssize(signs); ++k) {
+    const Integer sign = factors(k % size / nodes, k % nodes);
+    if (sign != 1 && sign != -1) {
+      refuse(call, "expected signs of 1 or -1, got ", sign, " at element ", k / nodes, ", node ",
+             k % nodes);
+    }
+    signs[k] = static_cast<signed char>(signs[k] * sign);
+  }
+  restriction.signs = to_device(exec, "sumfact::signs", signs);
+}
+
+}  // namespace
+}  // namespace detail
+
+template <class Exec>
+Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
+                                               const detail::Array<const bool>& mask,
+                                               bool on_host) const {
+  using detail::Index;
+  const char* const call = "Restriction::constrained";
+  detail::RestrictionImpl<Exec> made = *impl_;
+  made.check_device(call, exec);
+  const bool has_components = mask.layout.rank == 2;
+  if (has_components) {
+    const Index given = mask.layout.extents[1];
+    if (given < 1 || given > std::numeric_limits<int>::max()) {
+      detail::refuse(call, "expected a mask of 1 to 2^31 - 1 components, got ", given);
+    }
+    made.check_components(call, given);
+    made.mask_components = static_cast<int>(given);
+  }
+  const int components = detail::larger(1, made.mask_components);
+  const int unknowns = made.unknowns;
+  // A std::vector<bool> has no array of its entries, so they are read as bytes.
+  const detail::Array<const unsigned char> bytes{reinterpret_cast<const unsigned char*>(mask.data),
+                                                 mask.layout};
+  const detail::HostArray<unsigned char> is_set(
+      exec, bytes, on_host,
+      detail::Argument(call, "the mask", bytes)
+          .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, components}}));
+
+  const std::vector<Index> earlier = detail::to_host(exec, made.constrained);
+  const int widened = components / detail::larger(1, impl_->mask_components);
+  std::vector<Index> entries;
+  auto next = earlier.begin();
+  for (Index entry = 0; entry < Index{unknowns} * components; ++entry) {
+    next += next != earlier.end() && *next < entry / widened ? 1 : 0;
+    if (is_set(entry / components, entry % components) != 0 ||
+        (next != earlier.end() && *next == entry / widened)) {
+      entries.push_back(entry);
+    }
+  }
+  made.constrained = detail::to_device(exec, "sumfact::constrained", entries);
+
+  const std::vector<int> indices = made.indices_on_host(exec);
+  std::vector<signed char> signs = detail::signs_on_host(exec, made, components);
+  for (std::size_t k = 0; k < signs.size(); ++k) {
+    if (is_set(indices[k % indices.size()], k / indices.size()) != 0) {
+      signs[k] = 0;
+    }
+  }
+  made.signs = detail::to_device(exec, "sumfact::signs", signs);
+
+  Restriction result = *this;
+  result.impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
+  return result;
+}
+
+template <class Exec>
+Restriction<Exec> Restriction<Exec>::times_signs(const Exec& exec, const detail::Integers& signs,
+                                                 bool on_host) const {
+  detail::RestrictionImpl<Exec> made = *impl_;
+  made.check_device("Restriction::with_signs", exec);
+  if (signs.narrow.layout.rank > 0) {
+    detail::multiply_signs(exec, signs.narrow, on_host, made);
+  } else {
+    detail::multiply_signs(exec, signs.wide, on_host, made);
+  }
+  Restriction result = *this;
+  result.impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
+  return result;
+}
+
+#define SUMFACT_INSTANTIATE(Class, Exec)                                                           \
+  template Class<Exec> Class<Exec>::with_mask(const Exec&, const detail::Array<const bool>&, bool) \
+      const;                                                                                       \
+  template Class<Exec> Class<Exec>::times_signs(const Exec&, const detail::Integers&, bool) const;
+SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, Restriction)
+#undef SUMFACT_INSTANTIATE
+
+}  // namespace sumfact

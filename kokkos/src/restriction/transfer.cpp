@@ -1,0 +1,162 @@
+#include "restriction/transfer.hpp"
+
+#include <algorithm>
+
+#include <sumfact/detail/kernels/line.hpp>
+#include <sumfact/detail/kernels/team.hpp>
+
+#include "host_copy.hpp"
+
+namespace sumfact::detail {
+
+/// Gathers if the vector is const, and else scatters. A thread takes `Burst` element nodes that lie
+/// far apart, and loads all before it stores any, so that a GPU has enough loads in flight.
+template <int Burst, class InVector, class InNodes>
+struct TransferNodes {
+  FieldAccess<InVector> field;
+  NodalArray<InNodes> u;
+  int first_element;
+  Index size;
+  Index threads;
+  int components;
+
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    const int e = first_element;
+    const auto exists = [&](int k) { return thread + k * threads < size; };
+    const auto node = [&](int k) { return exists(k) ? thread + k * threads : thread; };
+    int indices[Burst];
+    repeat<Burst>([&](int k) { indices[k] = field.locate(e, node(k)); });
+    for (int c = 0; c < components; ++c) {
+      std::remove_const_t<InVector> values[Burst];
+      repeat<Burst>([&](int k) {
+        values[k] =
+            std::is_const_v<InVector> ? field.read(e, c, node(k), indices[k]) : u(node(k), c);
+      });
+      if (field.has_signs()) {
+        repeat<Burst>([&](int k) { values[k] = field.signed_value(e, c, node(k), values[k]); });
+      }
+      repeat<Burst>([&](int k) {
+        if (exists(k)) {
+          write(c, node(k), indices[k], values[k]);
+        }
+      });
+    }
+  }
+
+  template <class Scalar>
+  KOKKOS_FORCEINLINE_FUNCTION void write(int c, Index node, [[maybe_unused]] int index,
+                                         Scalar value) const {
+    if constexpr (std::is_const_v<InVector>) {
+      u(node, c) = value;
+    } else {
+      field.with_writer(
+          [&](const auto& put_in_y) { put_in_y(first_element, c, node, index, value); });
+    }
+  }
+};
+
+/// A row lists the nodes, of all elements, that share one unknown (see RestrictionImpl). One thread
+/// sums their values in that fixed order, so the sum has the same bits every time. If `starts` is
+/// null, every sum is empty, which clears y.
+template <class Scalar>
+struct SumRows {
+  const Index* starts;
+  const Index* nodes;
+  const int* unknowns;  ///< The unknown of each row, or null if row r is unknown r.
+  NodalArray<const Scalar> u;
+  Signs signs;
+  Vector<Scalar> y;
+  int components;
+  Update update;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    const Index first = starts == nullptr ? 0 : starts[row];
+    const Index end = starts == nullptr ? 0 : starts[row + 1];
+    const Index unknown = unknowns == nullptr ? row : unknowns[row];
+    for (int c = 0; c < components; ++c) {
+      Scalar sum = 0;
+      for (Index k = first; k < end; ++k) {
+        const Scalar value = u(nodes[k], c);
+        sum += signs.data == nullptr ? value : signs.times(nodes[k], c, value);
+      }
+      put(y(unknown, c), sum, update);
+    }
+  }
+};
+
+namespace {
+
+template <class Exec, class InVector, class InNodes>
+void transfer_nodes(const Exec& exec, const std::string& label, const FieldAccess<InVector>& field,
+                    const NodalArray<InNodes>& u, ElementRange range, int components) {
+  constexpr int burst = is_host<Exec> ? 1 : 4;
+  const Index size = Index{range.count} * field.nodes;
+  const Index threads = divide_up<Index>(size, burst);
+  launch_range(
+      exec, label, threads,
+      TransferNodes<burst, InVector, InNodes>{field, u, range.first, size, threads, components});
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+FieldAccess<Scalar> NodeTransfer<Scalar, Exec>::begin_scatter(const Vector<Scalar>& y,
+                                                              Update update) const {
+  // A kernel can overwrite with plain stores if every unknown has exactly one node. Else it adds,
+  // which takes atomics unless a single thread does all the work.
+  if (update == Update::overwrite && restriction_.one_to_one) {
+    return access(y, ScatterMode::store);
+  }
+  if (update == Update::overwrite) {
+    clear(y);
+  }
+  return access(
+      y, is_host<Exec> && exec_.concurrency() == 1 ? ScatterMode::serial : ScatterMode::atomic);
+}
+
+template <class Scalar, class Exec>
+void NodeTransfer<Scalar, Exec>::gather(const FieldAccess<const Scalar>& x, ElementRange range,
+                                        const NodalArray<Scalar>& u) const {
+  transfer_nodes(exec_, label_, x, u, range, components_);
+}
+
+template <class Scalar, class Exec>
+void NodeTransfer<Scalar, Exec>::scatter(const NodalArray<const Scalar>& u, ElementRange range,
+                                         const FieldAccess<Scalar>& y) const {
+  transfer_nodes(exec_, label_, y, u, range, components_);
+}
+
+template <class Scalar, class Exec>
+void NodeTransfer<Scalar, Exec>::sum_in_order(const NodalArray<const Scalar>& u, Signs signs,
+                                              const Vector<Scalar>& y, Update update) const {
+  // The sum writes only the unknowns that have a row, so any others must be cleared first.
+  const bool has_every_unknown = restriction_.row_unknowns.size() == 0;
+  if (update == Update::overwrite && !has_every_unknown) {
+    clear(y);
+  }
+  launch_range(exec_, label_, static_cast<Index>(restriction_.row_starts.size()) - 1,
+               SumRows<Scalar>{restriction_.row_starts.data(), restriction_.row_nodes.data(),
+                               has_every_unknown ? nullptr : restriction_.row_unknowns.data(), u,
+                               signs, y, components_, update});
+}
+
+/// That takes a kernel if y has gaps, or if several threads of a host can share the work.
+template <class Scalar, class Exec>
+void NodeTransfer<Scalar, Exec>::clear(const Vector<Scalar>& y) const {
+  const Index size = Index{restriction_.unknowns} * components_;
+  const Layout layout{2, {restriction_.unknowns, components_}, {y.unknown, y.component}};
+  if (span_of(layout) != size || (is_host<Exec> && exec_.concurrency() > 1)) {
+    launch_range(
+        exec_, label_, restriction_.unknowns,
+        SumRows<Scalar>{nullptr, nullptr, nullptr, {}, {}, y, components_, Update::overwrite});
+  } else if constexpr (is_host<Exec>) {
+    std::fill_n(y.data, size, Scalar{});
+  } else {
+    // Kokkos turns this into a memset, which is the fastest way to clear memory on a GPU.
+    Kokkos::deep_copy(exec_, Borrowed<Scalar, typename Exec::memory_space>(y.data, size), 0);
+  }
+}
+
+SUMFACT_INSTANTIATE_CLASS(NodeTransfer)
+
+}  // namespace sumfact::detail

@@ -1,0 +1,91 @@
+// Gathers and scatters between vectors and the nodes of elements, for a Restriction's own members
+// and for operators.
+#pragma once
+
+#include <sumfact/detail/array.hpp>
+#include <sumfact/detail/operator/access.hpp>
+
+#include "restriction/impl.hpp"
+
+namespace sumfact::detail {
+
+/// An array (elem, comp, node), which kernels index by element node.
+template <class T>
+struct NodalArray {
+  T* data;
+  Index element;
+  Index component;
+  Index node;
+  int nodes;
+
+  /// An array in which each component has the nodes of all elements one after another.
+  static NodalArray packed(T* data, Index elements, int nodes) {
+    return {data, nodes, elements * nodes, 1, nodes};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index element_node, int c) const {
+    const Index e = element == nodes * node ? 0 : element_node / nodes;  // Most need no division.
+    return data[e * element + c * component + (element_node - e * nodes) * node];
+  }
+};
+
+/// The elements from `first` on, which are all that a NodalArray holds.
+struct ElementRange {
+  int first;
+  int count;
+};
+
+/// Checks that a vector has the extents (unknown, comp), and that the restriction's mask has as
+/// many components. Throws std::invalid_argument in the name of `call`.
+template <class Exec, class T>
+Vector<T> checked_vector(const char* call, const char* name, const Array<T>& array,
+                         const RestrictionImpl<Exec>& restriction, Index components) {
+  restriction.check_components(call, components);
+  const bool dropped = array.layout.rank == 1 && components == 1;
+  const Index unknowns = restriction.unknowns;
+  const auto strides =
+      Argument(call, name, array)
+          .match({{"unknown", unknowns}, {dropped ? nullptr : "comp", components}});
+  if (strides[0] > std::numeric_limits<int>::max()) {
+    refuse(call, "expected unknowns less than 2^31 entries apart, got ", strides[0]);
+  }
+  return {array.data, static_cast<int>(strides[0]), strides[1]};
+}
+
+/// Launches on `exec`. The arguments have been checked by the time they come here.
+template <class Scalar, class Exec>
+class NodeTransfer {
+ public:
+  /// `label` is what Kokkos Tools call the kernels.
+  NodeTransfer(const Exec& exec, const std::string& label, const RestrictionImpl<Exec>& restriction,
+               int components)
+      : exec_(exec), label_(label), restriction_(restriction), components_(components) {}
+
+  template <class T>
+  FieldAccess<T> access(const Vector<T>& vector, ScatterMode mode = ScatterMode::atomic) const {
+    return {restriction_.indices.data(), restriction_.signs_by_node(), vector, restriction_.nodes,
+            mode};
+  }
+
+  /// Clears y if that is needed, and says how a kernel is then to write to it.
+  FieldAccess<Scalar> begin_scatter(const Vector<Scalar>& y, Update update) const;
+
+  void gather(const FieldAccess<const Scalar>& x, ElementRange range,
+              const NodalArray<Scalar>& u) const;
+  void scatter(const NodalArray<const Scalar>& u, ElementRange range,
+               const FieldAccess<Scalar>& y) const;
+
+  /// The whole of a repeatable scatter, for a restriction that has rows.
+  void sum_in_order(const NodalArray<const Scalar>& u, Signs signs, const Vector<Scalar>& y,
+                    Update update) const;
+
+ private:
+  void clear(const Vector<Scalar>& y) const;
+
+  const Exec& exec_;
+  const std::string& label_;
+  const RestrictionImpl<Exec>& restriction_;
+  int components_;
+};
+
+}  // namespace sumfact::detail

@@ -1,0 +1,132 @@
+// The members of a Restriction that take vectors.
+#include <sumfact/detail/basis/arguments.hpp>
+#include <sumfact/restriction.hpp>
+
+#include "labels.hpp"
+#include "restriction/transfer.hpp"
+
+namespace sumfact::detail {
+
+/// A thread for each entry of RestrictionImpl::constrained.
+template <class Scalar>
+struct SetConstrained {
+  const Index* entries;
+  int mask_components;
+  int components;
+  Vector<const Scalar> x;  ///< Null if `value` is written.
+  Scalar value;
+  Vector<Scalar> y;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    const Index unknown = entries[k] / larger(1, mask_components);
+    const auto first = static_cast<int>(entries[k] % larger(1, mask_components));
+    for (int c = first; c < (mask_components == 0 ? components : first + 1); ++c) {
+      y(unknown, c) = x.data == nullptr ? value : x(unknown, c);
+    }
+  }
+};
+
+/// Adds 1 for each element node. Such sums are exact in any order.
+template <class Scalar>
+struct CountNodes {
+  FieldAccess<Scalar> m;
+
+  KOKKOS_FUNCTION void operator()(Index node) const {
+    m.with_writer([&](const auto& write) { write(0, 0, node, m.locate(0, node), Scalar{1}); });
+  }
+};
+
+namespace {
+
+int components_of(const char* call, const Layout& vector) {
+  const Index components = vector.rank == 2 ? vector.extents[1] : 1;
+  if (components > std::numeric_limits<int>::max()) {
+    refuse(call, "expected fewer than 2^31 components, got ", components);
+  }
+  return static_cast<int>(components);
+}
+
+template <class Exec, class T>
+NodalArray<T> checked_nodes(const char* call, const Array<T>& u,
+                            const RestrictionImpl<Exec>& restriction, int components) {
+  const Dimension element{"elem", restriction.elements};
+  const Dimension component{u.layout.rank == 3 ? "comp" : nullptr, components};
+  const Dimension node{"node", restriction.nodes};
+  const auto strides = Argument(call, "u", u).match({element, component, node});
+  return {u.data, strides[0], strides[1], strides[2], restriction.nodes};
+}
+
+void check_output(const Argument& output, const Argument& input) {
+  output.check_distinct();
+  output.check_apart_from(input);
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+void RestrictionVerbs<Scalar, Exec>::gather(const Array<const Scalar>& x,
+                                            const Array<Scalar>& u) const {
+  const char* const call = "Restriction::gather";
+  const int components = components_of(call, x.layout);
+  const Vector<const Scalar> from = checked_vector(call, "x", x, restriction_, components);
+  const NodalArray<Scalar> to = checked_nodes(call, u, restriction_, components);
+  check_output(Argument(call, "u", u), Argument(call, "x", x));
+  restriction_.check_device(call, exec_);
+  const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().gather, restriction_,
+                                            components);
+  transfer.gather(transfer.access(from), {0, restriction_.elements}, to);
+}
+
+template <class Scalar, class Exec>
+void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const Array<Scalar>& y,
+                                             Update update) const {
+  const char* const call = "Restriction::scatter";
+  const int components = components_of(call, y.layout);
+  const Vector<Scalar> to = checked_vector(call, "y", y, restriction_, components);
+  const NodalArray<const Scalar> from = checked_nodes(call, u, restriction_, components);
+  check_output(Argument(call, "y", y), Argument(call, "u", u));
+  check_update(call, update);
+  restriction_.check_device(call, exec_);
+  const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().scatter, restriction_,
+                                            components);
+  if (restriction_.sums_in_order()) {
+    transfer.sum_in_order(from, restriction_.signs_by_node(), to, update);
+  } else {
+    transfer.scatter(from, {0, restriction_.elements}, transfer.begin_scatter(to, update));
+  }
+}
+
+template <class Scalar, class Exec>
+void RestrictionVerbs<Scalar, Exec>::multiplicity(const Array<Scalar>& m) const {
+  const char* const call = "Restriction::multiplicity";
+  RestrictionImpl<Exec> plain = restriction_;
+  plain.mask_components = 0;
+  const Vector<Scalar> to = checked_vector(call, "m", m, plain, 1);
+  Argument(call, "m", m).check_distinct();
+  plain.check_device(call, exec_);
+  const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().multiplicity, plain, 1);
+  launch_range(exec_, kernel_labels().multiplicity, static_cast<Index>(plain.indices.size()),
+               CountNodes<Scalar>{transfer.begin_scatter(to, Update::overwrite)});
+}
+
+template <class Scalar, class Exec>
+void RestrictionVerbs<Scalar, Exec>::set_constrained(const Array<const Scalar>& x, Scalar value,
+                                                     const Array<Scalar>& y) const {
+  const bool copies = x.layout.rank > 0;
+  const char* const call =
+      copies ? "Restriction::copy_constrained" : "Restriction::fill_constrained";
+  const int components = components_of(call, y.layout);
+  const Vector<Scalar> to = checked_vector(call, "y", y, restriction_, components);
+  const Vector<const Scalar> from =
+      copies ? checked_vector(call, "x", x, restriction_, components) : Vector<const Scalar>{};
+  check_output(Argument(call, "y", y), Argument(call, "x", x));
+  restriction_.check_device(call, exec_);
+  launch_range(exec_, kernel_labels().constrained,
+               static_cast<Index>(restriction_.constrained.size()),
+               SetConstrained<Scalar>{restriction_.constrained.data(), restriction_.mask_components,
+                                      components, from, value, to});
+}
+
+SUMFACT_INSTANTIATE_CLASS(RestrictionVerbs)
+
+}  // namespace sumfact::detail

@@ -1,0 +1,50 @@
+// An operator of fields for each fused kernel: Stokes on a curved mesh, a Laplacian on dense bases,
+// and a mass operator at arbitrary points.
+#include <sumfact/operator.hpp>
+
+namespace sample {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+using Mesh = sumfact::Geometry<double, 3>;
+using Site = sumfact::Site<double, 3>;
+using Value = sumfact::Values<double, 3>;
+using Flux = sumfact::Gradients<double, 3>;
+using Strain = sumfact::Gradients<double, 3, 3>;
+using sumfact::Field, sumfact::inputs, sumfact::Operator, sumfact::outputs, sumfact::Sizes;
+
+struct StokesSample {
+  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Strain& u, const Value& p, Strain& v,
+                                  Value& r) const {
+    v = u;
+    for (int d = 0; d < 3; ++d) {
+      v.grad[d][d] -= p.value[0];
+      r.value[0] -= u.grad[d][d];
+    }
+  }
+};
+
+struct LaplaceSample {
+  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Flux& u, Flux& v) const { v = u; }
+};
+
+struct MassSample {
+  KOKKOS_FUNCTION void operator()(int /*e*/, std::int64_t /*point*/, const Value& u,
+                                  Value& v) const {
+    v = u;
+  }
+};
+
+Operator<double> stokes(const Mesh& mesh, const Field<Strain, Sizes<5, 6>>& u,
+                        const Field<Value, Sizes<4, 6>>& p) {
+  return make_operator(Exec(), mesh, inputs(u, p), outputs(u, p), StokesSample{});
+}
+
+Operator<double> laplace(const Mesh& mesh, const Field<Flux>& u) {
+  return make_operator(Exec(), mesh, inputs(u), outputs(u), LaplaceSample{});
+}
+
+Operator<double> mass(const sumfact::Points<double>& points, const Field<Value, Sizes<4, 4>>& u) {
+  return make_operator(Exec(), points, inputs(u), outputs(u), MassSample{});
+}
+
+}  // namespace sample

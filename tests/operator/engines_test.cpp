@@ -1,0 +1,205 @@
+// Seeded random operators, with every engine against the reference. SUMFACT_TEST_SHAPES sets how
+// many there are of each kind.
+#include "support/random_operators.hpp"
+
+namespace sumfact::tests::engines_test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Basis1D gauss_line(int p, int q) { return lagrange({.nodes = p, .points = q}); }
+
+Basis1D lobatto_line(int p, int q) {
+  return lagrange({.nodes = p, .points = q, .point_rule = Rule::lobatto});
+}
+
+class Engines : public OperatorsOnEachPath {
+ protected:
+  /// Each path has seeds of its own, since a check runs the engines of both.
+  template <class Check>
+  static void for_each_seed(int most_elements, const Check& check) {
+    const std::string wanted = detail::environment("SUMFACT_TEST_SHAPES");
+    for (int seed = 0; seed < (wanted.empty() ? 2 : std::stoi(wanted)); ++seed) {
+      SCOPED_TRACE(detail::text("seed ", seed));
+      Dice dice(2 * seed + (GetParam() == Path::hip ? 1 : 0), most_elements);
+      check(dice);
+    }
+  }
+
+  template <class Scalar = double>
+  static TensorBasis<Scalar> tensor(int dim, const Basis1D& line) {
+    return {Exec(), dim, line, options()};
+  }
+
+  /// The kernels are those that a GPU and a host must choose.
+  template <class Scalar>
+  static void expect_right(const Operator<Scalar>& a, const std::string& gpu_kernel,
+                           const std::string& host_kernel = "simd") {
+    EXPECT_THAT(a.describe().kernel, StartsWith(is_gpu_like() ? gpu_kernel : host_kernel));
+    EXPECT_EQ(a.describe().path, GetParam());
+    const Report report = cross_check(Exec(), a);
+    EXPECT_TRUE(report.passed()) << report;
+    EXPECT_THAT(report.skipped, testing::IsEmpty());
+    std::string ran;
+    for (const Finding& finding : report.findings) {
+      ran += finding.kernel + "\n";
+      // A tolerance that hid half of the digits would make the check worthless.
+      EXPECT_LT(finding.tolerance,
+                (sizeof(Scalar) == sizeof(double) ? 1e-8 : 0.5) * (1 + std::abs(finding.expected)))
+          << finding;
+    }
+    EXPECT_THAT(ran, HasSubstr(": unfused"));
+    EXPECT_THAT(ran, HasSubstr(a.describe().kernel));
+    if (available(Exec(), Path::hip) && gpu_kernel != "unfused") {
+      EXPECT_THAT(ran, HasSubstr("hip: " + gpu_kernel));
+    }
+  }
+};
+
+TEST_P(Engines, TaylorHoodOnACurvedMesh) {
+  const auto q2 = tensor(3, gauss_line(3, 4));
+  const auto q1 = tensor(3, gauss_line(2, 4));
+  for_each_seed(12, [&](Dice& dice) {
+    const auto u = dice.field<Gradients<double, 3, 3>, Sizes<3, 4>>(q2);
+    const auto p = dice.field<Values<double, 3>, Sizes<2, 4>>(q1);
+    expect_right(make_operator(exec_, dice.geometry<double, 3>(q2, q2.axis(0)), inputs(u, p),
+                               outputs(u, p), Mixing{}),
+                 "columns");
+  });
+}
+
+TEST_P(Engines, FieldsOfOtherDegreesInAndOutSomeCollocatedAndOneFrozen) {
+  const auto check = [&](const Basis1D& high, const Basis1D& low, const char* gpu_kernel) {
+    const auto fine = tensor(2, high);
+    const auto coarse = tensor(2, low);
+    for_each_seed(40, [&](Dice& dice) {
+      using Fine = Field<ValuesAndGradients<double, 2, 2>, Sizes<3, 3>, Sizes<4, 5>>;
+      const Fine u = dice.field<Fine::Point, Sizes<3, 3>, Sizes<4, 5>>(fine);
+      const Restriction<> own = dice.restriction(coarse.num_nodes(), 1);
+      const auto state = frozen(field<Values<double, 2>, Sizes<2, 5>, Sizes<2, 3>>(coarse, own),
+                                dice.reals<double>(own.num_unknowns()));
+      const auto v = dice.field<Values<double, 2>, Sizes<3, 3>, Sizes<4, 5>>(fine);
+      const auto w = dice.field<Gradients<double, 2, 3>, Sizes<2, 3>, Sizes<2, 5>>(coarse);
+      expect_right(make_operator(exec_, inputs(u, state), outputs(v, w), Mixing{}), gpu_kernel);
+    });
+  };
+  check(gauss_line(3, 3), gauss_line(2, 3), "columns");
+  check(lobatto_line(3, 3), lobatto_line(2, 3), "columns");
+  check(gauss_line(4, 5), gauss_line(2, 5), "columns");
+  check(gauss_line(2, 5), gauss_line(2, 5), "unfused");
+}
+
+TEST_P(Engines, ALoadVectorInFloat) {
+  const auto basis = tensor<float>(1, gauss_line(3, 3));
+  for_each_seed(300, [&](Dice& dice) {
+    const auto v = dice.field<ValuesAndGradients<float, 1, 2>, Sizes<3, 3>>(basis);
+    expect_right(make_operator(exec_, dice.geometry<float, 1>(basis, basis.axis(0)), inputs(),
+                               outputs(v), Mixing{}),
+                 "columns");
+  });
+}
+
+TEST_P(Engines, DenseBasesByThemselvesAndBesideTensorsWhoseAxesDiffer) {
+  const std::vector<Basis1D> shape{gauss_line(2, 3), gauss_line(2, 1), gauss_line(2, 4)};
+  const std::vector<Basis1D> uneven{gauss_line(2, 3), gauss_line(4, 1), gauss_line(3, 4)};
+  const auto linear = dense_basis_of<double>(shape, options());
+  const auto check = [&](const auto& other, const char* gpu_kernel) {
+    for_each_seed(90, [&](Dice& dice) {
+      const auto u = dice.field<ValuesAndGradients<double, 3>>(linear);
+      expect_right(make_operator(exec_, dice.geometry<double, 3>(linear, shape[0]),
+                                 inputs(u, dice.field<Values<double, 3, 2>>(other)),
+                                 outputs(dice.field<Gradients<double, 3>>(other), u), Mixing{}),
+                   gpu_kernel);
+    });
+  };
+  check(dense_basis_of<double>(uneven, options()), "dense");
+  check(TensorBasis<double>(exec_, uneven, options()), "unfused");
+}
+
+TEST_P(Engines, DenseBasesWithEachSizeOfGroup) {
+  const auto single = dense_basis_of<float>({2, gauss_line(2, 3)}, options());
+  const auto wide = dense_basis_of<double>({2, gauss_line(3, 8)}, options());
+  for_each_seed(200, [&](Dice& dice) {
+    const auto u = dice.field<Gradients<float, 2>>(single);
+    expect_right(make_operator(exec_, inputs(u), outputs(u), Mixing{}), "dense");
+  });
+  for_each_seed(11, [&](Dice& dice) {
+    const auto u = dice.field<ValuesAndGradients<double, 2, 3>>(wide);
+    expect_right(make_operator(exec_, inputs(u), outputs(u), Mixing{}), "dense");
+  });
+}
+
+TEST_P(Engines, AtPointsWithBasesOfAnyQuadrature) {
+  const auto cubic = tensor(3, gauss_line(4, 2));
+  const auto linear = tensor(3, gauss_line(2, 3));
+  for_each_seed(4, [&](Dice& dice) {
+    const auto u = dice.field<ValuesAndGradients<double, 3>, Sizes<4, 2>>(cubic);
+    const auto w = dice.field<Values<double, 3, 2>, Sizes<2, 3>>(linear);
+    const auto g = dice.field<Gradients<double, 3, 2>, Sizes<2, 3>>(linear);
+    expect_right(
+        make_operator(exec_, dice.points<double>(3, 24), inputs(u, w), outputs(g, u), Mixing{}),
+        "points", "unfused");
+  });
+}
+
+TEST_P(Engines, AtPaddedPointsAndWithFewInEachElement) {
+  const auto basis = tensor(2, gauss_line(2, 5));
+  const auto make_at = [&](const auto& points, Dice& dice) {
+    return make_operator(exec_, points,
+                         inputs(dice.field<Gradients<double, 2>, Sizes<2, 5>>(basis)),
+                         outputs(dice.field<Values<double, 2, 2>, Sizes<2, 5>>(basis)), Mixing{});
+  };
+  for_each_seed(9, [&](Dice& dice) {
+    expect_right(make_at(dice.padded_points<double>(2, 20), dice), "points", "unfused");
+  });
+  Dice many(3, 400);
+  ASSERT_GT(many.elements(), 100);
+  const Operator<double> sparse = make_at(many.points<double>(2, 1), many);
+  expect_right(sparse, "unfused", "unfused");
+  EXPECT_THAT(sparse.describe().reason, HasSubstr(is_gpu_like() ? "too few points" : "a host"));
+}
+
+// A host's work space holds about 64,000 doubles for each thread, and the reference takes 16,384
+// points at a time.
+TEST_P(Engines, InSeveralChunks) {
+  using Point = Values<double, 1, 6>;
+  const auto basis = tensor(1, gauss_line(2, 2));
+  Dice dice(1, 1000);
+  ASSERT_GT(dice.elements(), 800);
+  const auto u = dice.field<Point>(basis);
+  if (GetParam() == Path::portable) {
+    expect_right(make_operator(exec_, dice.points<double>(1, 20), inputs(u), outputs(u), Mixing{}),
+                 "unfused", "unfused");
+    expect_right(
+        make_operator(exec_, dice.padded_points<double>(1, 1), inputs(u), outputs(u), Mixing{}),
+        "unfused", "unfused");
+  }
+  const auto long_line = tensor(1, gauss_line(2, 40));
+  const auto v = dice.field<Point>(long_line);
+  expect_right(make_operator(exec_, inputs(v), outputs(v), Mixing{}), "unfused");
+}
+
+TEST_P(Engines, OneBasisAndRestrictionAreAlwaysFused) {
+  using Point = ValuesAndGradients<double, 3>;
+  for (const int p : {4, 2}) {
+    const auto basis = tensor(3, gauss_line(p, p + 1));
+    for_each_seed(9, [&](Dice& dice) {
+      const auto a = make_operator<Point, Point, Sizes<4, 5>>(
+          exec_, basis, dice.restriction(basis.num_nodes(), 1), Mixing{});
+      const char* const slow = detail::is_host<Exec> ? "simd" : "team";
+      EXPECT_THAT(a.describe().kernel, StartsWith(p == 4 && is_gpu_like() ? "columns" : slow));
+      EXPECT_THAT(a.unfused().describe().kernel, StartsWith("unfused"));
+      EXPECT_EQ(a.unfused().describe().path, GetParam());
+      const Report report = cross_check(exec_, a);
+      EXPECT_TRUE(report.passed()) << report;
+      EXPECT_THAT(report.findings, testing::Contains(testing::Field(&Finding::kernel,
+                                                                    StartsWith("portable: team"))));
+    });
+  }
+}
+
+INSTANTIATE_ON_EACH_PATH(Engines);
+
+}  // namespace
+}  // namespace sumfact::tests::engines_test
