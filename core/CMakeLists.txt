@@ -13,6 +13,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/check/operator_reference.cpp
   src/check/oracle.cpp
   src/check/reference.cpp
+  src/check/reference_geometry.cpp
   src/check/report.cpp
   src/check/tolerance.cpp
   src/dispatcher.cpp

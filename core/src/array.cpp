@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include <sumfact/detail/message.hpp>
 
@@ -27,6 +28,20 @@ std::string list(std::initializer_list<Dimension> dimensions) {
     }
   }
   return "(" + joined + ")";
+}
+
+/// Whether an array has an entry this far from its first. Steps are taken along the longest stride
+/// first, which finds any entry of a subview of a contiguous array, and never one that is not
+/// there.
+bool has_entry_at(Layout layout, Index offset) {
+  for (int step = 0; step < layout.rank; ++step) {
+    const auto r = std::max_element(layout.strides.begin(), layout.strides.begin() + layout.rank) -
+                   layout.strides.begin();
+    if (const Index stride = std::exchange(layout.strides[r], 0); stride > 0) {
+      offset -= std::min(offset / stride, layout.extents[r] - 1) * stride;
+    }
+  }
+  return offset == 0;
 }
 
 }  // namespace
@@ -101,8 +116,10 @@ bool Argument::contains_an_end_of(const Argument& other) const {
   const auto first = static_cast<Index>(reinterpret_cast<std::uintptr_t>(other.data_) -
                                         reinterpret_cast<std::uintptr_t>(data_));
   const Index last = first + (other.span() - 1) * other.bytes_;
-  const auto inside = [&](Index byte) { return byte >= 0 && byte < span() * bytes_; };
-  return span() == count() && (inside(first) || inside(last));
+  const auto inside = [&](Index byte) {
+    return byte >= 0 && byte < span() * bytes_ && has_entry_at(layout_, byte / bytes_);
+  };
+  return inside(first) || inside(last);
 }
 
 }  // namespace sumfact::detail

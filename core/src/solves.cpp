@@ -1,12 +1,14 @@
-// The tables that take a linear solve. They share a file because Eigen is slow to compile.
+// All that takes a linear solve. It shares a file because Eigen is slow to compile.
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
+#include <Eigen/LU>
 #include <Eigen/QR>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
+#include <sumfact/detail/check/reference_geometry.hpp>
 #include <sumfact/detail/operator/geometry.hpp>
 #include <sumfact/detail/points/polynomials.hpp>
 
@@ -99,6 +101,13 @@ std::vector<double> offsets_of_points(const DenseData& basis) {
     offsets.col(a).array() -= offsets.col(a).mean();
   }
   return rounded(offsets);
+}
+
+double invert(Matrix3& matrix) {
+  // Eigen sees the transpose, and the inverse of that is the transpose of the inverse.
+  const Eigen::Matrix3d given(matrix.data());
+  Eigen::Matrix3d::Map(matrix.data()) = given.inverse();
+  return given.determinant();
 }
 
 std::optional<Polynomials> fit_polynomials(const Basis1D& axis, Polynomials fitted, int terms) {

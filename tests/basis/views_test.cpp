@@ -144,7 +144,13 @@ TEST_P(BadArguments, ThatOverlapAreRefused) {
   EXPECT_REFUSED(basis.interp(exec_, rows(2), rows(0)), "overlap");
   const View<double**, Kokkos::LayoutStride> folded(words.data(), Kokkos::LayoutStride(3, 0, 2, 1));
   EXPECT_REFUSED(basis.interp(exec_, rows(3), folded), "distinct in memory");
+  const auto columns = [&](int first) {
+    return Kokkos::subview(View<double**>(words.data(), 3, 4), all, std::pair(first, first + 2));
+  };
+  EXPECT_REFUSED(basis.interp(exec_, columns(0), columns(1)), "overlap");
+  EXPECT_REFUSED(basis.interp(exec_, columns(2), columns(1)), "overlap");
   EXPECT_THAT(words_of(words), testing::Each(1));
+  EXPECT_NO_THROW(basis.interp(exec_, columns(0), columns(2)));
   EXPECT_NO_THROW(basis.interp(exec_, rows(0), rows(3)));
   EXPECT_NO_THROW(basis.interp(exec_, folded, rows(3)));  // An input may repeat itself.
 }

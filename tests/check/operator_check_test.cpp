@@ -14,13 +14,17 @@ using testing::HasSubstr;
 
 constexpr int bad_point = 5;
 
-/// Its second output is off by `shift(0)` in one component, at one point of element `bad_element`.
+/// Its last output is off by `shift(0)` in one component, at one point of element `bad_element`.
 struct Faulty {
   View<double*> shift;
   int bad_element;
 
   KOKKOS_FUNCTION void operator()(int e, std::int64_t q, const Point& u, Point& v, Point& w) const {
     v = u;
+    (*this)(e, q, u, w);
+  }
+
+  KOKKOS_FUNCTION void operator()(int e, std::int64_t q, const Point& u, Point& w) const {
     w.value[0] = u.value[0] * u.value[1];
     w.value[1] = u.value[0] + (e == bad_element && q % 9 == bad_point ? shift(0) : 0);
   }
@@ -80,9 +84,10 @@ class OperatorChecks : public OperatorsOnEachPath {
     return make_operator(exec_, domain..., inputs(u), outputs(u, u), Faulty{shift_, elements - 1});
   }
 
-  static auto is_at_the_fault(int elements) {
+  static auto is_at_the_fault(int elements, int output = 1) {
     using testing::Field;
-    return testing::AllOf(Field("op", &Finding::op, Op::apply), Field("field", &Finding::field, 1),
+    return testing::AllOf(Field("op", &Finding::op, Op::apply),
+                          Field("field", &Finding::field, output),
                           Field("unknown", &Finding::unknown, 9 * (elements - 1) + bad_point),
                           Field("component", &Finding::component, 1),
                           Field("element", &Finding::element, elements - 1));
@@ -92,6 +97,7 @@ class OperatorChecks : public OperatorsOnEachPath {
   std::string expect_each_engine_caught(const Operator<double>& a, int elements) const {
     const Report clean = cross_check(exec_, a);
     EXPECT_TRUE(clean.passed()) << clean;
+    const auto output = static_cast<int>(a.output_sizes().size()) - 1;
     std::string engines;
     for (int apply = 0; apply < std::ssize(clean.findings); ++apply) {
       const FaultInApply fault(shift_, apply % 2 == 0 ? 1e-11 : NAN, apply);
@@ -100,9 +106,9 @@ class OperatorChecks : public OperatorsOnEachPath {
         EXPECT_EQ(report.findings[k].passed(), k != apply) << report.findings[k];
       }
       if (apply % 2 == 0) {  // A NaN spreads over its element.
-        EXPECT_THAT(report.worst(), is_at_the_fault(elements));
-        EXPECT_THAT(detail::text(report),
-                    HasSubstr(detail::text("output 1, unknown ", report.worst().unknown)));
+        EXPECT_THAT(report.worst(), is_at_the_fault(elements, output));
+        EXPECT_THAT(detail::text(report), HasSubstr(detail::text("output ", output, ", unknown ",
+                                                                 report.worst().unknown)));
       }
       engines += report.worst().kernel + "\n";
     }
@@ -144,6 +150,12 @@ TEST_P(OperatorChecks, FindAFaultInEachEngineAtPoints) {
                           view_of<int>({0, 27, 54, 81}));
   expect_engines(expect_each_engine_caught(faulty<Sizes<3, 3>>(collocated(), 3, at), 3), "points",
                  ": unfused");
+}
+
+TEST_P(OperatorChecks, FindAFaultInTheTeamKernel) {
+  const auto a =
+      make_operator<Point, Point>(exec_, collocated(), discontinuous(5), Faulty{shift_, 4});
+  EXPECT_THAT(expect_each_engine_caught(a, 5), HasSubstr("portable: team"));
 }
 
 TEST_P(OperatorChecks, SayWhereThePhysicsIsNotFinite) {

@@ -112,6 +112,26 @@ TEST_P(Geometries, RefuseWhatDoesNotMatch) {
   EXPECT_EQ(make({}).num_elements(), 0);
 }
 
+// Far from the origin in float, the bend is within the rounding of the Jacobians, but is 40
+// roundings of a position.
+TEST(SmallElements, OfHighDegreeAreAffineOnlyIfTheirPositionsAre) {
+  for (const int p : {9, 12, 16}) {
+    const Basis1D line = lagrange({.nodes = p, .points = p + 1});
+    const TensorBasis<float> basis(Exec(), 1, line, {.path = Path::portable});
+    const auto affine_elements = [&](double bend) {
+      const Kokkos::View<float***, Kokkos::HostSpace> x("x", 100, 1, p);
+      for (int k = 0; k < 100 * p; ++k) {
+        const int e = k / p;
+        const double xi = line.nodes()[k % p];
+        x(e, 0, k % p) = static_cast<float>(1 + 1e-3 * (2 * e + xi) + bend * xi * xi);
+      }
+      return Geometry<float, 1>(Exec(), basis, x).num_affine_elements();
+    };
+    EXPECT_EQ(affine_elements(0), 100) << p;
+    EXPECT_EQ(affine_elements(5e-6), 0) << p;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, Geometries, testing::Bool(),
                          [](const auto& test) { return test.param ? "dense" : "tensor"; });
 

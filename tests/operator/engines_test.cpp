@@ -46,7 +46,7 @@ class Engines : public OperatorsOnEachPath {
       ran += finding.kernel + "\n";
       // A tolerance that hid half of the digits would make the check worthless.
       EXPECT_LT(finding.tolerance,
-                (sizeof(Scalar) == sizeof(double) ? 1e-8 : 0.5) * (1 + std::abs(finding.expected)))
+                (sizeof(Scalar) == sizeof(double) ? 1e-8 : 1e-3) * (1 + std::abs(finding.expected)))
           << finding;
     }
     EXPECT_THAT(ran, HasSubstr(": unfused"));

@@ -144,6 +144,9 @@ TEST_F(Fields, ThatDoNotBelongTogetherAreRefusedByName) {
                    "expected all bases on one path");
   }
   const Field<One> input = u_;
+  u_ = dense(1);  // Two points of Gauss and of Lobatto have the same weights.
+  EXPECT_REFUSED(with_line(lagrange({.nodes = 2, .points = 2})),
+                 "input 1 to have the quadrature points of output 1, got other points");
   u_ = frozen(u_, x_);
   EXPECT_REFUSED(product(input), "output 0: expected a field that is not frozen");
 }
@@ -160,6 +163,11 @@ TEST_F(Fields, RefuseBadVectorsBeforeWriting) {
   EXPECT_REFUSED(
       (product(frozen(u_, x_)) + product(frozen(u_, v_))).apply(exec_, x_, std::tie(v_, y_)),
       "y[0] and the state of a frozen input");
+  const View<double**> moving("x", 3, 1);
+  const Operator<double> at_points =
+      product(u_, Points<double>(exec_, moving, view_of<int>({0, 1, 3})));
+  EXPECT_REFUSED(at_points.apply(exec_, std::tie(x_, x_), std::tuple(moving, y_)),
+                 "y[0] and the points");
   EXPECT_THAT(words_of(v_), testing::Each(9));
   EXPECT_THAT(words_of(y_), testing::Each(9));
 }

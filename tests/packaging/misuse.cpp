@@ -2,7 +2,8 @@
 #include <sumfact/sumfact.hpp>
 
 void use(const sumfact::TensorBasis<double>& basis, const sumfact::DenseBasis<double>& dense,
-         const sumfact::Geometry<double, 3>& mesh, const sumfact::Restriction<>& restriction) {
+         const sumfact::Geometry<double, 3>& mesh, const sumfact::Restriction<>& restriction,
+         [[maybe_unused]] const sumfact::Points<double>& points) {
   using Point = sumfact::Values<double, 3>;
   const Kokkos::DefaultExecutionSpace exec;
   const Kokkos::View<double***> u;
@@ -13,11 +14,17 @@ void use(const sumfact::TensorBasis<double>& basis, const sumfact::DenseBasis<do
   const auto on_mesh = KOKKOS_LAMBDA(const sumfact::Site<double, 3>&, const Point& in, Point& out) {
     out = in;
   };
-  sumfact::make_operator(exec, mesh, sumfact::inputs(f), sumfact::outputs(f), on_mesh);
+  const auto a =
+      sumfact::make_operator(exec, mesh, sumfact::inputs(f), sumfact::outputs(f), on_mesh);
+  const Kokkos::View<double*> x;
+  a.apply(exec, x, x);
 
 #if defined(MISTAKES)
   sumfact::make_operator(exec, mesh, sumfact::inputs(f), sumfact::outputs(f), physics);
   sumfact::make_operator<Point, Point>(exec, dense, restriction, physics);
+  sumfact::make_operator(exec, points, sumfact::inputs(f), sumfact::outputs(f), on_mesh);
+  sumfact::apply_operator<Point, Point>(exec, dense, 1, physics, physics, physics);
+  a.apply(exec, x.data(), x);
   sumfact::field<sumfact::Values<float, 3>>(basis, restriction);
   basis.grad(exec, u, u);
   basis.interp(exec, u, Kokkos::View<double**>());

@@ -14,7 +14,10 @@ set(messages
   "an output View must not be const"
   "the physics must be callable, as const, with"
   "on a Geometry the physics must be callable"
+  "at points the physics must be callable"
   "an operator on a DenseBasis takes inputs"
+  "apply_operator takes a TensorBasis"
+  "x and y must each be a View"
   "the basis of a field must be a TensorBasis or a DenseBasis"
   "the physics must take each output as Out&")
 if(HAS_DEVICE)

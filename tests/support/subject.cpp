@@ -37,7 +37,7 @@ class BasisSubject final : public Subject {
   }
 
   int items_in_block(Op op, detail::Order order) const override {
-    return detail::BasisImpl<Scalar, Exec>::of(basis_)->kernel(op, order).items;
+    return detail::SharedState::of<BasisVerbs<Scalar, Exec>>(basis_)->kernel(op, order).items;
   }
 
   Extents input_of(Op op, int elements, int components) const override {

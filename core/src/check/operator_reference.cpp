@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include <sumfact/detail/check/reference_geometry.hpp>
+
 namespace sumfact::detail {
 namespace {
 
@@ -71,15 +73,22 @@ class ElementRun {
       evaluate_mesh(*whole_.mesh);
     }
     // The run with the true inputs comes last, in case the physics writes to Views.
-    std::vector<std::vector<Scalar>> runs(1 + perturbed_runs, std::vector<Scalar>(inputs_.size()));
+    std::vector<std::vector<double>> runs(1 + perturbed_runs, inputs_);
     for (int run = perturbed_runs; run >= 0; --run) {
-      for (std::size_t k = 0; k < inputs_.size(); ++k) {
-        runs[run][k] = static_cast<Scalar>(inputs_[k] + shift(run, roundings_[k]));
+      std::vector<double>& planes = runs[run];
+      for (std::size_t k = 0; k < planes.size(); ++k) {
+        planes[k] += shift(run, roundings_[k]);
       }
-      if (maps != nullptr) {
-        find_maps(run, *maps);
+      const auto geometry = maps == nullptr ? std::nullopt : std::optional(find_maps(run, *maps));
+      if (geometry) {
+        geometry->to_physical(whole_.signature.in, planes);
       }
-      physics(first_, count_, runs[run], maps);
+      std::vector<Scalar> rounded(planes.begin(), planes.end());
+      physics(first_, count_, rounded, maps);
+      planes.assign(rounded.begin(), rounded.end());
+      if (geometry) {
+        geometry->to_reference(whole_.signature.out, planes);
+      }
     }
     for (int field = 0; field < whole_.signature.out.count; ++field) {
       add_output(field, runs, y[field]);
@@ -161,12 +170,13 @@ class ElementRun {
   }
 
   /// An entry moves alike at all points of an element, as its error does if that is affine.
-  void find_maps(int run, MapBuilder<Scalar>& maps) {
+  ReferenceGeometry find_maps(int run, MapBuilder<Scalar>& maps) {
     const int dim = whole_.signature.dim;
     const auto part = [&](const std::vector<double>& all, int k) {
       const std::size_t size = all.size() / count_;
       return std::span(all).subspan(k * size, size);
     };
+    ReferenceGeometry geometry(whole_.mesh->sizes);
     maps.clear();
     for (int k = 0; k < count_; ++k) {
       const MappedElement exact{part(coordinates_, k), part(mapped_[Role::values], k),
@@ -181,11 +191,12 @@ class ElementRun {
         return entries;
       };
       const std::vector<double> positions = moved(exact.positions, dim);
-      maps.add_curved({exact.coordinates, positions, moved(exact.jacobians, dim * dim)});
+      maps.add_sites(positions, geometry.add(moved(exact.jacobians, dim * dim)));
     }
+    return geometry;
   }
 
-  Evaluated transpose(int number, Role role, const std::vector<Scalar>& planes) const {
+  Evaluated transpose(int number, Role role, const std::vector<double>& planes) const {
     const ReferenceField& field = whole_.out[number];
     const int components = whole_.signature.out.fields[number].components;
     Call call = call_of(role == Role::values ? Op::interp_transpose : Op::grad_transpose,
@@ -218,14 +229,14 @@ class ElementRun {
     return tolerance;
   }
 
-  void add_output(int number, const std::vector<std::vector<Scalar>>& planes,
+  void add_output(int number, const std::vector<std::vector<double>>& planes,
                   ExpectedVector& y) const {
     const ReferenceField& field = whole_.out[number];
     const int components = whole_.signature.out.fields[number].components;
     for (const Role role : roles_of(whole_.signature.out.fields[number])) {
       std::vector<Evaluated> runs;
       runs.reserve(planes.size());
-      for (const std::vector<Scalar>& outputs : planes) {
+      for (const std::vector<double>& outputs : planes) {
         runs.push_back(transpose(number, role, outputs));
       }
       for (Index item = 0; item < Index{count_} * components; ++item) {

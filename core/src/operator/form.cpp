@@ -52,11 +52,16 @@ std::string obstacle_on_a_gpu(const OperatorForm<Scalar>& form) {
   if (!form.at_arbitrary_points && count([](const Basis& b) { return !b.suits_columns(); }) > 0) {
     return "columns need symmetric bases with P <= Q <= 16";
   }
+  const auto square = count([](const Basis& b) { return b.sizes.nodes == b.sizes.points; });
+  const auto collocated = count([](const Basis& b) { return b.shape.collocated; });
+  if (!form.at_arbitrary_points && collocated > 0 && collocated < square) {
+    return "columns need all bases with P = Q to be collocated, or none";
+  }
   const std::string sizes = list_distinct(bases, [](const Basis& b) {
     return text("Sizes<", b.shape.nodes[0], ", ", b.shape.points[0], ">");
   });
   return "its fields do not each list their sizes, which are " + sizes +
-         ", or an element is too large to fuse";
+         ", or an element or the physics is too large to fuse";
 }
 
 }  // namespace

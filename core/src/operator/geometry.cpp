@@ -73,8 +73,8 @@ std::vector<double> offsets_of_points(const std::vector<Basis1D>& axes, int poin
 template <class Scalar>
 MapBuilder<Scalar>::MapBuilder(const Oracle& shape, ElementSizes sizes) : sizes_(sizes) {
   const std::vector<long double> ones(sizes.nodes, 1);
-  gain_ = static_cast<double>(std::max(shape.at_quadrature(Op::interp, ones).magnitude,
-                                       shape.at_quadrature(Op::grad, ones).magnitude));
+  value_gain_ = static_cast<double>(shape.at_quadrature(Op::interp, ones).magnitude);
+  gradient_gain_ = static_cast<double>(shape.at_quadrature(Op::grad, ones).magnitude);
   const std::vector<long double> weights = shape.at_quadrature(Op::weights, {}).values;
   rule_ = shape.dense() != nullptr ? offsets_of_points(*shape.dense())
                                    : offsets_of_points(shape.axes(), sizes.points);
@@ -82,13 +82,13 @@ MapBuilder<Scalar>::MapBuilder(const Oracle& shape, ElementSizes sizes) : sizes_
 }
 
 template <class Scalar>
-double MapBuilder<Scalar>::rounding(const MappedElement& element, int i) const {
+double MapBuilder<Scalar>::unit_rounding(const MappedElement& element, int i) const {
   double largest = 0;
   for (const double x : element.coordinates.subspan(i * sizes_.nodes, sizes_.nodes)) {
     largest = std::max(largest, std::abs(x));
   }
   // One rounding is for the coordinates themselves, and one for the sums of the basis.
-  return 2 * std::numeric_limits<Scalar>::epsilon() * gain_ * largest;
+  return 2 * std::numeric_limits<Scalar>::epsilon() * largest;
 }
 
 template <class Scalar>
@@ -123,7 +123,10 @@ bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
   Jacobian mean;
   double centre[max_dim] = {};
   for (int i = 0; i < dim; ++i) {
-    const double tolerance = rounding(element, i);
+    // At a high degree, a derivative is far less certain than a position. Each has its own bound,
+    // so that a bend which the positions show is never smoothed away.
+    const double most_miss = 2 * value_gain_ * unit_rounding(element, i);
+    const double most_deviation = rounding(element, i);
     centre[i] = mean_of(element.positions.subspan(i * points, points));
     for (int a = 0; a < dim; ++a) {
       mean.of[i][a] = mean_of(element.jacobians.subspan((i * dim + a) * points, points));
@@ -137,7 +140,7 @@ bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
         deviation = std::max(
             deviation, std::abs(element.jacobians[(i * dim + a) * points + point] - mean.of[i][a]));
       }
-      if (!(std::abs(miss) <= 2 * tolerance && deviation <= tolerance)) {
+      if (!(std::abs(miss) <= most_miss && deviation <= most_deviation)) {
         return false;
       }
     }
@@ -155,23 +158,35 @@ bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
 }
 
 template <class Scalar>
-void MapBuilder<Scalar>::add_curved(const MappedElement& element) {
+Scalar* MapBuilder<Scalar>::add_curved(std::span<const double> positions) {
   const MapEntries entries{sizes_.dim};
   handles_.push_back(MapHandle::of(std::ssize(entries_), false));
   entries_.resize(entries_.size() + Index{entries.curved_size()} * sizes_.points);
   Scalar* const map = &entries_[handles_.back().start()];
-  for (int point = 0; point < sizes_.points; ++point) {
-    jacobian_at(element, sizes_, point).write(entries, map + point, sizes_.points);
-  }
-  std::copy(element.positions.begin(), element.positions.end(),
-            map + Index{entries.position(0)} * sizes_.points);
+  std::copy(positions.begin(), positions.end(), map + Index{entries.position(0)} * sizes_.points);
+  return map;
 }
 
 template <class Scalar>
 void MapBuilder<Scalar>::add(const MappedElement& element) {
   check(element);
   if (!add_affine(element)) {
-    add_curved(element);
+    Scalar* const map = add_curved(element.positions);
+    for (int point = 0; point < sizes_.points; ++point) {
+      jacobian_at(element, sizes_, point).write({sizes_.dim}, map + point, sizes_.points);
+    }
+  }
+}
+
+template <class Scalar>
+void MapBuilder<Scalar>::add_sites(std::span<const double> positions,
+                                   std::span<const double> volumes) {
+  const MapEntries entries{sizes_.dim};
+  const Index points = sizes_.points;
+  Scalar* const map = add_curved(positions);
+  std::copy(volumes.begin(), volumes.end(), map + entries.volume() * points);
+  for (int a = 0; a < sizes_.dim; ++a) {
+    std::fill_n(map + entries.inverse(a, a) * points, points, 1);
   }
 }
 

@@ -28,9 +28,10 @@ Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis);
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis);
 
-/// Applies an operator to seeded random vectors with every engine that can run it, on either path,
-/// and compares each entry of the result with the reference. An engine overwrites vectors in
-/// LayoutRight, and adds to vectors in LayoutLeft. A sum is checked term by term.
+/// Applies an operator to seeded random vectors with the fused engines of both paths, and with
+/// the unfused one on the path of its bases. It compares each entry of the result with the
+/// reference. An engine overwrites vectors in LayoutRight, and adds to vectors in LayoutLeft. A sum
+/// is checked term by term.
 ///
 /// Frozen inputs keep their own values, and the others lie in [-1, 1]. Entries at which the physics
 /// gives something that is not finite are left out, and the report says so.

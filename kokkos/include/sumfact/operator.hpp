@@ -30,6 +30,9 @@ template <class T, class Exec, class Views>
 auto vectors_of(const Views& views) {
   if constexpr (Kokkos::is_view<Views>::value) {
     return vectors_of<T, Exec>(std::tie(views));
+  } else if constexpr (!requires { std::tuple_size<Views>::value; }) {
+    static_assert(std::is_void_v<T>, "sumfact: x and y must each be a View, or a tuple of Views");
+    return std::array<Array<T>, 0>{};
   } else {
     return std::apply(
         [](const auto&... view) {
@@ -259,6 +262,14 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
           exec, form, Physics{physics}, Access{{{gather}}, {{scatter}}});
     }
   }
+}
+
+/// This one only says what to write in its place.
+template <class In, class Out, class... Listed, class Scalar, class Exec, class... Rest>
+void apply_operator(const Exec& /*exec*/, const DenseBasis<Scalar, Exec>& /*basis*/,
+                    const Rest&... /*rest*/) {
+  static_assert(std::is_void_v<Scalar>,
+                "sumfact: apply_operator takes a TensorBasis. For a DenseBasis, use make_operator");
 }
 
 }  // namespace sumfact

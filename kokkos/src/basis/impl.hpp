@@ -26,10 +26,6 @@ class BasisImpl {
   BasisImpl& operator=(const BasisImpl&) = delete;
   virtual ~BasisImpl() = default;
 
-  static const std::shared_ptr<const BasisImpl>& of(const BasisVerbs<Scalar, Exec>& basis) {
-    return SharedState::of(basis);
-  }
-
   /// Checks and launches a verb. `in` has rank 0 for Op::weights.
   void apply(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
              Update update) const;

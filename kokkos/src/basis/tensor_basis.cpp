@@ -29,7 +29,7 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
   }
 
   static const TensorImpl& of(const TensorBasis<Scalar, Exec>& basis) {
-    return static_cast<const TensorImpl&>(*Base::of(basis));
+    return static_cast<const TensorImpl&>(*SharedState::of<BasisVerbs<Scalar, Exec>>(basis));
   }
 
   const DeviceStore<Scalar, Exec>& store() const { return store_; }

@@ -118,7 +118,7 @@ class CrossCheck {
 template <class Scalar, class Exec>
 Report cross_check_with_progress(const Exec& exec, const BasisVerbs<Scalar, Exec>& basis,
                                  const CheckProgress& progress) {
-  return CrossCheck<Scalar, Exec>(exec, BasisImpl<Scalar, Exec>::of(basis), progress).run();
+  return CrossCheck<Scalar, Exec>(exec, SharedState::of(basis), progress).run();
 }
 
 }  // namespace detail

@@ -68,8 +68,12 @@ void OperatorImpl<Scalar, Exec>::check_apart(std::span<const Array<const Scalar>
       output.check_apart_from(Argument(applying, y_names_[other].c_str(), y[other]));
     }
     for (const Summand& summand : summands) {
-      for (const TermField<Scalar, Exec>& field : summand.runner->term()->in) {
+      const Term<Scalar, Exec>& term = *summand.runner->term();
+      for (const TermField<Scalar, Exec>& field : term.in) {
         output.check_apart_from(Argument(applying, "the state of a frozen input", field.state));
+      }
+      if (term.points) {
+        output.check_apart_from(Argument(applying, "the points", term.points->x));
       }
     }
   }

@@ -149,10 +149,17 @@ void Term<Scalar, Exec>::check_domain(const Exec& exec) const {
              " elements of output 0, got ", elements);
     }
   };
+  // A dense basis has weights but no coordinates, so a tensor basis is the measure if there is one.
+  const TermField<Scalar, Exec>* model = &out[0];
+  for (const auto* const side : {&out, &in}) {
+    for (const TermField<Scalar, Exec>& field : *side) {
+      model = model->basis->axes().empty() && !field.basis->axes().empty() ? &field : model;
+    }
+  }
   const auto check_points = [&](const std::string& what, const BasisImpl<Scalar, Exec>& basis) {
-    if (const auto difference = difference_in_points(exec, *out[0].basis, basis);
+    if (const auto difference = difference_in_points(exec, *model->basis, basis);
         !difference.empty()) {
-      refuse(making, "expected ", what, " to have the quadrature points of output 0, got ",
+      refuse(making, "expected ", what, " to have the quadrature points of ", model->name, ", got ",
              difference);
     }
   };

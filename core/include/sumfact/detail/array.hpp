@@ -64,7 +64,7 @@ class Argument {
   Index count() const { return count_of(layout_); }
   Index span() const { return span_of(layout_); }
 
-  /// Whether this array is contiguous, and holds the first or the last entry of the other.
+  /// Whether the first or the last entry of the other array is one of this array's.
   bool contains_an_end_of(const Argument& other) const;
 
   const char* call_;

@@ -1,5 +1,6 @@
 // What the result of an operator should be. It gathers, evaluates, maps and scatters on the host by
-// the reference of each basis, and shares only the call of the physics with the engines.
+// the reference of each basis. It shares with the engines only the indices and signs of the
+// restrictions, and the call of the physics, in which the measure multiplies the outputs.
 //
 // Nothing is known of how a user's physics magnifies rounding errors, so that is measured: the
 // physics runs again on inputs that are moved by as much as rounding can move them.

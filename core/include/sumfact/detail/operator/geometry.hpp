@@ -2,6 +2,7 @@
 // positions of their points. This runs on the host, once for each Geometry.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -32,24 +33,32 @@ class MapBuilder {
   /// each point. Throws std::invalid_argument if it is degenerate or tangled.
   void add(const MappedElement& element);
 
-  /// Appends a map for each point, whatever the element is.
-  void add_curved(const MappedElement& element);
+  /// Appends maps that have these positions (dir, point) and values of |det J|, but leave gradients
+  /// as they are.
+  void add_sites(std::span<const double> positions, std::span<const double> volumes);
 
   void clear();
 
   /// How far rounding may move coordinate `i` of a position, or its derivatives.
-  double rounding(const MappedElement& element, int i) const;
+  double rounding(const MappedElement& element, int i) const {
+    return std::max(value_gain_, gradient_gain_) * unit_rounding(element, i);
+  }
 
   const std::vector<MapHandle>& handles() const { return handles_; }
   const std::vector<Scalar>& entries() const { return entries_; }
   std::vector<Scalar> rule() const { return {rule_.begin(), rule_.end()}; }
 
  private:
+  double unit_rounding(const MappedElement& element, int i) const;
   void check(const MappedElement& element) const;
   bool add_affine(const MappedElement& element);
 
+  /// Appends a map for each point, with these positions and otherwise zero. Returns the first.
+  Scalar* add_curved(std::span<const double> positions);
+
   ElementSizes sizes_;
-  double gain_;               // By how much the basis can magnify errors in coordinates.
+  double value_gain_;         // By how much the basis can magnify errors in coordinates,
+  double gradient_gain_;      // and by how much its derivatives can.
   std::vector<double> rule_;  // As in Maps.
   std::vector<MapHandle> handles_;
   std::vector<Scalar> entries_;

@@ -59,7 +59,7 @@ struct DenseSweepPlan {
   }
 };
 
-/// One thread's part of the kernel. `Kernel` is a DenseKernel.
+/// One thread's part of the kernel. `Kernel` is a DenseOperatorKernel.
 template <class Kernel, TeamLike Team>
 class DenseSweep {
   using Physics = typename Kernel::Physics;

@@ -24,9 +24,13 @@ struct ReferenceDomain {
 
   template <bool IsRight>
   static constexpr void explain_signature() {
-    static_assert(IsRight,
+    static_assert(IsRight || at_arbitrary_points,
                   "sumfact: the physics must be callable, as const, with (int element, int point, "
                   "const In&..., Out&...), which has one argument for each input and output");
+    static_assert(IsRight || !at_arbitrary_points,
+                  "sumfact: at points the physics must be callable, as const, with (int element, "
+                  "std::int64_t point, const In&..., Out&...), which has one argument for each "
+                  "input and output");
   }
 
   struct Place {

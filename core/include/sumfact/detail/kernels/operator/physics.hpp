@@ -24,7 +24,7 @@ struct PointTraitsOf {
 };
 
 /// Describes Values, Gradients or ValuesAndGradients. Any other type gets dimension 0, which
-/// `check_physics` refuses.
+/// `Physics::check` refuses.
 template <class Point>
 struct PointTraits : PointTraitsOf<void, 0, 0, false, false> {};
 
