@@ -79,8 +79,9 @@ class ElementRun {
       for (std::size_t k = 0; k < planes.size(); ++k) {
         planes[k] += shift(run, roundings_[k]);
       }
-      const auto geometry = maps == nullptr ? std::nullopt : std::optional(find_maps(run, *maps));
-      if (geometry) {
+      std::optional<ReferenceGeometry> geometry;
+      if (whole_.mesh && maps != nullptr) {
+        geometry = find_maps(run, whole_.mesh->sizes, *maps);
         geometry->to_physical(whole_.signature.in, planes);
       }
       std::vector<Scalar> rounded(planes.begin(), planes.end());
@@ -170,13 +171,13 @@ class ElementRun {
   }
 
   /// An entry moves alike at all points of an element, as its error does if that is affine.
-  ReferenceGeometry find_maps(int run, MapBuilder<Scalar>& maps) {
-    const int dim = whole_.signature.dim;
+  ReferenceGeometry find_maps(int run, ElementSizes sizes, MapBuilder<Scalar>& maps) {
+    const int dim = sizes.dim;
     const auto part = [&](const std::vector<double>& all, int k) {
       const std::size_t size = all.size() / count_;
       return std::span(all).subspan(k * size, size);
     };
-    ReferenceGeometry geometry(whole_.mesh->sizes);
+    ReferenceGeometry geometry(sizes);
     maps.clear();
     for (int k = 0; k < count_; ++k) {
       const MappedElement exact{part(coordinates_, k), part(mapped_[Role::values], k),
