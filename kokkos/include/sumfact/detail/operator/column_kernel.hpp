@@ -58,10 +58,10 @@ struct ColumnKernel {
     return {OperatorKernel::columns, items};
   }
 
-  ColumnKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& unknowns)
+  ColumnKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
       : physics(given),
         domain(form.maps),
-        access(unknowns),
+        access(accessor),
         data(form.data),
         elements(form.elements) {
     for (int k = 0; k < Sizes::count; ++k) {

@@ -45,11 +45,11 @@ struct DenseOperatorKernel {
   }
 
   DenseOperatorKernel(const OperatorForm<Scalar>& form, const Physics& given,
-                      const Access& unknowns)
+                      const Access& accessor)
       : plan(plan_of(form)),
         physics(given),
         domain(form.maps),
-        access(unknowns),
+        access(accessor),
         data(form.data),
         elements(form.elements) {
     for (int k = 0; k < inputs + Physics::Out::count; ++k) {

@@ -70,11 +70,11 @@ struct PointSweepKernel<Exec, PhysicsType, Access, SizesType, std::integer_seque
     return serves ? FusedInfo{OperatorKernel::points} : FusedInfo{};
   }
 
-  PointSweepKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& unknowns)
+  PointSweepKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
       : FieldFunctions<Exec, Physics, Sizes, Field>(*form.bases()[Field]->at_points)...,
         physics(given),
         domain(form.maps),
-        access(unknowns),
+        access(accessor),
         cloud(form.cloud) {}
 
   static int elements_of_a_team() { return 1; }
