@@ -125,8 +125,9 @@ bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
   for (int i = 0; i < dim; ++i) {
     // At a high degree, a derivative is far less certain than a position. Each has its own bound,
     // so that a bend which the positions show is never smoothed away.
-    const double most_miss = 2 * value_gain_ * unit_rounding(element, i);
-    const double most_deviation = rounding(element, i);
+    const double unit = unit_rounding(element, i);
+    const double most_miss = 2 * value_gain_ * unit;
+    const double most_deviation = larger_gain() * unit;
     centre[i] = mean_of(element.positions.subspan(i * points, points));
     for (int a = 0; a < dim; ++a) {
       mean.of[i][a] = mean_of(element.jacobians.subspan((i * dim + a) * points, points));

@@ -153,7 +153,9 @@ void Term<Scalar, Exec>::check_domain(const Exec& exec) const {
   const TermField<Scalar, Exec>* model = &out[0];
   for (const auto* const side : {&out, &in}) {
     for (const TermField<Scalar, Exec>& field : *side) {
-      model = model->basis->axes().empty() && !field.basis->axes().empty() ? &field : model;
+      if (model->basis->axes().empty() && !field.basis->axes().empty()) {
+        model = &field;
+      }
     }
   }
   const auto check_points = [&](const std::string& what, const BasisImpl<Scalar, Exec>& basis) {

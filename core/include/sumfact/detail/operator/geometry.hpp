@@ -41,7 +41,7 @@ class MapBuilder {
 
   /// How far rounding may move coordinate `i` of a position, or its derivatives.
   double rounding(const MappedElement& element, int i) const {
-    return std::max(value_gain_, gradient_gain_) * unit_rounding(element, i);
+    return larger_gain() * unit_rounding(element, i);
   }
 
   const std::vector<MapHandle>& handles() const { return handles_; }
@@ -49,6 +49,7 @@ class MapBuilder {
   std::vector<Scalar> rule() const { return {rule_.begin(), rule_.end()}; }
 
  private:
+  double larger_gain() const { return std::max(value_gain_, gradient_gain_); }
   double unit_rounding(const MappedElement& element, int i) const;
   void check(const MappedElement& element) const;
   bool add_affine(const MappedElement& element);
