@@ -84,14 +84,17 @@ class ColumnSweep {
 
   /// Applies the operator to this team's `count` elements, which start at `element`.
   SUMFACT_INLINE void run(int element, int count) {
-    each_field<Flow::forward>([&](auto field) { gather(field, element, count); });
+    // As a member, this array would be split into registers too late. LLVM would first merge a load
+    // from it with a load of the restriction's indices, and then keep this whole object in memory.
+    int kept[kept_nodes] = {};
+    each_field<Flow::forward>([&](auto field) { gather(field, element, count, kept); });
     contract_all<Flow::forward>();
     const Line points = line<0, last, all, q>();
     if (points.item < count) {
       apply_physics(element + points.item, points);
     }
     contract_all<Flow::transposed>();
-    each_field<Flow::transposed>([&](auto field) { scatter(field, element, count); });
+    each_field<Flow::transposed>([&](auto field) { scatter(field, element, count, kept); });
   }
 
   /// Applies B, or its transpose, along every axis but `first`, which `gather` and `scatter`
@@ -272,7 +275,7 @@ class ColumnSweep {
 
   /// Reads one line of an element's nodes, and applies B along it.
   template <class F>
-  SUMFACT_INLINE void gather(F field, int element, int count) {
+  SUMFACT_INLINE void gather(F field, int element, int count, int* kept) {
     const auto& access = kernel_.access.in[F::number];
     const Line nodes = line<for_values, F::first, none, F::p>();
     const int e = element + nodes.item;
@@ -281,7 +284,7 @@ class ColumnSweep {
     }
     int indices[F::p];
     repeat<F::p>([&](int k) { indices[k] = access.locate(e, node_of<F>(nodes, k)); });
-    copy_line<(F::number == 0 ? kept_nodes : 0)>(indices, kept_indices_);
+    copy_line<(F::number == 0 ? kept_nodes : 0)>(indices, kept);
     repeat<F::components>([&](int c) {
       Scalar u[F::p];
       repeat<F::p>([&](int k) { u[k] = access.read(e, c, node_of<F>(nodes, k), indices[k]); });
@@ -292,7 +295,7 @@ class ColumnSweep {
 
   /// Applies the transpose of B along one line, and writes the result to the element's nodes.
   template <class F>
-  SUMFACT_INLINE void scatter(F field, int element, int count) {
+  SUMFACT_INLINE void scatter(F field, int element, int count, const int* kept) {
     const auto& access = kernel_.access.out[F::number];
     const Line nodes = line<for_values, F::first, none, F::p>();
     const int e = element + nodes.item;
@@ -301,7 +304,7 @@ class ColumnSweep {
     }
     constexpr bool may_be_kept = F::number == 0 && Physics::In::count > 0 && F::p == kept_nodes;
     int indices[F::p];
-    copy_line<(may_be_kept ? F::p : 0)>(kept_indices_, indices);
+    copy_line<(may_be_kept ? F::p : 0)>(kept, indices);
     if (!may_be_kept || !kernel_.access.shares_first_indices()) {
       repeat<F::p>([&](int k) { indices[k] = access.locate(e, node_of<F>(nodes, k)); });
     }
@@ -344,7 +347,6 @@ class ColumnSweep {
   const Team& team_;
   Scalar* scratch_;
   int rank_;
-  int kept_indices_[kept_nodes] = {};
   Scalar values_[Physics::slots][q] = {};  // The values at the points of the column.
   Scalar slopes_[Physics::slots][q] = {};  // The derivatives along the column.
 };
