@@ -27,37 +27,37 @@ struct Step {
 };
 
 /// From partial result `Axis` to the points: `Table` along that axis, then B along the higher ones.
-template <int Axis, Factor Table, int Direction, class Mapping>
-SUMFACT_INLINE void ascend(Mapping& mapping) {
+template <int Axis, Factor Table, int Direction, class Mapper>
+SUMFACT_INLINE void ascend(Mapper& mapping) {
   mapping.contract(Step<Flow::forward, Axis, Table, Direction>{});
-  if constexpr (Axis + 1 < Mapping::dim) {
+  if constexpr (Axis + 1 < Mapper::dim) {
     ascend<Axis + 1, Factor::interp, Direction>(mapping);
   }
 }
 
 /// The adjoint of `ascend`.
-template <int Axis, Factor Table, int Direction, Update U, class Mapping>
-SUMFACT_INLINE void descend(Mapping& mapping) {
-  if constexpr (Axis + 1 < Mapping::dim) {
+template <int Axis, Factor Table, int Direction, Update U, class Mapper>
+SUMFACT_INLINE void descend(Mapper& mapping) {
+  if constexpr (Axis + 1 < Mapper::dim) {
     descend<Axis + 1, Factor::interp, Direction, Update::overwrite>(mapping);
   }
   mapping.contract(Step<Flow::transposed, Axis, Table, Direction, U>{});
 }
 
 /// The derivatives along `Axis` and above. Those above share the interpolation along this axis.
-template <int Axis, class Mapping>
-SUMFACT_INLINE void ascend_gradient(Mapping& mapping) {
+template <int Axis, class Mapper>
+SUMFACT_INLINE void ascend_gradient(Mapper& mapping) {
   ascend<Axis, Factor::grad, Axis>(mapping);
-  if constexpr (Axis + 1 < Mapping::dim) {
+  if constexpr (Axis + 1 < Mapper::dim) {
     mapping.contract(Step<Flow::forward, Axis, Factor::interp, Axis + 1>{});
     ascend_gradient<Axis + 1>(mapping);
   }
 }
 
 /// The adjoint of `ascend_gradient`.
-template <int Axis, class Mapping>
-SUMFACT_INLINE void descend_gradient(Mapping& mapping) {
-  if constexpr (Axis + 1 < Mapping::dim) {
+template <int Axis, class Mapper>
+SUMFACT_INLINE void descend_gradient(Mapper& mapping) {
+  if constexpr (Axis + 1 < Mapper::dim) {
     descend_gradient<Axis + 1>(mapping);
     mapping.contract(Step<Flow::transposed, Axis, Factor::interp, Axis + 1>{});
     descend<Axis, Factor::grad, Axis, Update::add>(mapping);
@@ -70,8 +70,8 @@ SUMFACT_INLINE void descend_gradient(Mapping& mapping) {
 ///
 ///   static constexpr int dim;
 ///   template <class Step> void contract(Step);
-template <Op op, class Mapping>
-SUMFACT_INLINE void sweep(Mapping& mapping) {
+template <Op op, class Mapper>
+SUMFACT_INLINE void sweep(Mapper& mapping) {
   if constexpr (op == Op::interp) {
     ascend<0, Factor::interp, 0>(mapping);
   } else if constexpr (op == Op::interp_transpose) {
@@ -97,10 +97,10 @@ struct Derivative {
 };
 
 /// Applies D along each axis: upwards, or downwards in a transpose.
-template <Flow flow, int Done = 0, class Mapping>
-SUMFACT_INLINE void differentiate_each_axis(Mapping& mapping) {
-  if constexpr (Done < Mapping::dim) {
-    constexpr int axis = flow == Flow::forward ? Done : Mapping::dim - 1 - Done;
+template <Flow flow, int Done = 0, class Mapper>
+SUMFACT_INLINE void differentiate_each_axis(Mapper& mapping) {
+  if constexpr (Done < Mapper::dim) {
+    constexpr int axis = flow == Flow::forward ? Done : Mapper::dim - 1 - Done;
     mapping.differentiate(Derivative<flow, axis>{});
     differentiate_each_axis<flow, Done + 1>(mapping);
   }
@@ -112,8 +112,8 @@ SUMFACT_INLINE void differentiate_each_axis(Mapping& mapping) {
 ///   static constexpr int dim;
 ///   template <Flow flow> void interpolate();
 ///   template <class Derivative> void differentiate(Derivative);
-template <Flow flow, class Mapping>
-SUMFACT_INLINE void sweep_by_collocation(Mapping& mapping) {
+template <Flow flow, class Mapper>
+SUMFACT_INLINE void sweep_by_collocation(Mapper& mapping) {
   if constexpr (flow == Flow::forward) {
     mapping.template interpolate<flow>();
     differentiate_each_axis<flow>(mapping);
