@@ -7,6 +7,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/basis/arguments.cpp
   src/basis/basis_1d.cpp
   src/basis/dense_tables.cpp
+  src/basis/interval.cpp
   src/basis/quadrature.cpp
   src/basis/tensor_tables.cpp
   src/check/call.cpp
@@ -17,6 +18,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/check/report.cpp
   src/check/tolerance.cpp
   src/dispatcher.cpp
+  src/matrix/products.cpp
   src/operator/basis.cpp
   src/operator/form.cpp
   src/operator/geometry.cpp
@@ -24,7 +26,8 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/points/arguments.cpp
   src/points/polynomials.cpp
   src/points/tables.cpp
-  src/solves.cpp)
+  src/solves.cpp
+  src/transfer/tables.cpp)
 sumfact_host_only(sumfact_core)
 sumfact_compile_together(sumfact_core)
 set_source_files_properties(src/solves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

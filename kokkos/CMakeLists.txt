@@ -12,15 +12,24 @@ set(front
 set(operators
   src/check/term_checker.cpp
   src/geometry/geometry.cpp
+  src/operator/fields.cpp
   src/operator/fused.cpp
   src/operator/operator.cpp
+  src/operator/physics.cpp
   src/operator/runner.cpp
   src/operator/term.cpp
   src/operator/unfused.cpp
+  src/operator/work_space.cpp
   src/restriction/restriction.cpp
   src/restriction/signs.cpp
   src/restriction/transfer.cpp
   src/restriction/verbs.cpp)
+set(solving
+  src/matrix/element_matrices.cpp
+  src/matrix/members.cpp
+  src/matrix/term_assembly.cpp
+  src/matrix/term_diagonal.cpp
+  src/transfer/transfer.cpp)
 
 function(sumfact_use_kokkos target)
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/kokkos/include")
@@ -30,11 +39,12 @@ function(sumfact_use_kokkos target)
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
 endfunction()
 
-foreach(part team_kernels front operators)
+foreach(part team_kernels front operators solving)
   add_library(sumfact_${part} OBJECT ${${part}})
   sumfact_use_kokkos(sumfact_${part})
   sumfact_compile_together(sumfact_${part})
 endforeach()
+sumfact_host_arch(sumfact_solving)  # Its loops over points are for the compiler to vectorize.
 
 # A library of those objects, with team kernels specialized for SHAPES. The caller completes it with
 # a definition of `style_of_hosts` and one of `backend_for`.
@@ -46,7 +56,8 @@ function(sumfact_add_library target)
   sumfact_generate_registry(listed_points FOLDER ${target}_listed HEADER points/listed_teams.hpp
     NAMESPACE sumfact::detail TYPE PointTeamRegistry FUNCTION listed_point_teams SHAPES ${nodal})
   add_library(${target} STATIC ${listed} ${listed_points} $<TARGET_OBJECTS:sumfact_front>
-                               $<TARGET_OBJECTS:sumfact_operators> $<TARGET_OBJECTS:sumfact_team_kernels>)
+                               $<TARGET_OBJECTS:sumfact_operators> $<TARGET_OBJECTS:sumfact_solving>
+                               $<TARGET_OBJECTS:sumfact_team_kernels>)
   sumfact_use_kokkos(${target})
 endfunction()
 

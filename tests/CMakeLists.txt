@@ -22,7 +22,7 @@ function(sumfact_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PARTS" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_basics test_support basis_tests other_tests
-                                        release_tests ${arg_LIBRARIES})
+                                        solver_tests release_tests ${arg_LIBRARIES})
   sumfact_warnings(${name})
   add_dependencies(suites ${name})
   foreach(part RANGE 1 ${arg_PARTS})
@@ -77,6 +77,7 @@ sumfact_test_objects(other_tests
   points/conformance_test.cpp
   points/sets_test.cpp
   restriction/restriction_test.cpp)
+sumfact_test_objects(solver_tests matrix/matrix_test.cpp transfer/transfer_test.cpp)
 sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp)
 if(ceed_FOUND)
   target_sources(basis_tests PRIVATE basis/ceed_test.cpp)

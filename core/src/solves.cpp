@@ -11,6 +11,7 @@
 #include <sumfact/detail/check/reference_geometry.hpp>
 #include <sumfact/detail/operator/geometry.hpp>
 #include <sumfact/detail/points/polynomials.hpp>
+#include <sumfact/detail/transfer/tables.hpp>
 
 namespace sumfact::detail {
 namespace {
@@ -26,6 +27,14 @@ Matrix matrix_of(const Basis1D& axis, double (Basis1D::*entry)(int, int) const) 
     for (int node = 0; node < axis.num_nodes(); ++node) {
       table(point, node) = (axis.*entry)(point, node);
     }
+  }
+  return table;
+}
+
+Matrix row_major(const std::vector<double>& entries, Eigen::Index columns) {
+  Matrix table(std::ssize(entries) / columns, columns);
+  for (Eigen::Index k = 0; k < table.size(); ++k) {
+    table(k / columns, k % columns) = entries[k];
   }
   return table;
 }
@@ -79,13 +88,6 @@ std::vector<double> offsets_of_points(const DenseData& basis) {
   if (nodes > most_nodes) {
     return std::vector<double>(basis.dim * points);
   }
-  const auto row_major = [&](const std::vector<double>& entries) {
-    Matrix table(std::ssize(entries) / nodes, nodes);
-    for (Eigen::Index k = 0; k < table.size(); ++k) {
-      table(k / nodes, k % nodes) = entries[k];
-    }
-    return table;
-  };
   // Reference coordinate a is the function whose gradient is the unit vector along a.
   Matrix units = Matrix::Zero(basis.dim * points, basis.dim);
   for (Eigen::Index row = 0; row < units.rows(); ++row) {
@@ -94,13 +96,26 @@ std::vector<double> offsets_of_points(const DenseData& basis) {
   // Constants have no gradient, which the tables say only to the rounding of float or double.
   constexpr long double rank_threshold = 1e-5;
   Eigen::CompleteOrthogonalDecomposition<Matrix> gradient;
-  gradient.setThreshold(rank_threshold).compute(row_major(basis.grad));
+  gradient.setThreshold(rank_threshold).compute(row_major(basis.grad, nodes));
   const Matrix nodal = gradient.solve(units);
-  Matrix offsets = row_major(basis.interp).lazyProduct(nodal);
+  Matrix offsets = row_major(basis.interp, nodes).lazyProduct(nodal);
   for (int a = 0; a < basis.dim; ++a) {
     offsets.col(a).array() -= offsets.col(a).mean();
   }
   return rounded(offsets);
+}
+
+Fit least_squares(const std::vector<double>& a, const std::vector<double>& b, int rows) {
+  const Matrix left = row_major(a, std::ssize(a) / rows);
+  const Matrix right = row_major(b, std::ssize(b) / rows);
+  const Eigen::CompleteOrthogonalDecomposition<Matrix> factors(left);
+  const Matrix x = factors.solve(right);
+  const Eigen::Index last = left.cols() - 1;
+  const long double pivot =
+      factors.rank() > last ? factors.matrixT()(last, last) / factors.maxPivot() : 0;
+  Matrix transposed = x.transpose();
+  return {rounded(transposed), static_cast<double>(std::abs(pivot)),
+          static_cast<double>(largest(left.lazyProduct(x) - right) / largest(right))};
 }
 
 double invert(Matrix3& matrix) {

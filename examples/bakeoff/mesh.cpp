@@ -8,7 +8,8 @@ namespace bakeoff {
 Mesh make_mesh(int degree, int cells) {
   const int p = degree + 1;
   const int side = cells * degree + 1;
-  const Mesh mesh{degree, decltype(Mesh::indices)("indices", cells * cells * cells, p * p * p),
+  const Mesh mesh{degree, cells,
+                  decltype(Mesh::indices)("indices", cells * cells * cells, p * p * p),
                   Vector("coordinates", side * side * side, 3),
                   Kokkos::View<bool*>("on_boundary", side * side * side)};
 

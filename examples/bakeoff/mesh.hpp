@@ -12,6 +12,7 @@ using Vector = Kokkos::View<double**, Kokkos::LayoutLeft>;
 /// The unit cube in curved hexahedra, with a continuous space on them.
 struct Mesh {
   int degree;
+  int cells;
   Kokkos::View<int**, Kokkos::LayoutRight> indices;  ///< (elem, node)
   Vector coordinates;
   Kokkos::View<bool*> on_boundary;

@@ -56,8 +56,9 @@ void integrate(const Problem& problem) {
       .apply(Exec(), problem.mesh.coordinates, problem.load);
 }
 
-Problem::Problem(int number, int degree, int cells, sumfact::Scatter scatter, sumfact::Path path)
-    : mass(number <= 2),
+Problem::Problem(int which, int degree, int cells, sumfact::Scatter scatter, sumfact::Path path)
+    : number(which),
+      mass(number <= 2),
       components(number % 2 == 0 ? 3 : 1),
       mesh(make_mesh(degree, cells)),
       basis(Exec(), 3,

@@ -21,9 +21,10 @@ using PointIndex = std::int64_t;
 KOKKOS_INLINE_FUNCTION constexpr int voigt(int a, int b) { return a == b ? a : 6 - a - b; }
 
 struct Problem {
-  Problem(int number, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic,
+  Problem(int which, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic,
           sumfact::Path path = sumfact::Path::automatic);
 
+  int number;
   bool mass;
   int components;
   Mesh mesh;
@@ -42,9 +43,6 @@ sumfact::Operator<double> make_poisson(const Problem& problem, Form form);
 sumfact::Operator<double> make_vector_poisson(const Problem& problem, Form form);
 
 sumfact::Operator<double> make_operator(const Problem& problem, Form form = Form::fields);
-
-/// The diagonal of the operator, which is the same for each component.
-Kokkos::View<double*> diagonal_of(const Problem& problem);
 
 double l2_error(const Problem& problem, const Vector& u);
 

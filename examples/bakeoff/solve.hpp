@@ -5,23 +5,27 @@
 
 namespace bakeoff {
 
+enum class Preconditioner { jacobi, multigrid };
+
 struct Settings {
   int problem = 3;
   int degree = 3;
   int cells = 12;
-  double tolerance = 1e-11;  ///< Of the preconditioned residual, relative to the first.
+  double tolerance = 1e-11;  ///< See CgSettings.
   int max_iterations = 10000;
+  Preconditioner preconditioner = Preconditioner::jacobi;
 };
 
 struct Outcome {
   long long unknowns = 0;
   int iterations = 0;
   bool converged = false;
-  double seconds = 0;  ///< Of the iterations.
+  double setup_seconds = 0;  ///< Of the operator and its preconditioner.
+  double seconds = 0;        ///< Of the iterations.
   double l2_error = 0;
 };
 
-/// By conjugate gradients with a Jacobi preconditioner. Kokkos must be initialized.
+/// By conjugate gradients. Kokkos must be initialized.
 Outcome solve(const Settings& settings, std::ostream& progress);
 
 }  // namespace bakeoff

@@ -36,6 +36,8 @@ struct KernelLabels {
   std::string unfused_gather = "sumfact::operator::gather";
   std::string unfused_physics = "sumfact::operator::physics";
   std::string unfused_scatter = "sumfact::operator::scatter";
+  std::string matrix = "sumfact::operator::matrix";
+  std::string transfer = "sumfact::transfer";
 };
 
 /// They too are made once.

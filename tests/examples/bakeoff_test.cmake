@@ -21,6 +21,14 @@ if(ratio LESS 13 OR ratio GREATER 19)  # That is order 4, within 0.3.
   message(SEND_ERROR "Halving the cells should divide the error by about 16, not ${ratio}")
 endif()
 
+expect(0 "l2_error" --preconditioner multigrid --degree 8 --cells 3 --json)
+string(JSON iterations GET "${out}" iterations)
+string(JSON rate GET "${out}" unknowns_solved_per_second)
+if(iterations GREATER 15 OR NOT rate GREATER 0)
+  message(SEND_ERROR "Expected at most 15 iterations, and a rate, in:\n${out}")
+endif()
+
+expect(2 "multigrid" --preconditioner ilu)
 expect(1 "still above the tolerance" --cells 2 --max-iterations 1)
 expect(2 "--tolerance must be from" --tolerance nan)
 expect_full_disk_reported(--cells 1)

@@ -1,7 +1,6 @@
 #include <cmath>
 #include <sstream>
 
-#include "bakeoff/problem.hpp"
 #include "bakeoff/solve.hpp"
 #include "support/paths.hpp"
 
@@ -28,16 +27,16 @@ TEST_P(Bakeoff, ConvergesAtTheDegreePlusOne) {
   }
 }
 
-TEST_P(Bakeoff, HasTheDiagonalOfItsOperator) {
-  const Problem problem(GetParam(), 2, 2);
-  const sumfact::Operator<double> a = make_operator(problem);
-  const std::vector<double> diagonal = sumfact::tests::words_of(diagonal_of(problem));
-  const Vector unit("unit", diagonal.size(), problem.components);
-  for (std::size_t u = 0; u < diagonal.size(); ++u) {
-    Kokkos::deep_copy(unit, 0);
-    Kokkos::deep_copy(Kokkos::subview(unit, u, 0), 1);
-    a.apply(Exec(), unit, problem.load);
-    ASSERT_NEAR(sumfact::tests::words_of(problem.load)[u], diagonal[u], 1e-13 * diagonal[u]);
+TEST_P(Bakeoff, MultigridFindsTheSameSolutionInFewIterations) {
+  for (const auto& [degree, cells] : {std::pair{2, 1}, {2, 8}, {5, 2}}) {
+    std::ostringstream progress;
+    const Outcome outcome = solve({.problem = GetParam(),
+                                   .degree = degree,
+                                   .cells = cells,
+                                   .preconditioner = Preconditioner::multigrid},
+                                  progress);
+    EXPECT_LE(outcome.iterations, 15) << "at degree " << degree;
+    EXPECT_NEAR(outcome.l2_error, error_of(GetParam(), degree, cells), 1e-9);
   }
 }
 

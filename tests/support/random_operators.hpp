@@ -15,6 +15,8 @@ namespace sumfact::tests {
 /// A nonlinear physics for any fields on any domain. Each output depends on each input, on the
 /// element and on the point, with factors of its own, so that no swap goes unseen.
 struct Mixing {
+  bool is_linear = false;
+
   template <class... Fields>
   KOKKOS_FUNCTION void operator()(int e, std::int64_t q, Fields&... fields) const {
     mix(static_cast<int>((5 * e + 3 * q) % 17), 0.25, fields...);
@@ -26,13 +28,13 @@ struct Mixing {
   }
 
   template <class... Fields>
-  KOKKOS_FUNCTION static void mix(int seed, double source, Fields&... fields) {
-    double sums[2] = {source, 0};
+  KOKKOS_FUNCTION void mix(int seed, double source, Fields&... fields) const {
+    double sums[2] = {is_linear ? 0 : source, 0};
     (take_or_give(fields, seed, sums), ...);
   }
 
   template <class Point>
-  KOKKOS_FUNCTION static void take_or_give(Point& point, int& seed, double* sums) {
+  KOKKOS_FUNCTION void take_or_give(Point& point, int& seed, double* sums) const {
     using Field = detail::FieldTraits<std::remove_const_t<Point>, 0, 0, 0>;
     Field::each_entry([&](detail::PointEntry entry, int c) {
       auto& scalar = Field::member(const_cast<typename Field::Point&>(point), entry, c);
@@ -43,7 +45,7 @@ struct Mixing {
         sums[0] += a * scalar;
         sums[1] += b * scalar;
       } else {
-        scalar += a * sums[0] + b * sums[1] + sums[0] * sums[1] / 16;
+        scalar += a * sums[0] + b * sums[1] + (is_linear ? 0 : sums[0] * sums[1] / 16);
       }
     });
   }
@@ -89,15 +91,30 @@ class Dice {
     const bool discontinuous = roll(5) == 0;
     const int unknowns = discontinuous ? size : 1 + roll(3 * size);
     const HostMatrix<int> indices("indices", elements_, nodes);
-    const HostMatrix<int> signs("signs", elements_, nodes);
     for (int k = 0; k < size; ++k) {
       indices.data()[k] = discontinuous ? size - 1 - k : roll(unknowns);
-      signs.data()[k] = 2 * roll(2) - 1;
     }
-    const HostMatrix<bool> mask("mask", unknowns, components);
+    const Restriction<> made(Exec(), indices, unknowns,
+                             roll(3) == 0 ? Scatter::repeatable : Scatter::atomic);
+    return with_signs_and_mask(made, components);
+  }
+
+  /// No element has an unknown twice, and each shares some with the next.
+  Restriction<> chain(int nodes) {
+    const HostMatrix<int> indices("indices", elements_, nodes);
+    const int step = 1 + roll(nodes);
+    for (int k = 0; k < elements_ * nodes; ++k) {
+      indices.data()[k] = k / nodes * step + k % nodes;
+    }
+    return {Exec(), indices, elements_ * step + nodes,
+            roll(3) == 0 ? Scatter::repeatable : Scatter::atomic};
+  }
+
+  Restriction<> with_signs_and_mask(Restriction<> made, int components) {
+    const HostMatrix<int> signs("signs", made.num_elements(), made.num_nodes());
+    std::generate_n(signs.data(), signs.size(), [&] { return 2 * roll(2) - 1; });
+    const HostMatrix<bool> mask("mask", made.num_unknowns(), components);
     std::generate_n(mask.data(), mask.size(), [&] { return roll(4) == 0; });
-    Restriction<> made(Exec(), indices, unknowns,
-                       roll(3) == 0 ? Scatter::repeatable : Scatter::atomic);
     made = roll(2) == 0 ? made : made.with_signs(Exec(), signs);
     const int masks = roll(3);
     return masks == 0   ? made

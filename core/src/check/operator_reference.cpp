@@ -67,7 +67,7 @@ class ElementRun {
   void add_to(const std::vector<HostVector>& x, const typename Whole::CallPhysics& physics,
               MapBuilder<Scalar>* maps, std::vector<ExpectedVector>& y) {
     for (int field = 0; field < whole_.signature.in.count; ++field) {
-      evaluate_input(field, x[field]);
+      evaluate_input(field, x[whole_.in[field].vector]);
     }
     if (whole_.mesh) {
       evaluate_mesh(*whole_.mesh);
@@ -92,7 +92,7 @@ class ElementRun {
       }
     }
     for (int field = 0; field < whole_.signature.out.count; ++field) {
-      add_output(field, runs, y[field]);
+      add_output(field, runs, y[whole_.out[field].vector]);
     }
   }
 
@@ -284,13 +284,17 @@ std::vector<int> OperatorReference<Scalar>::choose_elements(const ReferencePoint
   const Index seeds = most_points / divide_up<Index>(all_points, elements) / usual_sharers;
   std::vector<bool> needed(elements);
   std::mt19937_64 engine(seed);
+  std::vector<std::vector<bool>> wanted(out.back().vector + 1);
   for (const ReferenceField& field : out) {
-    std::vector<bool> wanted(field.unknowns);
+    wanted[field.vector].resize(field.unknowns);
     for (const Index e : sample(elements, larger<Index>(1, seeds / std::ssize(out)), seed)) {
-      wanted[field.indices[e * field.sizes.nodes + engine() % field.sizes.nodes]] = true;
+      const Index at = e * field.sizes.nodes + engine() % field.sizes.nodes;
+      wanted[field.vector][field.indices[at]] = true;
     }
+  }
+  for (const ReferenceField& field : out) {
     for (Index at = 0; at < std::ssize(field.indices); ++at) {
-      if (wanted[field.indices[at]]) {
+      if (wanted[field.vector][field.indices[at]]) {
         needed[at / field.sizes.nodes] = true;
       }
     }
@@ -309,11 +313,14 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<H
     is_chosen[e] = true;
   }
   std::vector<ExpectedVector> y;
-  for (const ReferenceField& field : out) {
-    const int components = signature.out.fields[y.size()].components;
-    const HostVector zeros(Index{field.unknowns} * components);
-    ExpectedVector& own =
-        y.emplace_back(ExpectedVector{zeros, zeros, std::vector<int>(field.unknowns)});
+  for (std::size_t k = 0; k < out.size(); ++k) {
+    const ReferenceField& field = out[k];
+    const int components = signature.out.fields[k].components;
+    if (field.vector == std::ssize(y)) {
+      const HostVector zeros(Index{field.unknowns} * components);
+      y.push_back({zeros, zeros, std::vector<int>(field.unknowns)});
+    }
+    ExpectedVector& own = y.back();
     for (Index at = 0; at < std::ssize(field.indices); ++at) {
       ++own.terms[field.indices[at]];
       if (!is_chosen[at / field.sizes.nodes]) {
@@ -347,7 +354,7 @@ Finding OperatorReference<Scalar>::compare(const std::vector<HostVector>& y,
   Finding entry = worst;
   for (entry.field = 0; entry.field < std::ssize(y); ++entry.field) {
     const auto& [values, tolerances, terms] = expected[entry.field];
-    const int components = signature.out.fields[entry.field].components;
+    const Index components = std::ssize(values) / larger<Index>(1, std::ssize(terms));
     for (Index k = 0; k < std::ssize(values); ++k) {
       const double start = before.empty() ? 0 : before[entry.field][k];
       entry.unknown = k / components;
@@ -364,13 +371,6 @@ Finding OperatorReference<Scalar>::compare(const std::vector<HostVector>& y,
         worst = entry;
       }
     }
-  }
-  if (worst.field >= 0) {
-    const ReferenceField& field = out[worst.field];
-    const auto at = std::find(field.indices.begin(), field.indices.end(), worst.unknown);
-    const Index node = at - field.indices.begin();
-    worst.element = at == field.indices.end() ? -1 : node / field.sizes.nodes;
-    worst.point = at == field.indices.end() ? -1 : node % field.sizes.nodes;
   }
   return worst;
 }

@@ -12,6 +12,7 @@
 #include <tuple>
 #include <vector>
 
+#include <sumfact/coo.hpp>
 #include <sumfact/detail/basis/internals.hpp>
 #include <sumfact/detail/operator/compiled.hpp>
 #include <sumfact/evaluator.hpp>
@@ -83,6 +84,37 @@ class Operator {
         update);
   }
 
+  /// Writes the diagonal of the operator's matrix to `d`, which is shaped as y. It is zero at
+  /// constrained entries. See docs/solving.md.
+  ///
+  /// This and the next three call the physics several times at each point, allocate, and fence
+  /// `exec`. They throw std::invalid_argument, before they write anything, if the physics is
+  /// plainly not linear in the inputs that are not frozen, and for arguments that `apply` would
+  /// refuse. This one also throws that unless x and y have the same sizes.
+  template <class D>
+  void diagonal(const Exec& exec, const D& d, Update update = Update::overwrite) const {
+    find_diagonal(exec, detail::vectors_of<Scalar, Exec>(d), update);
+  }
+
+  /// Writes the entries that couple the components of each unknown to blocks(unknown, row, column).
+  /// x and y must be one vector each, of the same size.
+  template <class Blocks>
+  void block_diagonal(const Exec& exec, const Blocks& blocks,
+                      Update update = Update::overwrite) const {
+    static_assert(detail::rank_of<Blocks>() == 3,
+                  "sumfact: blocks must be a View of rank 3, (unknown, row, column)");
+    find_blocks(exec, detail::array_of<Scalar, Exec>(blocks), update);
+  }
+
+  /// The matrix of the operator, with every entry of every element's matrix but those in
+  /// constrained rows and columns. It refuses, before it allocates, a matrix larger than the memory
+  /// of `exec`.
+  Coo<Scalar, Exec> assemble(const Exec& exec) const;
+
+  /// Writes new values to a matrix that this operator, or one on the same fields and domain, has
+  /// assembled. It neither reads nor writes `rows` and `columns`, and refuses other sizes.
+  void assemble(const Exec& exec, const Coo<Scalar, Exec>& matrix) const;
+
   /// Says which path and kernel run, and why. The reason names whatever costs speed. A sum
   /// describes each of its terms. It launches nothing.
   Description describe() const;
@@ -106,6 +138,9 @@ class Operator {
 
   void run(const Exec& exec, std::span<const detail::Array<const Scalar>> x,
            std::span<const detail::Array<Scalar>> y, Update update) const;
+  void find_diagonal(const Exec& exec, std::span<const detail::Array<Scalar>> d,
+                     Update update) const;
+  void find_blocks(const Exec& exec, const detail::Array<Scalar>& blocks, Update update) const;
 
   std::shared_ptr<const detail::OperatorImpl<Scalar, Exec>> impl_;
 };

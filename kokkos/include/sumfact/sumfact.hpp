@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sumfact/basis_1d.hpp>
+#include <sumfact/coo.hpp>
 #include <sumfact/cross_check.hpp>
 #include <sumfact/dense_basis.hpp>
 #include <sumfact/evaluator.hpp>
@@ -15,3 +16,4 @@
 #include <sumfact/report.hpp>
 #include <sumfact/restriction.hpp>
 #include <sumfact/tensor_basis.hpp>
+#include <sumfact/transfer.hpp>

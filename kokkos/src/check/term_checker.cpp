@@ -7,6 +7,7 @@
 #include <sumfact/cross_check.hpp>
 
 #include "operator/impl.hpp"
+#include "operator/physics.hpp"
 
 namespace sumfact {
 namespace detail {
@@ -18,7 +19,7 @@ constexpr Index verified_points = 10000;
 
 template <class Scalar, class Exec>
 Layout layout_of(const TermField<Scalar, Exec>& field, Index unknown, Index component) {
-  return {2, {field.restriction->unknowns, field.quantities.components}, {unknown, component}};
+  return {2, {field.restriction->unknowns, field.components}, {unknown, component}};
 }
 
 template <class Scalar, class Exec, class T>
@@ -53,7 +54,7 @@ struct UploadedVectors {
   UploadedVectors(const Exec& exec, const std::vector<TermField<Scalar, Exec>>& fields,
                   const std::vector<HostVector>& entries, Order order) {
     for (std::size_t k = 0; k < fields.size(); ++k) {
-      const int components = fields[k].quantities.components;
+      const int components = fields[k].components;
       Vector<T> vector = order == Order::entries
                              ? Vector<T>{nullptr, components, 1}
                              : Vector<T>{nullptr, 1, fields[k].restriction->unknowns};
@@ -79,11 +80,8 @@ std::vector<HostVector> random_vectors(const Exec& exec,
                                        std::mt19937& engine) {
   std::vector<HostVector> all;
   for (const TermField<Scalar, Exec>& field : fields) {
-    const auto& strides = field.state.layout.strides;
     if (field.is_frozen()) {
-      all.push_back(download(
-          exec, field,
-          Vector<const Scalar>{field.state.data, static_cast<int>(strides[0]), strides[1]}));
+      all.push_back(download(exec, field, field.state_vector()));
     } else {
       all.emplace_back(count_of(layout_of(field, 0, 0)));
       std::generate(all.back().begin(), all.back().end(),
@@ -101,11 +99,15 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
     : term_(std::move(term)), reference_{term_->form.signature, term_->form.elements} {
   for (const auto& [fields, copies] :
        {std::pair{&term_->in, &reference_.in}, std::pair{&term_->out, &reference_.out}}) {
-    for (const TermField<Scalar, Exec>& field : *fields) {
+    for (const Subfield<Scalar, Exec>& field : *fields) {
       const RestrictionImpl<Exec>& restriction = *field.restriction;
-      copies->push_back({field.basis->make_oracle(exec), field.basis->sizes(), restriction.unknowns,
-                         restriction.indices_on_host(exec), to_host(exec, restriction.signs)});
+      copies->push_back({field.field, field.basis->make_oracle(exec), field.basis->sizes(),
+                         restriction.unknowns, restriction.indices_on_host(exec),
+                         to_host(exec, restriction.signs)});
     }
+  }
+  for (const TermField<Scalar, Exec>& field : term_->outputs) {
+    output_indices_.push_back(field.restriction->indices_on_host(exec));
   }
   if (const auto& mesh = term_->geometry) {
     reference_.mesh = typename OperatorReference<Scalar>::Mesh{
@@ -147,8 +149,15 @@ Finding TermChecker<Scalar, Exec>::run(const Exec& exec, const TermRunner<Scalar
                                        const std::vector<HostVector>& before,
                                        const std::vector<ExpectedVector>& expected) const {
   runner.apply(exec, vectors, before.empty() ? Update::overwrite : Update::add);
-  Finding worst = reference_.compare(download(exec, term_->out, vectors.y), expected, before);
+  Finding worst = reference_.compare(download(exec, term_->outputs, vectors.y), expected, before);
   worst.kernel = runner.source();
+  if (worst.field >= 0) {  // The user's own restriction has the elements and nodes that they know.
+    const RestrictionImpl<Exec>& restriction = *term_->outputs[worst.field].restriction;
+    const std::vector<int>& indices = output_indices_[worst.field];
+    const Index at = std::find(indices.begin(), indices.end(), worst.unknown) - indices.begin();
+    worst.element = at == std::ssize(indices) ? -1 : at / restriction.nodes;
+    worst.point = at == std::ssize(indices) ? -1 : at % restriction.nodes;
+  }
   return worst;
 }
 
@@ -156,9 +165,9 @@ template <class Scalar, class Exec>
 void TermChecker<Scalar, Exec>::verify(const Exec& exec, const TermRunner<Scalar, Exec>& runner,
                                        const TermVectors<Scalar>& vectors, Update update) const {
   // The reference goes first, so that what the physics writes to Views is that of the real apply.
-  const auto expected = expect(exec, download(exec, term_->in, vectors.x), verified_points);
+  const auto expected = expect(exec, download(exec, term_->inputs, vectors.x), verified_points);
   const auto before =
-      update == Update::add ? download(exec, term_->out, vectors.y) : std::vector<HostVector>();
+      update == Update::add ? download(exec, term_->outputs, vectors.y) : std::vector<HostVector>();
   Finding worst = run(exec, runner, vectors, before, expected);
   if (!worst.passed()) {
     throw Mismatch(std::move(worst));
@@ -169,8 +178,8 @@ template <class Scalar, class Exec>
 void TermChecker<Scalar, Exec>::cross_check(const Exec& exec, const std::string& name,
                                             Report& report) const {
   std::mt19937 engine(1);
-  const std::vector<HostVector> x = random_vectors(exec, term_->in, engine);
-  const std::vector<HostVector> added_to = random_vectors(exec, term_->out, engine);
+  const std::vector<HostVector> x = random_vectors(exec, term_->inputs, engine);
+  const std::vector<HostVector> added_to = random_vectors(exec, term_->outputs, engine);
   const auto expected = expect(exec, x, std::numeric_limits<Index>::max());
   std::vector<HostVector> spoiled = added_to;  // Overwriting must not read these.
   for (std::size_t k = 0; k < spoiled.size(); ++k) {
@@ -191,8 +200,9 @@ void TermChecker<Scalar, Exec>::cross_check(const Exec& exec, const std::string&
     const TermRunner<Scalar, Exec> runner(exec, term_, kind);
     for (const Order order : orders) {
       const bool adds = order == Order::items;
-      const UploadedVectors<const Scalar, Exec> from(exec, term_->in, x, order);
-      const UploadedVectors<Scalar, Exec> to(exec, term_->out, adds ? added_to : spoiled, order);
+      const UploadedVectors<const Scalar, Exec> from(exec, term_->inputs, x, order);
+      const UploadedVectors<Scalar, Exec> to(exec, term_->outputs, adds ? added_to : spoiled,
+                                             order);
       Finding& worst =
           report.findings.emplace_back(run(exec, runner, {from.vectors, to.vectors},
                                            adds ? added_to : std::vector<HostVector>(), expected));

@@ -34,13 +34,4 @@ template <class Scalar, class Exec>
 TermEnginePointer<Scalar, Exec> make_unfused_engine(const Exec& exec,
                                                     const Term<Scalar, Exec>& term);
 
-/// That engine's middle step, which replaces the inputs in planes with the outputs of the physics.
-template <class Scalar, class Exec>
-void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes);
-
-/// The most work space that the unfused engine takes, unless a single element needs more. A GPU is
-/// fastest with few large chunks, and a host's core with chunks that stay in its cache.
-inline constexpr Index unfused_bytes_on_a_gpu = Index{1} << 29;
-inline constexpr Index unfused_bytes_for_each_thread = Index{1} << 19;
-
 }  // namespace sumfact::detail

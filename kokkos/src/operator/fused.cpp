@@ -44,7 +44,7 @@ class IndexedTransfer final : public AccessTransfer<Scalar, Accesses<Scalar>> {
   /// Each component is fetched at another unknown of a group. That reaches all of the group's lines
   /// whether the components interleave or lie apart.
   template <class T, class List>
-  static void list_unknowns(const TermField<Scalar, Exec>& field, const Vector<T>& vector,
+  static void list_unknowns(const Subfield<Scalar, Exec>& field, const Vector<T>& vector,
                             Index first, Index end, const List& list) {
     constexpr int group = RestrictionImpl<Exec>::prefetch_group;
     const Index* const starts = field.restriction->prefetch_starts.data();

@@ -3,12 +3,24 @@
 
 #include <sumfact/operator.hpp>
 
+#include "matrix/lazy.hpp"
 #include "operator/runner.hpp"
 
 namespace sumfact::detail {
 
 template <class Scalar, class Exec>
 class TermChecker;
+template <class Scalar, class Exec>
+class TermDiagonal;
+template <class Scalar, class Exec>
+class TermAssembly;
+
+/// What a term keeps from one diagonal or assembly to the next.
+template <class Scalar, class Exec>
+struct TermMatrix {
+  Lazy<TermDiagonal<Scalar, Exec>> diagonal;
+  Lazy<TermAssembly<Scalar, Exec>> assembly;
+};
 
 /// A sum of terms that take the same vectors. It checks those, and applies one term after another.
 template <class Scalar, class Exec>
@@ -18,12 +30,21 @@ class OperatorImpl {
     std::shared_ptr<const TermRunner<Scalar, Exec>> runner;
     std::shared_ptr<const TermChecker<Scalar, Exec>>
         verifier;  ///< Null unless SUMFACT_VERIFY is on.
+    std::shared_ptr<const TermMatrix<Scalar, Exec>> matrix;
+
+    const Term<Scalar, Exec>& term() const { return *runner->term(); }
   };
 
   explicit OperatorImpl(std::vector<Summand> all);
 
   void apply(const Exec& exec, std::span<const Array<const Scalar>> x,
              std::span<const Array<Scalar>> y, Update update) const;
+
+  /// Refuses, in the name of `call`, an output that overlaps itself or what a term reads by itself.
+  void check_output(const char* call, const Argument& output) const;
+
+  /// The sizes for a message, as in "(81 x 2, 25 x 1) -> (81 x 2)".
+  std::string sizes() const;
 
   std::vector<Summand> summands;
   std::vector<VectorSize> input_sizes;

@@ -42,12 +42,12 @@ Operator<Scalar, Exec> sum_of(std::vector<typename OperatorImpl<Scalar, Exec>::S
 
 template <class Scalar, class Exec>
 OperatorImpl<Scalar, Exec>::OperatorImpl(std::vector<Summand> all) : summands(std::move(all)) {
-  const Term<Scalar, Exec>& term = *summands.front().runner->term();
+  const Term<Scalar, Exec>& term = summands.front().term();
   for (const auto& [fields, sizes] :
-       {std::pair{&term.in, &input_sizes}, std::pair{&term.out, &output_sizes}}) {
+       {std::pair{&term.inputs, &input_sizes}, std::pair{&term.outputs, &output_sizes}}) {
     for (const TermField<Scalar, Exec>& field : *fields) {
       if (!field.is_frozen()) {
-        sizes->push_back({field.restriction->unknowns, field.quantities.components});
+        sizes->push_back({field.restriction->unknowns, field.components});
       }
     }
   }
@@ -60,23 +60,32 @@ void OperatorImpl<Scalar, Exec>::check_apart(std::span<const Array<const Scalar>
                                              std::span<const Array<Scalar>> y) const {
   for (std::size_t k = 0; k < y.size(); ++k) {
     const Argument output(applying, y_names_[k].c_str(), y[k]);
-    output.check_distinct();
+    check_output(applying, output);
     for (std::size_t other = 0; other < x.size(); ++other) {
       output.check_apart_from(Argument(applying, x_names_[other].c_str(), x[other]));
     }
     for (std::size_t other = 0; other < k; ++other) {
       output.check_apart_from(Argument(applying, y_names_[other].c_str(), y[other]));
     }
-    for (const Summand& summand : summands) {
-      const Term<Scalar, Exec>& term = *summand.runner->term();
-      for (const TermField<Scalar, Exec>& field : term.in) {
-        output.check_apart_from(Argument(applying, "the state of a frozen input", field.state));
-      }
-      if (term.points) {
-        output.check_apart_from(Argument(applying, "the points", term.points->x));
-      }
+  }
+}
+
+template <class Scalar, class Exec>
+void OperatorImpl<Scalar, Exec>::check_output(const char* call, const Argument& output) const {
+  output.check_distinct();
+  for (const Summand& summand : summands) {
+    for (const TermField<Scalar, Exec>& field : summand.term().inputs) {
+      output.check_apart_from(Argument(call, "the state of a frozen input", field.state));
+    }
+    if (const auto& points = summand.term().points) {
+      output.check_apart_from(Argument(call, "the points", points->x));
     }
   }
+}
+
+template <class Scalar, class Exec>
+std::string OperatorImpl<Scalar, Exec>::sizes() const {
+  return text(list_of(input_sizes), " -> ", list_of(output_sizes));
 }
 
 template <class Scalar, class Exec>
@@ -89,28 +98,27 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
   check_update(applying, update);
   // All terms take the same vectors, so any that do not match are refused before the first runs.
   for (const Summand& summand : summands) {
-    const Term<Scalar, Exec>& term = *summand.runner->term();
+    const Term<Scalar, Exec>& term = summand.term();
     const auto vector = [&](const TermField<Scalar, Exec>& field, const std::string& name,
                             const auto& array) {
-      return checked_vector(applying, name.c_str(), array, *field.restriction,
-                            field.quantities.components);
+      return checked_vector(applying, name.c_str(), array, *field.restriction, field.components);
     };
     Vector<const Scalar> from[most_fields];
     Vector<Scalar> to[most_fields];
-    for (std::size_t k = 0, given = 0; k < term.in.size(); ++k) {
-      const TermField<Scalar, Exec>& field = term.in[k];
+    for (std::size_t k = 0, given = 0; k < term.inputs.size(); ++k) {
+      const TermField<Scalar, Exec>& field = term.inputs[k];
       from[k] = field.is_frozen() ? vector(field, field.name, field.state)
                                   : vector(field, x_names_[given], x[given]);
       given += field.is_frozen() ? 0 : 1;
     }
     for (std::size_t k = 0; k < y.size(); ++k) {
-      to[k] = vector(term.out[k], y_names_[k], y[k]);
+      to[k] = vector(term.outputs[k], y_names_[k], y[k]);
     }
     if (&summand == summands.data()) {
       check_apart(x, y);
       term.out[0].restriction->check_device(applying, exec);
     }
-    const TermVectors<Scalar> vectors{{from, term.in.size()}, {to, y.size()}};
+    const TermVectors<Scalar> vectors{{from, term.inputs.size()}, {to, y.size()}};
     if (summand.verifier) {
       summand.verifier->verify(exec, *summand.runner, vectors, update);
     } else {
@@ -122,12 +130,14 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
 
 template <class Scalar, class Exec>
 Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar, Exec>& given) {
-  const auto term = std::make_shared<const Term<Scalar, Exec>>(exec, given);
+  const auto term =
+      std::make_shared<const Term<Scalar, Exec>>(exec, given, check_fields(exec, given));
   // A check calls the physics again, which an operator that is always fused promises not to do.
   const bool verifies = term->fusion == Fusion::where_faster && wants_verification("make_operator");
   return sum_of<Scalar, Exec>(
       {{std::make_shared<const TermRunner<Scalar, Exec>>(exec, term, term->choose()),
-        verifies ? std::make_shared<const TermChecker<Scalar, Exec>>(exec, term) : nullptr}});
+        verifies ? std::make_shared<const TermChecker<Scalar, Exec>>(exec, term) : nullptr,
+        std::make_shared<TermMatrix<Scalar, Exec>>()}});
 }
 
 }  // namespace detail
@@ -167,13 +177,11 @@ Operator<Scalar, Exec> Operator<Scalar, Exec>::operator+(const Operator& other) 
   const char* const call = "Operator::operator+";
   if (input_sizes() != other.input_sizes() || output_sizes() != other.output_sizes()) {
     detail::refuse(call, "expected terms with the same unknowns x components in each field, got ",
-                   detail::list_of(input_sizes()), " -> ", detail::list_of(output_sizes()), " and ",
-                   detail::list_of(other.input_sizes()), " -> ",
-                   detail::list_of(other.output_sizes()));
+                   impl_->sizes(), " and ", other.impl_->sizes());
   }
   auto summands = impl_->summands;
-  summands[0].runner->term()->out[0].restriction->check_device(
-      call, other.impl_->summands[0].runner->term()->instance());
+  summands[0].term().out[0].restriction->check_device(call,
+                                                      other.impl_->summands[0].term().instance());
   summands.insert(summands.end(), other.impl_->summands.begin(), other.impl_->summands.end());
   return detail::sum_of<Scalar, Exec>(std::move(summands));
 }
@@ -199,6 +207,7 @@ void Operator<Scalar, Exec>::run(const Exec& exec, std::span<const detail::Array
       const Exec&, const detail::Definition<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
+SUMFACT_INSTANTIATE_CLASS(detail::OperatorImpl)
 SUMFACT_INSTANTIATE_CLASS(Operator)
 
 }  // namespace sumfact

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "operator/engine.hpp"
+#include "operator/outputs.hpp"
 
 namespace sumfact::detail {
 
@@ -33,9 +34,7 @@ class TermRunner {
   std::shared_ptr<const Term<Scalar, Exec>> term_;
   EngineKind kind_;
   TermEnginePointer<Scalar, Exec> engine_;
-
-  // For each output, its results as (comp, element, node) if they are summed in order.
-  std::vector<Kokkos::View<Scalar*, typename Exec::memory_space>> by_element_;
+  TermOutputs<Scalar, Exec> outputs_;
 };
 
 }  // namespace sumfact::detail

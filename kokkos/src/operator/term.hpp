@@ -5,28 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include <sumfact/detail/operator/definition.hpp>
-
 #include "geometry/impl.hpp"
-#include "restriction/impl.hpp"
+#include "operator/fields.hpp"
 
 namespace sumfact::detail {
-
-/// An input or an output.
-template <class Scalar, class Exec>
-struct TermField {
-  std::string name;  ///< As in "input 1".
-  std::shared_ptr<const BasisImpl<Scalar, Exec>> basis;
-  std::shared_ptr<const RestrictionImpl<Exec>> restriction;
-  Quantities quantities;
-  int first_plane;
-
-  // A frozen input has these.
-  Array<const Scalar> state;
-  std::shared_ptr<const void> state_owner;
-
-  bool is_frozen() const { return state_owner != nullptr; }
-};
 
 /// Consecutive elements, and where their points lie in planes.
 template <class Scalar, class Exec>
@@ -36,11 +18,16 @@ struct TermPart {
 };
 
 template <class Scalar, class Exec>
-class Term {
+class Term : public TermFields<Scalar, Exec> {
  public:
+  using TermFields<Scalar, Exec>::in;
+  using TermFields<Scalar, Exec>::out;
+  using TermFields<Scalar, Exec>::dispatcher;
+
   /// Throws std::invalid_argument. It allocates nothing on the device, and fences `exec` only to
-  /// compare the points of different bases, or to read the bounds of arbitrary ones.
-  Term(const Exec& exec, const Definition<Scalar, Exec>& definition);
+  /// read the bounds of arbitrary points.
+  Term(const Exec& exec, const Definition<Scalar, Exec>& definition,
+       TermFields<Scalar, Exec> fields);
 
   /// The fused kernel of a kind, which is empty if none serves.
   FusedInfo fused(EngineKind kind) const {
@@ -52,6 +39,12 @@ class Term {
 
   Description describe(EngineKind kind) const;
 
+  /// For a message.
+  std::string name_of_element(int element) const { return text("element ", element); }
+
+  /// The place of an input among the vectors of an apply, or -1 if it is frozen.
+  int place_in_x(int input) const;
+
   /// Where the points of an element start in planes that hold all elements.
   Index first_point(Index element) const;
 
@@ -61,8 +54,6 @@ class Term {
   /// An instance on its device, for calls that are given none.
   Exec instance() const { return other_device_.value_or(Exec()); }
 
-  std::vector<TermField<Scalar, Exec>> in;
-  std::vector<TermField<Scalar, Exec>> out;
   OperatorForm<Scalar> form;
   Fusion fusion;
   std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics;
@@ -71,11 +62,8 @@ class Term {
   std::vector<Index> bounds;  ///< Those of `points`, on the host.
 
  private:
-  void add_field(const Exec& exec, const AnyField<Scalar>& given);
-  void check_domain(const Exec& exec) const;
   void read_points(const Exec& exec);
 
-  const Dispatcher* dispatcher_ = nullptr;  // That of the basis whose path it follows.
   FusedInfo fused_[num_fused_kinds];
 
   // An instance may wrap a stream that the user destroys, so one is kept only where Kokkos's own is

@@ -22,6 +22,7 @@ struct RestrictionImpl {
   int nodes = 0;
   int unknowns = 0;
   bool one_to_one = false;  ///< Every unknown has exactly one element node.
+  bool repeats = false;     ///< Some element has an unknown at more than one node.
   View<int> indices;        ///< By element node, as FieldAccess has them.
 
   /// (comp, element node), as Signs has them. It is empty if all are 1, and has no index for the
@@ -53,6 +54,11 @@ struct RestrictionImpl {
             mask_components > 0 ? static_cast<Index>(indices.size()) : 0};
   }
 
+  template <class T>
+  FieldAccess<T> access(const Vector<T>& vector, ScatterMode mode = ScatterMode::atomic) const {
+    return {indices.data(), signs_by_node(), vector, nodes, mode};
+  }
+
   /// The unknown of each element node. Fences `exec`.
   std::vector<int> indices_on_host(const Exec& exec) const {
     std::vector<int> unmarked = to_host(exec, indices);
@@ -62,12 +68,19 @@ struct RestrictionImpl {
     return unmarked;
   }
 
-  // These two throw std::invalid_argument in the name of `call`.
+  // These throw std::invalid_argument in the name of `call`.
 
   void check_device(const char* call, const Exec& exec) const {
     if (device_of(exec) != device) {
       refuse(call, "expected exec to be on device ", device, " like the restriction, got device ",
              device_of(exec));
+    }
+  }
+
+  void check_nodes(const char* call, int of_basis) const {
+    if (elements > 0 && nodes != of_basis) {
+      refuse(call, "expected the restriction to have the ", of_basis,
+             " nodes of the basis in each element, got ", nodes);
     }
   }
 

@@ -134,8 +134,14 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
                               : detail::checked_indices(exec, indices.wide, on_host, num_unknowns);
   const detail::Rows rows(copy, num_unknowns);
   std::vector<Index> counts(rows.count());
-  for (const int unknown : copy) {
-    ++counts[rows.of(unknown)];
+  std::vector<int> last_elements(rows.count(), -1);
+  bool repeats = false;
+  for (int e = 0; e < extents[0]; ++e) {
+    for (Index node = e * extents[1]; node < (e + 1) * extents[1]; ++node) {
+      const Index row = rows.of(copy[node]);
+      ++counts[row];
+      repeats |= std::exchange(last_elements[row], e) == e;
+    }
   }
   const bool shared = std::any_of(counts.begin(), counts.end(), [](Index n) { return n > 1; });
 
@@ -144,6 +150,7 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
   made.elements = static_cast<int>(extents[0]);
   made.nodes = static_cast<int>(extents[1]);
   made.unknowns = static_cast<int>(num_unknowns);
+  made.repeats = repeats;
   made.one_to_one = !shared && std::ssize(copy) == num_unknowns;
   if (shared && scatter == Scatter::repeatable) {
     detail::transpose_indices(exec, copy, rows, counts, made);

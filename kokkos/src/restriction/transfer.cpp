@@ -19,6 +19,7 @@ struct TransferNodes {
   Index size;
   Index threads;
   int components;
+  const InVector* divisors;
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
     const int e = first_element;
@@ -34,6 +35,9 @@ struct TransferNodes {
       });
       if (field.has_signs()) {
         repeat<Burst>([&](int k) { values[k] = field.signed_value(e, c, node(k), values[k]); });
+      }
+      if (divisors != nullptr) {
+        repeat<Burst>([&](int k) { values[k] /= divisors[field.unknown_of(indices[k])]; });
       }
       repeat<Burst>([&](int k) {
         if (exists(k)) {
@@ -88,13 +92,14 @@ namespace {
 
 template <class Exec, class InVector, class InNodes>
 void transfer_nodes(const Exec& exec, const std::string& label, const FieldAccess<InVector>& field,
-                    const NodalArray<InNodes>& u, ElementRange range, int components) {
+                    const NodalArray<InNodes>& u, ElementRange range, int components,
+                    std::add_const_t<InVector>* divisors) {
   constexpr int burst = is_host<Exec> ? 1 : 4;
   const Index size = Index{range.count} * field.nodes;
   const Index threads = divide_up<Index>(size, burst);
-  launch_range(
-      exec, label, threads,
-      TransferNodes<burst, InVector, InNodes>{field, u, range.first, size, threads, components});
+  launch_range(exec, label, threads,
+               TransferNodes<burst, InVector, InNodes>{field, u, range.first, size, threads,
+                                                       components, divisors});
 }
 
 }  // namespace
@@ -105,25 +110,26 @@ FieldAccess<Scalar> NodeTransfer<Scalar, Exec>::begin_scatter(const Vector<Scala
   // A kernel can overwrite with plain stores if every unknown has exactly one node. Else it adds,
   // which takes atomics unless a single thread does all the work.
   if (update == Update::overwrite && restriction_.one_to_one) {
-    return access(y, ScatterMode::store);
+    return restriction_.access(y, ScatterMode::store);
   }
   if (update == Update::overwrite) {
     clear(y);
   }
-  return access(
+  return restriction_.access(
       y, is_host<Exec> && exec_.concurrency() == 1 ? ScatterMode::serial : ScatterMode::atomic);
 }
 
 template <class Scalar, class Exec>
 void NodeTransfer<Scalar, Exec>::gather(const FieldAccess<const Scalar>& x, ElementRange range,
-                                        const NodalArray<Scalar>& u) const {
-  transfer_nodes(exec_, label_, x, u, range, components_);
+                                        const NodalArray<Scalar>& u, const Scalar* divisors) const {
+  transfer_nodes(exec_, label_, x, u, range, components_, divisors);
 }
 
 template <class Scalar, class Exec>
 void NodeTransfer<Scalar, Exec>::scatter(const NodalArray<const Scalar>& u, ElementRange range,
-                                         const FieldAccess<Scalar>& y) const {
-  transfer_nodes(exec_, label_, y, u, range, components_);
+                                         const FieldAccess<Scalar>& y,
+                                         const Scalar* divisors) const {
+  transfer_nodes(exec_, label_, y, u, range, components_, divisors);
 }
 
 template <class Scalar, class Exec>

@@ -23,6 +23,8 @@ struct NodalArray {
     return {data, nodes, elements * nodes, 1, nodes};
   }
 
+  NodalArray<const T> as_input() const { return {data, element, component, node, nodes}; }
+
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index element_node, int c) const {
     const Index e = element == nodes * node ? 0 : element_node / nodes;  // Most need no division.
     return data[e * element + c * component + (element_node - e * nodes) * node];
@@ -34,6 +36,15 @@ struct ElementRange {
   int first;
   int count;
 };
+
+/// Of a vector that may have any number. Throws std::invalid_argument in the name of `call`.
+inline int components_of(const char* call, const Layout& vector) {
+  const Index components = vector.rank == 2 ? vector.extents[1] : 1;
+  if (components > std::numeric_limits<int>::max()) {
+    refuse(call, "expected fewer than 2^31 components, got ", components);
+  }
+  return static_cast<int>(components);
+}
 
 /// Checks that a vector has the extents (unknown, comp), and that the restriction's mask has as
 /// many components. Throws std::invalid_argument in the name of `call`.
@@ -61,19 +72,15 @@ class NodeTransfer {
                int components)
       : exec_(exec), label_(label), restriction_(restriction), components_(components) {}
 
-  template <class T>
-  FieldAccess<T> access(const Vector<T>& vector, ScatterMode mode = ScatterMode::atomic) const {
-    return {restriction_.indices.data(), restriction_.signs_by_node(), vector, restriction_.nodes,
-            mode};
-  }
-
   /// Clears y if that is needed, and says how a kernel is then to write to it.
   FieldAccess<Scalar> begin_scatter(const Vector<Scalar>& y, Update update) const;
 
-  void gather(const FieldAccess<const Scalar>& x, ElementRange range,
-              const NodalArray<Scalar>& u) const;
-  void scatter(const NodalArray<const Scalar>& u, ElementRange range,
-               const FieldAccess<Scalar>& y) const;
+  // These two divide each value by the entry that `divisors` has for its unknown, unless that is
+  // null.
+  void gather(const FieldAccess<const Scalar>& x, ElementRange range, const NodalArray<Scalar>& u,
+              const Scalar* divisors = nullptr) const;
+  void scatter(const NodalArray<const Scalar>& u, ElementRange range, const FieldAccess<Scalar>& y,
+               const Scalar* divisors = nullptr) const;
 
   /// The whole of a repeatable scatter, for a restriction that has rows.
   void sum_in_order(const NodalArray<const Scalar>& u, Signs signs, const Vector<Scalar>& y,

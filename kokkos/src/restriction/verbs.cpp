@@ -38,14 +38,6 @@ struct CountNodes {
 
 namespace {
 
-int components_of(const char* call, const Layout& vector) {
-  const Index components = vector.rank == 2 ? vector.extents[1] : 1;
-  if (components > std::numeric_limits<int>::max()) {
-    refuse(call, "expected fewer than 2^31 components, got ", components);
-  }
-  return static_cast<int>(components);
-}
-
 template <class Exec, class T>
 NodalArray<T> checked_nodes(const char* call, const Array<T>& u,
                             const RestrictionImpl<Exec>& restriction, int components) {
@@ -74,7 +66,7 @@ void RestrictionVerbs<Scalar, Exec>::gather(const Array<const Scalar>& x,
   restriction_.check_device(call, exec_);
   const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().gather, restriction_,
                                             components);
-  transfer.gather(transfer.access(from), {0, restriction_.elements}, to);
+  transfer.gather(restriction_.access(from), {0, restriction_.elements}, to);
 }
 
 template <class Scalar, class Exec>

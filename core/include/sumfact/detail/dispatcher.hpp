@@ -60,6 +60,13 @@ class Dispatcher {
   /// are forced to different paths.
   static const Dispatcher* stricter(const char* call, const Dispatcher* a, const Dispatcher* b);
 
+  /// The options that put a basis derived from this one on the same path. A mapping of the HIP path
+  /// is not passed on, since it may not serve other sizes.
+  Options derived_options() const {
+    return {is_forced_ || !wants_hip() ? path_ : Path::automatic,
+            mapping_ == Mapping::team ? mapping_ : Mapping::automatic};
+  }
+
   bool wants_hip() const { return path_ != Path::portable; }
   const std::string& reason() const { return reason_; }
   Mapping mapping() const { return mapping_; }

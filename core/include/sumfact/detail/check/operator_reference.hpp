@@ -16,8 +16,9 @@
 
 namespace sumfact::detail {
 
-/// One input or output, on the host.
+/// One subfield of an input or output, on the host.
 struct ReferenceField {
+  int vector;  ///< Among x, or among y. Consecutive subfields may share one.
   Oracle oracle;
   ElementSizes sizes;
   int unknowns;

@@ -26,6 +26,9 @@ struct Vector {
     return u * unknown + c * component;
   }
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index u, int c) const { return data[offset(u, c)]; }
+
+  /// One component, as a vector of its own.
+  Vector only(int c) const { return {data + c * component, unknown, 0}; }
 };
 
 /// How the result at a node gets into y.
@@ -44,6 +47,9 @@ inline constexpr int unshared_bit = std::numeric_limits<int>::min();
 struct Signs {
   const signed char* data;  ///< Null if all are 1.
   Index component;          ///< The stride, which is 0 unless a mask has components.
+
+  /// Those of one component.
+  Signs only(int c) const { return {data + c * component, 0}; }
 
   /// A constrained entry gives 0 even if it holds NaN.
   template <class Scalar>

@@ -134,9 +134,15 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
   }
 
   void apply_to_planes([[maybe_unused]] const Exec& exec, [[maybe_unused]] const std::string& label,
-                       [[maybe_unused]] const Planes<Scalar>& planes) const override {
+                       [[maybe_unused]] const Planes<Scalar>& planes,
+                       [[maybe_unused]] const Probes<Scalar>& probes) const override {
     if constexpr (!is_host<Exec>) {
-      launch_range(exec, label, planes.size, PlaneKernel<Physics>{physics_, planes});
+      if (probes.count == 0) {
+        launch_range(exec, label, planes.size, PlaneKernel<Physics, false>{physics_, planes, {}});
+      } else {
+        launch_range(exec, label, planes.size,
+                     PlaneKernel<Physics, true>{physics_, planes, probes});
+      }
     }
   }
 

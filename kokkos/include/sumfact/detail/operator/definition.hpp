@@ -58,7 +58,8 @@ class CompiledPhysics : public RowPhysics<Scalar> {
 
   /// For a GPU. A host has `apply_to_rows` in its place.
   virtual void apply_to_planes(const Exec& exec, const std::string& label,
-                               const Planes<Scalar>& planes) const = 0;
+                               const Planes<Scalar>& planes,
+                               const Probes<Scalar>& probes) const = 0;
 };
 
 /// The arguments of `make_operator`, which have not been checked yet.

@@ -1,5 +1,5 @@
 // The physics by itself: on rows of points for every engine of a host, and on planes in memory for
-// the unfused engine of a GPU.
+// the unfused engine, the diagonals and the matrices of a GPU.
 #pragma once
 
 #include <sumfact/detail/kernels/operator/physics.hpp>
@@ -52,29 +52,65 @@ struct Planes {
   Maps<Scalar> maps;
 };
 
-/// A thread for each point.
-template <class Physics>
+/// Several calls of the physics at each point, on given inputs. They find the matrix of a linear
+/// physics. Their outputs follow the planes of the inputs, one probe after another.
+template <class Scalar>
+struct Probes {
+  struct Input {
+    Scalar value;
+    bool is_set;  ///< Otherwise the input is frozen, and is read from its plane.
+  };
+
+  const Input* inputs = nullptr;  ///< (probe, plane)
+  int count = 0;
+  int input_planes = 0;
+  int output_planes = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION Input input(int probe, int plane) const {
+    return inputs[Index{probe} * input_planes + plane];
+  }
+
+  /// The plane in which an output of a probe lies.
+  KOKKOS_FORCEINLINE_FUNCTION Index response(int probe, int plane) const {
+    return input_planes + Index{probe} * output_planes + plane;
+  }
+};
+
+/// A thread for each point. Probing is another kernel, so that an apply pays nothing for it.
+template <class Physics, bool IsProbed>
 struct PlaneKernel {
   using Scalar = typename Physics::Scalar;
 
   Physics physics;
   Planes<Scalar> planes;
+  Probes<Scalar> probes;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index index) const {
     const typename Physics::Domain domain(planes.maps);
-    const auto at = [&](PointEntry entry) -> Scalar& {
-      return planes.data[entry.plane * planes.pitch + index];
-    };
     if constexpr (Physics::Domain::at_arbitrary_points) {
       const auto where = planes.cloud.locate(index);
       if (where.exists) {
         const int element = planes.first_element + planes.cloud.owner(index);
-        physics(domain.element(element).at(planes.first_point + where.point), at, at);
+        call(domain.element(element).at(planes.first_point + where.point), planes.data + index);
       }
     } else {
       const int k = quotient(static_cast<int>(index), planes.points);
       const int point = static_cast<int>(index) - k * planes.points;
-      physics(domain.element(planes.first_element + k).at(point), at, at);
+      call(domain.element(planes.first_element + k).at(point), planes.data + index);
+    }
+  }
+
+  template <class Place>
+  KOKKOS_FORCEINLINE_FUNCTION void call(const Place& place, Scalar* point) const {
+    for (int probe = 0; probe < (IsProbed ? probes.count : 1); ++probe) {
+      const auto read = [&](PointEntry entry) {
+        const bool is_set = IsProbed && probes.input(probe, entry.plane).is_set;
+        return is_set ? probes.input(probe, entry.plane).value : point[entry.plane * planes.pitch];
+      };
+      const auto write = [&](PointEntry entry) -> Scalar& {
+        return point[(IsProbed ? probes.response(probe, entry.plane) : entry.plane) * planes.pitch];
+      };
+      physics(place, read, write);
     }
   }
 };

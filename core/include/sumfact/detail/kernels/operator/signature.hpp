@@ -19,6 +19,9 @@ struct Quantities {
   bool values = false;
   bool gradients = false;
 
+  /// Whether it has the value (part 0) or a derivative.
+  SUMFACT_INLINE constexpr bool has(int part) const { return part == 0 ? values : gradients; }
+
   /// The planes of one component.
   SUMFACT_INLINE constexpr int parts(int dim) const {
     return (values ? 1 : 0) + (gradients ? dim : 0);

@@ -1,0 +1,71 @@
+#include "cg.hpp"
+
+#include <cmath>
+
+#include "vectors.hpp"
+
+namespace bakeoff {
+
+Kokkos::View<double*> invert_diagonal(const Problem& problem, const sumfact::Operator<double>& a) {
+  const Vector diagonal = zeros_like(problem.load);
+  a.diagonal(Exec(), diagonal);
+  const Kokkos::View<double*> inverse("inverse", diagonal.extent(0));
+  const auto on_boundary = problem.mesh.on_boundary;
+  const bool prescribed = !problem.mass;
+  Kokkos::parallel_for(
+      "bakeoff::jacobi", inverse.size(),
+      KOKKOS_LAMBDA(int i) { inverse(i) = prescribed && on_boundary(i) ? 0 : 1 / diagonal(i, 0); });
+  return inverse;
+}
+
+System::System(const Problem& problem)
+    : a(make_operator(problem)), inverse(invert_diagonal(problem, a)) {}
+
+CgHistory conjugate_gradients(const System& system, const Vector& r, const Vector& u,
+                              const CgSettings& settings) {
+  const Kokkos::View<double*> m = system.inverse;
+  const Vector p = zeros_like(u);
+  const Vector ap = zeros_like(u);
+  const Vector z = ap;  // Each is used up before the other is written.
+  const bool is_jacobi = !settings.precondition;
+
+  const double first = sum_over(
+      u, KOKKOS_LAMBDA(int i, int c) { return r(i, c) * m(i) * r(i, c); });
+  const double goal = settings.tolerance * settings.tolerance * first;
+  double residual = first;
+  double last_product = 0;
+  CgHistory history{};
+  while (residual > goal && std::ssize(history.steps) < settings.max_iterations) {
+    double product = residual;  // Of r and z.
+    if (!is_jacobi) {
+      settings.precondition(r, z);
+      product = sum_over(
+          u, KOKKOS_LAMBDA(int i, int c) { return r(i, c) * z(i, c); });
+    }
+    const double beta = history.steps.empty() ? 0 : product / last_product;
+    for_each_entry(
+        u, KOKKOS_LAMBDA(int i, int c) {
+          p(i, c) = (is_jacobi ? m(i) * r(i, c) : z(i, c)) + beta * p(i, c);
+        });
+    system.a.apply(Exec(), p, ap);
+    const double alpha =
+        product / sum_over(
+                      u, KOKKOS_LAMBDA(int i, int c) { return p(i, c) * ap(i, c); });
+    residual = sum_over(
+        u, KOKKOS_LAMBDA(int i, int c) {
+          u(i, c) += alpha * p(i, c);
+          r(i, c) -= alpha * ap(i, c);
+          return r(i, c) * m(i) * r(i, c);
+        });
+    last_product = product;
+    history.steps.push_back({alpha, beta});
+    if (settings.progress != nullptr && history.steps.size() % (is_jacobi ? 25 : 1) == 0) {
+      *settings.progress << "iteration " << history.steps.size() << ": residual "
+                         << std::sqrt(residual / first) << '\n';
+    }
+  }
+  history.converged = residual <= goal;
+  return history;
+}
+
+}  // namespace bakeoff

@@ -1,0 +1,228 @@
+// The members of an Operator that give its diagonal and its matrix, and the checks of their
+// arguments.
+#include <unistd.h>
+
+#include <iomanip>
+
+#include <sumfact/detail/kernels/team.hpp>
+
+#include "matrix/strips.hpp"
+#include "matrix/term_assembly.hpp"
+#include "matrix/term_diagonal.hpp"
+#include "operator/impl.hpp"
+
+namespace sumfact {
+namespace detail {
+
+/// Its strips run along the unknowns, and its rows are the components.
+template <class Scalar>
+struct PutVector {
+  const Scalar* from;
+  Vector<Scalar> to;
+  Update update;
+
+  template <class AnyStrip>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
+    for (int i = 0; i < strip.count; ++i) {
+      put(to(strip.start + i, static_cast<int>(strip.row)), from[strip.first + i], update);
+    }
+  }
+};
+
+namespace {
+
+/// The terms write to vectors of their own, since a later chunk may show that the physics is not
+/// linear, and the user's must then be untouched.
+template <class Scalar, class Exec>
+void write_diagonal(const Exec& exec, const char* call, const OperatorImpl<Scalar, Exec>& whole,
+                    const std::vector<DiagonalTarget<Scalar>>& targets, Update update) {
+  check_update(call, update);
+  whole.summands[0].term().out[0].restriction->check_device(call, exec);
+  std::vector<Kokkos::View<Scalar*, typename Exec::memory_space>> memory;
+  std::vector<DiagonalTarget<Scalar>> found = targets;
+  for (DiagonalTarget<Scalar>& target : found) {
+    for (std::size_t k = 0; k < target.y.size(); ++k) {
+      const VectorSize size = whole.output_sizes[k];
+      memory.push_back(
+          allocate<Scalar>(exec, "sumfact::diagonal", Index{size.unknowns} * size.components));
+      target.y[k] = {memory.back().data(), 1, size.unknowns};
+    }
+  }
+  for (const auto& summand : whole.summands) {
+    summand.matrix->diagonal.get(exec, summand.term())
+        .find(exec, call, found,
+              &summand == whole.summands.data() ? Update::overwrite : Update::add);
+  }
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    for (std::size_t k = 0; k < targets[t].y.size(); ++k) {
+      launch_strips(exec, whole.output_sizes[k].components, whole.output_sizes[k].unknowns,
+                    PutVector<Scalar>{found[t].y[k].data, targets[t].y[k], update});
+    }
+  }
+  fence(exec, "sumfact::diagonal");
+}
+
+/// The bytes of memory that an instance's device has in all.
+template <class Exec>
+double memory_of([[maybe_unused]] const Exec& exec) {
+  if constexpr (!is_host<Exec>) {
+#if defined(KOKKOS_ENABLE_CUDA)
+    return static_cast<double>(exec.cuda_device_prop().totalGlobalMem);
+#elif defined(KOKKOS_ENABLE_HIP)
+    return static_cast<double>(exec.hip_device_prop().totalGlobalMem);
+#endif
+  }
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+Index count_entries(const std::vector<VectorSize>& sizes) {
+  Index count = 0;
+  for (const VectorSize& size : sizes) {
+    count += Index{size.unknowns} * size.components;
+  }
+  return count;
+}
+
+/// The matrix of a sum has the entries of one term after those of another.
+template <class Scalar, class Exec>
+class Assembler {
+ public:
+  static constexpr const char* call = "Operator::assemble";
+
+  /// Refuses a matrix that is too large.
+  Assembler(const Exec& exec, const OperatorImpl<Scalar, Exec>& whole) : exec_(exec) {
+    whole.summands[0].term().out[0].restriction->check_device(call, exec);
+    double count = 0;
+    for (const auto& summand : whole.summands) {
+      terms_.push_back(&summand.matrix->assembly.get(exec, summand.term()));
+      count += terms_.back()->entries();
+    }
+    const double bytes = count * (sizeof(Scalar) + 2 * sizeof(std::int64_t));
+    if (bytes > memory_of(exec)) {
+      refuse(call, std::fixed, std::setprecision(0), "expected a matrix that fits the memory, got ",
+             count, " entries, which take ", std::setprecision(1), bytes / 1e9, " GB of ",
+             memory_of(exec) / 1e9, " GB");
+    }
+    entries_ = static_cast<Index>(count);
+  }
+
+  Index entries() const { return entries_; }
+
+  void require_linear() const {
+    for (const TermAssembly<Scalar, Exec>* const term : terms_) {
+      term->require_linear(exec_, call);
+    }
+  }
+
+  void write(Scalar* values, std::int64_t* rows, std::int64_t* columns) const {
+    Index first = 0;
+    for (const TermAssembly<Scalar, Exec>* const term : terms_) {
+      const Index in_pattern = rows == nullptr ? 0 : first;
+      term->write(exec_, values + first, rows + in_pattern, columns + in_pattern);
+      first += static_cast<Index>(term->entries());
+    }
+  }
+
+ private:
+  const Exec& exec_;
+  std::vector<const TermAssembly<Scalar, Exec>*> terms_;
+  Index entries_;
+};
+
+}  // namespace
+}  // namespace detail
+
+template <class Scalar, class Exec>
+void Operator<Scalar, Exec>::find_diagonal(const Exec& exec,
+                                           std::span<const detail::Array<Scalar>> d,
+                                           Update update) const {
+  const char* const call = "Operator::diagonal";
+  if (input_sizes() != output_sizes()) {
+    detail::refuse(call, "expected inputs and outputs with the same unknowns x components, got ",
+                   impl_->sizes());
+  }
+  if (d.size() != output_sizes().size()) {
+    detail::refuse(call, "expected ", output_sizes().size(),
+                   " vectors in d, one for each output, got ", d.size());
+  }
+  detail::DiagonalTarget<Scalar> target{detail::DiagonalTarget<Scalar>::own, {}};
+  for (std::size_t k = 0; k < d.size(); ++k) {
+    const std::string name = d.size() == 1 ? "d" : detail::text("d[", k, "]");
+    const auto& field = impl_->summands[0].term().outputs[k];
+    target.y.push_back(
+        detail::checked_vector(call, name.c_str(), d[k], *field.restriction, field.components));
+    const detail::Argument output(call, name.c_str(), d[k]);
+    impl_->check_output(call, output);
+    for (const detail::Array<Scalar>& earlier : d.first(k)) {
+      output.check_apart_from(detail::Argument(call, "another vector of d", earlier));
+    }
+  }
+  detail::write_diagonal(exec, call, *impl_, {target}, update);
+}
+
+template <class Scalar, class Exec>
+void Operator<Scalar, Exec>::find_blocks(const Exec& exec, const detail::Array<Scalar>& blocks,
+                                         Update update) const {
+  const char* const call = "Operator::block_diagonal";
+  if (input_sizes() != output_sizes() || output_sizes().size() != 1) {
+    detail::refuse(call,
+                   "expected one input and one output, with the same unknowns x components, got ",
+                   impl_->sizes());
+  }
+  const VectorSize size = output_sizes()[0];
+  const detail::Argument output(call, "blocks", blocks);
+  const auto strides = output.match(
+      {{"unknown", size.unknowns}, {"row", size.components}, {"column", size.components}});
+  impl_->check_output(call, output);
+  std::vector<detail::DiagonalTarget<Scalar>> targets;
+  for (int c = 0; c < size.components; ++c) {
+    const detail::Array<Scalar> column{blocks.data + c * strides[2],
+                                       {2, {size.unknowns, size.components}, strides}};
+    const auto& restriction = *impl_->summands[0].term().outputs[0].restriction;
+    targets.push_back(
+        {c, {detail::checked_vector(call, "blocks", column, restriction, size.components)}});
+  }
+  detail::write_diagonal(exec, call, *impl_, targets, update);
+}
+
+template <class Scalar, class Exec>
+Coo<Scalar, Exec> Operator<Scalar, Exec>::assemble(const Exec& exec) const {
+  const detail::Assembler<Scalar, Exec> assembler(exec, *impl_);
+  assembler.require_linear();
+  Coo<Scalar, Exec> matrix{
+      detail::allocate<std::int64_t>(exec, "sumfact::rows", assembler.entries()),
+      detail::allocate<std::int64_t>(exec, "sumfact::columns", assembler.entries()),
+      detail::allocate<Scalar>(exec, "sumfact::values", assembler.entries()),
+      detail::count_entries(output_sizes()), detail::count_entries(input_sizes())};
+  assembler.write(matrix.values.data(), matrix.rows.data(), matrix.columns.data());
+  return matrix;
+}
+
+template <class Scalar, class Exec>
+void Operator<Scalar, Exec>::assemble(const Exec& exec, const Coo<Scalar, Exec>& matrix) const {
+  const detail::Assembler<Scalar, Exec> assembler(exec, *impl_);
+  const detail::Index rows = detail::count_entries(output_sizes());
+  const detail::Index columns = detail::count_entries(input_sizes());
+  if (matrix.num_rows != rows || matrix.num_columns != columns ||
+      std::ssize(matrix.values) != assembler.entries()) {
+    detail::refuse(assembler.call, "expected this operator's matrix of ", rows, " x ", columns,
+                   " with ", assembler.entries(), " values, got one of ", matrix.num_rows, " x ",
+                   matrix.num_columns, " with ", matrix.values.size());
+  }
+  const auto values = detail::array_of<Scalar, Exec>(matrix.values);
+  impl_->check_output(assembler.call, detail::Argument(assembler.call, "the values", values));
+  assembler.require_linear();
+  assembler.write(values.data, nullptr, nullptr);
+}
+
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                                      \
+  template void Operator<Scalar, Exec>::find_diagonal(                                         \
+      const Exec&, std::span<const detail::Array<Scalar>>, Update) const;                      \
+  template void Operator<Scalar, Exec>::find_blocks(const Exec&, const detail::Array<Scalar>&, \
+                                                    Update) const;                             \
+  template Coo<Scalar, Exec> Operator<Scalar, Exec>::assemble(const Exec&) const;              \
+  template void Operator<Scalar, Exec>::assemble(const Exec&, const Coo<Scalar, Exec>&) const;
+SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
+#undef SUMFACT_INSTANTIATE
+
+}  // namespace sumfact

@@ -1,0 +1,46 @@
+// Launches the small kernels between the verbs of a diagonal or a matrix, which work entry by
+// entry.
+#pragma once
+
+#include <sumfact/detail/spaces.hpp>
+
+#include "labels.hpp"
+
+namespace sumfact::detail {
+
+/// The adjacent entries of a row that one thread takes. A host takes many, so that the loops over
+/// them vectorize, and a GPU one, so that its accesses coalesce.
+template <int Width>
+struct Strip {
+  static constexpr int width = Width;
+
+  Index row;
+  Index start;  ///< In its row.
+  Index first;  ///< Among the entries of all rows.
+  int count;
+};
+
+template <int Width, class Kernel>
+struct StripKernel {
+  Kernel kernel;
+  Index length;
+  Index strips;
+
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    const Index row = thread / strips;
+    const Index start = (thread - row * strips) * Width;
+    const int count = Width == 1 ? 1 : static_cast<int>(smaller<Index>(Width, length - start));
+    kernel(Strip<Width>{row, start, row * length + start, count});
+  }
+};
+
+/// Calls `kernel(strip)` on all of `rows` rows with `length` entries each.
+template <class Exec, class Kernel>
+void launch_strips(const Exec& exec, Index rows, Index length, const Kernel& kernel) {
+  constexpr int width = is_host<Exec> ? 128 : 1;
+  const Index strips = divide_up<Index>(length, width);
+  launch_range(exec, kernel_labels().matrix, rows * strips,
+               StripKernel<width, Kernel>{kernel, length, strips});
+}
+
+}  // namespace sumfact::detail

@@ -1,0 +1,215 @@
+#include "matrix/term_assembly.hpp"
+
+#include <algorithm>
+
+#include "matrix/strips.hpp"
+
+namespace sumfact::detail {
+
+/// Where the entries of a chunk's elements go. Each row and each column of an element has a
+/// *place*: one more than the number of unconstrained ones before it, times its sign. So a
+/// constrained one has place 0.
+struct Places {
+  int* places;          ///< (element, row or column)
+  int* counts;          ///< (element, 2): the unconstrained rows, and columns.
+  const Index* starts;  ///< The first entry of each element.
+  Index locals;
+
+  KOKKOS_FORCEINLINE_FUNCTION int& of(Index k, Index local) const {
+    return places[k * locals + local];
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static int rank(int place) { return larger(place, -place) - 1; }
+
+  /// The first entry of a column that is not constrained.
+  KOKKOS_FORCEINLINE_FUNCTION Index start(Index k, int column) const {
+    return starts[k] + Index{rank(column)} * counts[2 * k];
+  }
+};
+
+/// A Block, as a kernel has it.
+template <class Scalar>
+struct BlockAccess {
+  FieldAccess<const Scalar> field;
+  int components;
+  Index first_local;
+  Index first_global;
+
+  KOKKOS_FORCEINLINE_FUNCTION Index local(int c, Index node) const {
+    return first_local + Index{c} * field.nodes + node;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Index global(int e, int c, Index node) const {
+    return first_global + Index{field.unknown_of(field.locate(e, node))} * components + c;
+  }
+};
+
+/// Gives places to the rows (side 0) or columns (side 1) of a block, after those of the earlier
+/// ones.
+template <class Scalar>
+struct FindPlaces {
+  Places table;
+  BlockAccess<Scalar> block;
+  int first_element;
+  int side;
+  bool is_first;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    int count = is_first ? 0 : table.counts[2 * k + side];
+    for (int c = 0; c < block.components; ++c) {
+      for (int node = 0; node < block.field.nodes; ++node) {
+        const auto sign =
+            static_cast<int>(block.field.oriented(first_element + static_cast<int>(k), c, node, 1));
+        count += sign * sign;
+        table.of(k, block.local(c, node)) = sign * count;
+      }
+    }
+    table.counts[2 * k + side] = count;
+  }
+};
+
+/// Writes one column of each element, in the rows of a block. Its strips run along those rows'
+/// nodes.
+template <class Scalar>
+struct WriteColumn {
+  Places table;
+  BlockAccess<Scalar> rows;
+  BlockAccess<Scalar> columns;
+  int first_element;
+  int component;
+  int node;
+  NodalArray<Scalar> entries;
+  Scalar* values;
+  std::int64_t* row_numbers;  ///< Null if only values are written.
+  std::int64_t* column_numbers;
+
+  template <class AnyStrip>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
+    const int column = table.of(strip.row, columns.local(component, node));
+    const Index start = table.start(strip.row, column);
+    const int e = first_element + static_cast<int>(strip.row);
+    const Index column_number = columns.global(e, component, node);
+    for (int c = 0; column != 0 && c < rows.components; ++c) {
+      const int* const places = &table.of(strip.row, rows.local(c, strip.start));
+      const Scalar* const given = entries.data + c * entries.component + strip.first;
+      for (int i = 0; i < strip.count; ++i) {
+        if (places[i] == 0) {
+          continue;
+        }
+        const Index at = start + Places::rank(places[i]);
+        values[at] = (places[i] < 0) == (column < 0) ? given[i] : -given[i];
+        if (row_numbers != nullptr) {
+          row_numbers[at] = rows.global(e, c, strip.start + i);
+          column_numbers[at] = column_number;
+        }
+      }
+    }
+  }
+};
+
+namespace {
+
+/// Adds the unconstrained entries that a subfield has in each element to `counts`.
+template <class Scalar, class Exec>
+void count_unconstrained(const Exec& exec, const Subfield<Scalar, Exec>& field,
+                         std::vector<Index>& counts) {
+  const RestrictionImpl<Exec>& restriction = *field.restriction;
+  const std::vector<signed char> signs = to_host(exec, restriction.signs);
+  const int stored = larger(1, restriction.mask_components);
+  for (Index e = 0; e < restriction.elements; ++e) {
+    Index count = Index{stored} * restriction.nodes;
+    for (Index c = 0; c < stored && !signs.empty(); ++c) {
+      const signed char* const own =
+          signs.data() + (c * restriction.elements + e) * restriction.nodes;
+      count -= std::count(own, own + restriction.nodes, 0);
+    }
+    counts[e] += count * (field.quantities.components / stored);
+  }
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+TermAssembly<Scalar, Exec>::TermAssembly(const Exec& exec, const Term<Scalar, Exec>& term)
+    : term_(term) {
+  const auto add_blocks = [&](const auto& fields, const auto& subfields,
+                              std::vector<Block>& blocks) {
+    std::vector<Index> firsts{0};
+    for (const TermField<Scalar, Exec>& field : fields) {
+      const Index size = Index{field.restriction->unknowns} * field.components;
+      firsts.push_back(firsts.back() + (field.is_frozen() ? 0 : size));
+    }
+    std::vector<Index> counts(term.form.elements);
+    for (const Subfield<Scalar, Exec>& subfield : subfields) {
+      if (!fields[subfield.field].is_frozen()) {
+        blocks.push_back({&subfield, locals_, firsts[subfield.field]});
+        locals_ += Index{subfield.quantities.components} * subfield.basis->sizes().nodes;
+        count_unconstrained(exec, subfield, counts);
+      }
+    }
+    return counts;
+  };
+  const std::vector<Index> rows = add_blocks(term.outputs, term.out, rows_);
+  const std::vector<Index> columns = add_blocks(term.inputs, term.in, columns_);
+  constexpr double exact_counts = 0x1p53;
+  for (int e = 0; e < term.form.elements; ++e) {
+    starts_.push_back(static_cast<Index>(std::min(entries_, exact_counts)));
+    entries_ += static_cast<double>(rows[e]) * static_cast<double>(columns[e]);
+  }
+}
+
+template <class Scalar, class Exec>
+void TermAssembly<Scalar, Exec>::require_linear(const Exec& exec, const char* call) const {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
+    matrices.probe(exec, part);
+  }
+  matrices.require_linear(exec, call);
+}
+
+template <class Scalar, class Exec>
+void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::int64_t* rows,
+                                       std::int64_t* columns) const {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  Index most = 0;
+  for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
+    most = larger<Index>(most, part.planes.elements);
+  }
+  const auto starts = to_device(exec, "sumfact::places", starts_);
+  const auto places = allocate<int>(exec, "sumfact::places", most * (2 + locals_));
+  const auto access = [](const Block& block) {
+    return BlockAccess<Scalar>{block.field->restriction->access(Vector<const Scalar>{}),
+                               block.field->quantities.components, block.first_local,
+                               block.first_global};
+  };
+  for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
+    const int first = part.planes.first_element;
+    const Places table{places.data() + 2 * most, places.data(), starts.data() + first, locals_};
+    for (const auto& [side, blocks] : {std::pair{0, &rows_}, {1, &columns_}}) {
+      for (const Block& block : *blocks) {
+        launch_range(
+            exec, kernel_labels().matrix, part.planes.elements,
+            FindPlaces<Scalar>{table, access(block), first, side, &block == blocks->data()});
+      }
+    }
+    matrices.probe(exec, part);
+    for (const Block& input : columns_) {
+      for (int node = 0; node < input.field->basis->sizes().nodes; ++node) {
+        matrices.choose_node(exec, part, *input.field, node);
+        for (int c = 0; c < input.field->quantities.components; ++c) {
+          for (const Block& output : rows_) {
+            const auto entries = matrices.column(exec, part, *input.field, c, *output.field);
+            launch_strips(exec, part.planes.elements, entries.nodes,
+                          WriteColumn<Scalar>{table, access(output), access(input), first, c, node,
+                                              entries, values, rows, columns});
+          }
+        }
+      }
+    }
+  }
+  fence(exec, "sumfact::assemble");
+}
+
+SUMFACT_INSTANTIATE_CLASS(TermAssembly)
+
+}  // namespace sumfact::detail

@@ -1,0 +1,237 @@
+#include "matrix/term_diagonal.hpp"
+
+#include <algorithm>
+
+#include "matrix/strips.hpp"
+#include "operator/outputs.hpp"
+
+namespace sumfact::detail {
+
+/// Either plane may be null.
+template <class Scalar>
+struct AddPlanes {
+  const Scalar* a;
+  const Scalar* b;
+  Scalar* sum;
+
+  template <class AnyStrip>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
+    for (Index i = strip.first; i < strip.first + strip.count; ++i) {
+      sum[i] = (a == nullptr ? 0 : a[i]) + (b == nullptr ? 0 : b[i]);
+    }
+  }
+};
+
+/// Adds one component of some entries of each element's matrix to its diagonal, where their row and
+/// column have the same unknown. It applies the sign of the column, and the scatter that of the
+/// row.
+template <class Scalar>
+struct AddMatching {
+  static constexpr int own_node = -1;
+
+  const Scalar* entries;
+  Scalar* sums;
+  FieldAccess<const Scalar> rows;
+  FieldAccess<const Scalar> columns;
+  int first_element;
+  int node;  ///< Of the column, or `own_node` where each entry lies in the column of its row's
+             ///< node.
+  int component;
+
+  template <class AnyStrip>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
+    const int e = first_element + static_cast<int>(strip.row);
+    for (int i = 0; i < strip.count; ++i) {
+      const Index row = strip.start + i;
+      if (node == own_node ||
+          rows.unknown_of(rows.locate(e, row)) == rows.unknown_of(columns.locate(e, node))) {
+        sums[strip.first + i] +=
+            columns.oriented(e, component, node == own_node ? row : node, entries[strip.first + i]);
+      }
+    }
+  }
+};
+
+namespace {
+
+/// How the unknowns of two restrictions meet within elements.
+enum class Overlap { none, at_equal_nodes, anywhere };
+
+template <class Exec>
+Overlap overlap_of(const Exec& exec, const RestrictionImpl<Exec>& a,
+                   const RestrictionImpl<Exec>& b) {
+  const Overlap if_equal = a.repeats ? Overlap::anywhere : Overlap::at_equal_nodes;
+  if (a.indices.data() == b.indices.data()) {
+    return if_equal;
+  }
+  std::vector<int> first = a.indices_on_host(exec);
+  const std::vector<int> second = b.indices_on_host(exec);
+  if (first == second) {
+    return if_equal;
+  }
+  for (Index e = 0; e < a.elements; ++e) {
+    const auto own = std::span(first).subspan(e * a.nodes, a.nodes);
+    std::sort(own.begin(), own.end());
+    for (const int unknown : std::span(second).subspan(e * b.nodes, b.nodes)) {
+      if (std::binary_search(own.begin(), own.end(), unknown)) {
+        return Overlap::anywhere;
+      }
+    }
+  }
+  return Overlap::none;
+}
+
+template <class Scalar, class Exec>
+bool have_same_tables(const BasisImpl<Scalar, Exec>& a, const BasisImpl<Scalar, Exec>& b) {
+  return &a == &b ||
+         (!a.axes().empty() && std::equal(a.axes().begin(), a.axes().end(), b.axes().begin(),
+                                          b.axes().end(), same_functions));
+}
+
+/// Launches AddMatching for the rows of one component.
+template <class Scalar, class Exec>
+void add_matching(const Exec& exec, const Planes<Scalar>& planes,
+                  const Subfield<Scalar, Exec>& input, const Subfield<Scalar, Exec>& output,
+                  const NodalArray<Scalar>& entries, int row, int column, int node,
+                  const NodalArray<Scalar>& sums) {
+  const Vector<const Scalar> none{};
+  launch_strips(
+      exec, planes.elements, sums.nodes,
+      AddMatching<Scalar>{entries.data + row * entries.component, sums.data + row * sums.component,
+                          output.restriction->access(none), input.restriction->access(none),
+                          planes.first_element, node, column});
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Exec>& term)
+    : term_(term) {
+  for (const Field& output : term.out) {
+    for (const Field& input : term.in) {
+      const Overlap overlap = term.place_in_x(input.field) == output.field
+                                  ? overlap_of(exec, *input.restriction, *output.restriction)
+                                  : Overlap::none;
+      if (overlap == Overlap::none) {
+        continue;
+      }
+      couplings_.push_back({&input, &output, {}});
+      const BasisImpl<Scalar, Exec>& basis = *output.basis;
+      if (overlap == Overlap::anywhere || term.points || !have_same_tables(*input.basis, basis)) {
+        continue;
+      }
+      for (const ProductPlan& plan :
+           plan_products(basis.sizes().dim, input.quantities, output.quantities)) {
+        const auto derive = [&](const auto& tables) {
+          return derive_basis<Scalar>(exec, *term.dispatcher, product_tables(plan, tables));
+        };
+        couplings_.back().products.push_back({plan, basis.axes().empty()
+                                                        ? derive(*basis.make_oracle(exec).dense())
+                                                        : derive(basis.axes())});
+      }
+    }
+  }
+}
+
+template <class Scalar, class Exec>
+void TermDiagonal<Scalar, Exec>::add_products(const Exec& exec,
+                                              const ElementMatrices<Scalar, Exec>& matrices,
+                                              const Part& part, const Coupling& coupling,
+                                              int column, const NodalArray<Scalar>& sums) const {
+  const int dim = term_.form.signature.dim;
+  const Field& input = *coupling.input;
+  const Field& output = *coupling.output;
+  const int components = output.quantities.components;
+  const auto column_of = [=](int row) {
+    return column == DiagonalTarget<Scalar>::own ? row : column;
+  };
+  const auto entry = [&](int row, int from, int to) -> const Scalar* {
+    return input.quantities.has(from) && output.quantities.has(to)
+               ? matrices.entry(
+                     part, input.first_plane + input.quantities.plane(dim, column_of(row), from),
+                     output.first_plane + output.quantities.plane(dim, row, to))
+               : nullptr;
+  };
+  const NodalArray<Scalar> entries = matrices.work().nodal(part, sums.nodes);
+  Update update = Update::overwrite;
+  for (const auto& [plan, basis] : coupling.products) {
+    Scalar* plane = matrices.spare_planes(part);
+    for (int row = 0; row < components; ++row) {
+      for (const auto [a, b] : plan.pairs) {
+        launch_strips(
+            exec, 1, part.planes.size,
+            AddPlanes<Scalar>{entry(row, a, b), a == b ? nullptr : entry(row, b, a), plane});
+        plane += part.planes.pitch;
+      }
+    }
+    matrices.work().apply_verbs(
+        exec, part, *basis, {components, plan.has.values, plan.has.gradients}, Flow::transposed,
+        entries, matrices.spare_planes(part), std::exchange(update, Update::add));
+  }
+  for (int row = 0; row < components; ++row) {
+    add_matching(exec, part.planes, input, output, entries, row, column_of(row),
+                 AddMatching<Scalar>::own_node, sums);
+  }
+}
+
+template <class Scalar, class Exec>
+void TermDiagonal<Scalar, Exec>::add_columns(const Exec& exec,
+                                             const ElementMatrices<Scalar, Exec>& matrices,
+                                             const Part& part, const Coupling& coupling, int column,
+                                             const NodalArray<Scalar>& sums) const {
+  const Field& input = *coupling.input;
+  const Field& output = *coupling.output;
+  const int components = output.quantities.components;
+  const bool own = column == DiagonalTarget<Scalar>::own;
+  for (int node = 0; node < input.basis->sizes().nodes; ++node) {
+    matrices.choose_node(exec, part, input, node);
+    NodalArray<Scalar> entries{};
+    for (int row = 0; row < components; ++row) {
+      if (own || row == 0) {
+        entries = matrices.column(exec, part, input, own ? row : column, output);
+      }
+      add_matching(exec, part.planes, input, output, entries, row, own ? row : column, node, sums);
+    }
+  }
+}
+
+template <class Scalar, class Exec>
+void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
+                                      const std::vector<DiagonalTarget<Scalar>>& targets,
+                                      Update update) const {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  std::vector<TermOutputs<Scalar, Exec>> outputs;
+  std::vector<FieldAccess<Scalar>> accesses(targets.size() * term_.out.size());
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    outputs.emplace_back(exec, term_)
+        .begin(exec, targets[t].y, update, &accesses[t * term_.out.size()]);
+  }
+  for (const Part& part : matrices.work().parts()) {
+    matrices.probe(exec, part);
+    auto access = accesses.begin();
+    for (const DiagonalTarget<Scalar>& target : targets) {
+      for (const Field& output : term_.out) {
+        const int components = output.quantities.components;
+        const NodalArray<Scalar> sums = matrices.work().nodal(part, output.basis->sizes().nodes, 1);
+        matrices.work().clear(exec, sums.data, components * sums.component);
+        for (const Coupling& coupling : couplings_) {
+          if (coupling.output == &output && coupling.products.empty()) {
+            add_columns(exec, matrices, part, coupling, target.column, sums);
+          } else if (coupling.output == &output) {
+            add_products(exec, matrices, part, coupling, target.column, sums);
+          }
+        }
+        NodeTransfer<Scalar, Exec>(exec, kernel_labels().matrix, *output.restriction, components)
+            .scatter(sums.as_input(), {part.planes.first_element, part.planes.elements}, *access++);
+      }
+    }
+  }
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    outputs[t].finish(exec, targets[t].y, update);
+  }
+  matrices.require_linear(exec, call);
+}
+
+SUMFACT_INSTANTIATE_CLASS(TermDiagonal)
+
+}  // namespace sumfact::detail

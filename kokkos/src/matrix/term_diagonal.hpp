@@ -1,0 +1,65 @@
+// The diagonal of one term of an operator.
+#pragma once
+
+#include <sumfact/detail/matrix/products.hpp>
+
+#include "basis/derived.hpp"
+#include "matrix/element_matrices.hpp"
+
+namespace sumfact::detail {
+
+/// Where entries of the diagonal blocks go.
+template <class Scalar>
+struct DiagonalTarget {
+  /// Each row takes the entry in the column of this component, or with `own`, its diagonal entry.
+  static constexpr int own = -1;
+
+  int column;
+  std::vector<Vector<Scalar>> y;  ///< For each output.
+};
+
+/// It is made at an operator's first diagonal, and kept for the next.
+template <class Scalar, class Exec>
+class TermDiagonal {
+ public:
+  /// Allocates, fences `exec`, and may compile kernels. The term must outlive this.
+  TermDiagonal(const Exec& exec, const Term<Scalar, Exec>& term);
+
+  /// Throws std::invalid_argument in the name of `call` if the physics is not linear, but only
+  /// after it has written to the targets.
+  void find(const Exec& exec, const char* call, const std::vector<DiagonalTarget<Scalar>>& targets,
+            Update update) const;
+
+ private:
+  using Part = TermPart<Scalar, Exec>;
+  using Field = Subfield<Scalar, Exec>;
+
+  struct Product {
+    ProductPlan plan;
+    BasisPointer<Scalar, Exec> basis;
+  };
+
+  /// An input that has unknowns in common with an output, in some element.
+  struct Coupling {
+    const Field* input;
+    const Field* output;
+
+    /// If they have one basis, and each unknown at the same one node, these give the diagonal.
+    /// Otherwise this is empty, and the diagonal is picked from the columns of the element's
+    /// matrix.
+    std::vector<Product> products;
+  };
+
+  // These two add to `sums`, a nodal array of the output.
+  void add_products(const Exec& exec, const ElementMatrices<Scalar, Exec>& matrices,
+                    const Part& part, const Coupling& coupling, int column,
+                    const NodalArray<Scalar>& sums) const;
+  void add_columns(const Exec& exec, const ElementMatrices<Scalar, Exec>& matrices,
+                   const Part& part, const Coupling& coupling, int column,
+                   const NodalArray<Scalar>& sums) const;
+
+  const Term<Scalar, Exec>& term_;
+  std::vector<Coupling> couplings_;
+};
+
+}  // namespace sumfact::detail

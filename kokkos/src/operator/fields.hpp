@@ -1,0 +1,60 @@
+// The fields of an operator, once they are known to belong together and to their domain.
+#pragma once
+
+#include <vector>
+
+#include <sumfact/detail/operator/definition.hpp>
+
+#include "basis/impl.hpp"
+#include "restriction/impl.hpp"
+
+namespace sumfact::detail {
+
+/// An input or an output as the user gave it, which has one vector.
+template <class Scalar, class Exec>
+struct TermField {
+  std::string name;  ///< As in "input 1".
+  std::shared_ptr<const BasisImpl<Scalar, Exec>> basis;
+  std::shared_ptr<const RestrictionImpl<Exec>> restriction;
+  int components;  ///< Of its vector.
+
+  // A frozen input has these.
+  Array<const Scalar> state;
+  std::shared_ptr<const void> state_owner;
+
+  bool is_frozen() const { return state_owner != nullptr; }
+
+  Vector<const Scalar> state_vector() const {
+    return {state.data, static_cast<int>(state.layout.strides[0]), state.layout.strides[1]};
+  }
+};
+
+/// What an engine evaluates: some nodes of a field, in a basis of scalar functions. Most fields are
+/// one subfield. A field on a VectorBasis has one for each direction, and one on interior faces has
+/// those twice, for the two sides.
+template <class Scalar, class Exec>
+struct Subfield {
+  int field;  ///< Among the inputs, or among the outputs.
+  std::shared_ptr<const BasisImpl<Scalar, Exec>> basis;
+  std::shared_ptr<const RestrictionImpl<Exec>> restriction;
+  Quantities quantities;
+  int first_plane = 0;  ///< The Term sets it.
+};
+
+template <class Scalar, class Exec>
+struct TermFields {
+  std::vector<TermField<Scalar, Exec>> inputs;
+  std::vector<TermField<Scalar, Exec>> outputs;
+
+  // Their subfields, in the same order.
+  std::vector<Subfield<Scalar, Exec>> in;
+  std::vector<Subfield<Scalar, Exec>> out;
+
+  const Dispatcher* dispatcher = nullptr;  ///< That of the basis whose path the operator follows.
+};
+
+/// Throws std::invalid_argument. It fences `exec` only to compare the points of different bases.
+template <class Scalar, class Exec>
+TermFields<Scalar, Exec> check_fields(const Exec& exec, const Definition<Scalar, Exec>& definition);
+
+}  // namespace sumfact::detail

@@ -1,0 +1,13 @@
+// Calls a term's physics on planes in memory.
+#pragma once
+
+#include "operator/term.hpp"
+
+namespace sumfact::detail {
+
+/// With no probes, the outputs replace the inputs. Otherwise they lie as Probes says.
+template <class Scalar, class Exec>
+void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes,
+                   const Probes<Scalar>& probes = {});
+
+}  // namespace sumfact::detail

@@ -1,0 +1,157 @@
+#include "operator/work_space.hpp"
+
+#include <algorithm>
+
+#include "labels.hpp"
+#include "points/verbs.hpp"
+
+namespace sumfact::detail {
+namespace {
+
+/// The verb at arbitrary points that gives all that a field has.
+Op verb_of(const Quantities& field, Flow flow) {
+  const bool forward = flow == Flow::forward;
+  return !field.gradients ? (forward ? Op::interp : Op::interp_transpose)
+         : !field.values  ? (forward ? Op::grad : Op::grad_transpose)
+                          : (forward ? Op::interp_grad : Op::interp_grad_transpose);
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, Index planes,
+                                   int nodal_arrays, WorkBytes most)
+    : term_(term), planes_(planes), nodal_arrays_(nodal_arrays) {
+  for (const auto& [side, flow] :
+       {std::pair{&term.in, Flow::forward}, std::pair{&term.out, Flow::transposed}}) {
+    for (const Subfield<Scalar, Exec>& field : *side) {
+      element_nodes_ =
+          larger(element_nodes_, Index{field.quantities.components} * field.basis->sizes().nodes);
+      if (term.points) {  // The first use of a verb at points may compile it.
+        field.basis->at_points()->describe(verb_of(field.quantities, flow));
+      }
+    }
+  }
+  Index size = 0;
+  for (int first = 0, count = 0; first < term.form.elements; first += count) {
+    count = elements_that_fit(first, most.on(exec) / sizeof(Scalar));
+    parts_.push_back(term.part(exec, first, count));
+    parts_.back().planes.pitch = pitch_of(first, count);
+    size = larger(size, scalars_for(first, count));
+  }
+  memory_ = allocate<Scalar>(exec, "sumfact::work_space", size);
+  fence(exec, "sumfact::work_space");
+  for (Part& part : parts_) {
+    part.planes.data = memory_.data();
+  }
+}
+
+template <class Scalar, class Exec>
+Index WorkSpace<Scalar, Exec>::pitch_of(int first, int count) const {
+  constexpr Index alignment = 128 / sizeof(Scalar);  // A GPU's cache line.
+  return round_up(term_.first_point(first + count) - term_.first_point(first), alignment);
+}
+
+template <class Scalar, class Exec>
+Index WorkSpace<Scalar, Exec>::scalars_for(int first, int count) const {
+  return planes_ * pitch_of(first, count) + count * element_nodes_ * nodal_arrays_;
+}
+
+template <class Scalar, class Exec>
+int WorkSpace<Scalar, Exec>::elements_that_fit(int first, Index scalars) const {
+  const int rest = term_.form.elements - first;
+  int low = 1;
+  for (int high = rest; low < high;) {
+    const int middle = high - (high - low) / 2;
+    if (scalars_for(first, middle) <= scalars) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  // A host's verbs take elements in packs, of which the widest fills a cache line.
+  constexpr int pack = 64 / sizeof(Scalar);
+  return is_host<Exec> && low > pack && low < rest ? low / pack * pack : low;
+}
+
+template <class Scalar, class Exec>
+void WorkSpace<Scalar, Exec>::clear(const Exec& exec, Scalar* first, Index count) {
+  if constexpr (is_host<Exec>) {
+    fence(exec, "sumfact::work_space");
+    std::fill_n(first, count, Scalar{});
+  } else {
+    Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(first, count), 0);
+  }
+}
+
+template <class Scalar, class Exec>
+void WorkSpace<Scalar, Exec>::to_points(const Exec& exec, const Part& part,
+                                        const Subfield<Scalar, Exec>& input,
+                                        const FieldAccess<const Scalar>& x) const {
+  const NodalArray<Scalar> nodes = nodal(part, input.basis->sizes().nodes);
+  NodeTransfer<Scalar, Exec>(exec, kernel_labels().unfused_gather, *input.restriction,
+                             input.quantities.components)
+      .gather(x, {part.planes.first_element, part.planes.elements}, nodes);
+  apply_verbs(exec, part, *input.basis, input.quantities, Flow::forward, nodes,
+              plane(part, input.first_plane));
+}
+
+template <class Scalar, class Exec>
+Array<Scalar> WorkSpace<Scalar, Exec>::in_planes(const Planes<Scalar>& planes,
+                                                 const Quantities& has, Scalar* first,
+                                                 bool gradients) const {
+  const int dim = term_.form.signature.dim;
+  Array<Scalar> array{first + has.plane(dim, 0, gradients ? 1 : 0) * planes.pitch, {}};
+  const auto add_index = [&](Index extent, Index stride) {
+    array.layout.extents[array.layout.rank] = extent;
+    array.layout.strides[array.layout.rank++] = stride;
+  };
+  const bool ragged = term_.points && !planes.cloud.padded();
+  const Index slots = term_.points ? planes.cloud.slots : planes.points;
+  ragged ? add_index(planes.size, 1) : add_index(planes.elements, slots);
+  add_index(has.components, has.parts(dim) * planes.pitch);
+  if (gradients) {
+    add_index(dim, planes.pitch);
+  }
+  if (!ragged) {
+    add_index(slots, 1);
+  }
+  return array;
+}
+
+template <class Scalar, class Exec>
+void WorkSpace<Scalar, Exec>::apply_verbs(const Exec& exec, const Part& part,
+                                          const BasisImpl<Scalar, Exec>& basis,
+                                          const Quantities& has, Flow flow,
+                                          const NodalArray<Scalar>& nodes, Scalar* planes,
+                                          Update update) const {
+  const Array<Scalar> u{nodes.data,
+                        {3,
+                         {part.planes.elements, has.components, nodes.nodes},
+                         {nodes.element, nodes.component, 1}}};
+  const auto as_input = [](const Array<Scalar>& array) {
+    return Array<const Scalar>{array.data, array.layout};
+  };
+  const Array<Scalar> values =
+      has.values ? in_planes(part.planes, has, planes, false) : Array<Scalar>{};
+  const Array<Scalar> gradients =
+      has.gradients ? in_planes(part.planes, has, planes, true) : Array<Scalar>{};
+  if (term_.points) {
+    return basis.at_points()->apply(exec, verb_of(has, flow), *part.points,
+                                    {as_input(u), as_input(values), as_input(gradients)}, update);
+  }
+  for (const Array<Scalar>* const at_points : {&values, &gradients}) {
+    const bool is_gradient = at_points == &gradients;
+    const Op op = verb_of({1, !is_gradient, is_gradient}, flow);
+    if (at_points->layout.rank > 0 && flow == Flow::forward) {
+      basis.apply(exec, op, as_input(u), *at_points, Update::overwrite);
+    } else if (at_points->layout.rank > 0) {
+      basis.apply(exec, op, as_input(*at_points), u,
+                  is_gradient && has.values ? Update::add : update);
+    }
+  }
+}
+
+SUMFACT_INSTANTIATE_CLASS(WorkSpace)
+
+}  // namespace sumfact::detail

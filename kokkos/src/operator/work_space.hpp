@@ -1,0 +1,80 @@
+// The memory in which a term is evaluated step by step, for one chunk of elements after another.
+// The unfused engine applies it so, and diagonals and matrices are found so.
+#pragma once
+
+#include "operator/term.hpp"
+#include "restriction/transfer.hpp"
+
+namespace sumfact::detail {
+
+/// A work space takes at most this much, unless a single element needs more. A GPU is fastest with
+/// few large chunks, and a host's core with chunks that stay in its cache.
+struct WorkBytes {
+  Index on_a_gpu;
+  Index for_each_thread;
+
+  template <class Exec>
+  Index on(const Exec& exec) const {
+    return is_host<Exec> ? for_each_thread * exec.concurrency() : on_a_gpu;
+  }
+};
+
+inline constexpr WorkBytes unfused_bytes{.on_a_gpu = 1 << 29, .for_each_thread = 1 << 19};
+
+/// It holds planes, each with one scalar for every point of a chunk, and then arrays that each have
+/// room for the nodes of any one subfield.
+template <class Scalar, class Exec>
+class WorkSpace {
+ public:
+  using Part = TermPart<Scalar, Exec>;
+
+  /// Allocates and fences `exec`. The term must outlive this.
+  WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, Index planes, int nodal_arrays,
+            WorkBytes most);
+
+  const std::vector<Part>& parts() const { return parts_; }
+
+  static Scalar* plane(const Part& part, Index number) {
+    return part.planes.data + number * part.planes.pitch;
+  }
+
+  /// One of the nodal arrays, with `nodes` nodes in an element.
+  NodalArray<Scalar> nodal(const Part& part, int nodes, int number = 0) const {
+    return NodalArray<Scalar>::packed(
+        plane(part, planes_) + number * element_nodes_ * part.planes.elements, part.planes.elements,
+        nodes);
+  }
+
+  /// Sets `count` scalars of this work space to zero.
+  static void clear(const Exec& exec, Scalar* first, Index count);
+
+  /// Gathers an input into the first nodal array, and evaluates it in its planes.
+  void to_points(const Exec& exec, const Part& part, const Subfield<Scalar, Exec>& input,
+                 const FieldAccess<const Scalar>& x) const;
+
+  /// Runs the verbs of a basis between nodes and the planes of `has`, which start at `planes`.
+  /// `update` applies to the nodes.
+  void apply_verbs(const Exec& exec, const Part& part, const BasisImpl<Scalar, Exec>& basis,
+                   const Quantities& has, Flow flow, const NodalArray<Scalar>& nodes,
+                   Scalar* planes, Update update = Update::overwrite) const;
+
+ private:
+  Index pitch_of(int first, int count) const;
+  Index scalars_for(int first, int count) const;
+
+  /// The most elements from `first` on whose work space fits, and at least one.
+  int elements_that_fit(int first, Index scalars) const;
+
+  /// Values or gradients in planes, as the array that a verb takes.
+  Array<Scalar> in_planes(const Planes<Scalar>& planes, const Quantities& has, Scalar* first,
+                          bool gradients) const;
+
+  const Term<Scalar, Exec>& term_;
+  Index planes_;
+  int nodal_arrays_;
+  Index element_nodes_ = 0;  // The most nodal values that one subfield has in an element.
+  std::vector<Part> parts_;
+  Kokkos::View<Scalar*, typename Exec::memory_space> memory_;
+};
+
+}  // namespace sumfact::detail

@@ -1,0 +1,161 @@
+// A Transfer is a gather, a verb and a scatter, for one component and one chunk of elements after
+// another. The verb is that of a basis whose points are the fine nodes.
+#include <sumfact/transfer.hpp>
+
+#include <sumfact/detail/transfer/tables.hpp>
+
+#include "basis/derived.hpp"
+#include "basis/same_points.hpp"
+#include "operator/work_space.hpp"
+#include "restriction/scatterer.hpp"
+
+namespace sumfact {
+namespace detail {
+
+template <class Scalar, class Exec>
+class TransferImpl {
+  using Basis = BasisImpl<Scalar, Exec>;
+  using RestrictionPointer = std::shared_ptr<const RestrictionImpl<Exec>>;
+  using View = Kokkos::View<Scalar*, typename Exec::memory_space>;
+
+  static constexpr const char* making = "Transfer";
+
+ public:
+  TransferImpl(const Exec& exec, const Basis& coarse_basis, const RestrictionPointer& coarse,
+               const Basis& fine_basis, const RestrictionPointer& fine)
+      : coarse_(exec, "coarse", coarse_basis, coarse), fine_(exec, "fine", fine_basis, fine) {
+    if (coarse->elements != fine->elements) {
+      refuse(making, "expected restrictions with the same elements, got ", coarse->elements,
+             " coarse and ", fine->elements, " fine ones");
+    }
+    basis_ = interpolation(exec, coarse_basis, fine_basis);
+    const Index nodes = Index{coarse_.nodes} + fine_.nodes;
+    const Index fitting = unfused_bytes.on(exec) / sizeof(Scalar) / nodes;
+    chunk_ = static_cast<int>(larger<Index>(1, smaller<Index>(fitting, fine->elements)));
+    work_ = allocate<Scalar>(exec, "sumfact::work_space", chunk_ * nodes);
+    multiplicity_ = allocate<Scalar>(exec, "sumfact::multiplicity", fine->unknowns);
+    RestrictionVerbs<Scalar, Exec>(exec, *fine).multiplicity(array_of<Scalar, Exec>(multiplicity_));
+    fine_.divisors = multiplicity_.data();
+    fence(exec, "sumfact::Transfer");
+  }
+
+  const Basis& basis() const { return *basis_; }
+
+  void run(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
+           Update update) const {
+    const bool forward = op == Op::interp;
+    const char* const call = forward ? "Transfer::apply" : "Transfer::apply_transpose";
+    const Level& from = forward ? coarse_ : fine_;
+    const Level& to = forward ? fine_ : coarse_;
+    const int components = components_of(call, in.layout);
+    const Vector<const Scalar> x =
+        checked_vector(call, from.name, in, *from.restriction, components);
+    const Vector<Scalar> y = checked_vector(call, to.name, out, *to.restriction, components);
+    const Argument output(call, to.name, out);
+    output.check_distinct();
+    output.check_apart_from(Argument(call, from.name, in));
+    check_update(call, update);
+    to.restriction->check_device(call, exec);
+
+    for (int c = 0; c < components; ++c) {
+      auto reading = from.restriction->access(x.only(c));
+      auto writing = to.scatterer.begin(exec, y.only(c), update);
+      reading.signs = reading.signs.only(c);
+      writing.signs = writing.signs.only(c);
+      for (Index first = 0; first < to.restriction->elements; first += chunk_) {
+        const Index count = smaller<Index>(chunk_, to.restriction->elements - first);
+        const ElementRange range{static_cast<int>(first), static_cast<int>(count)};
+        const auto given = NodalArray<Scalar>::packed(work_.data(), count, from.nodes);
+        const auto found =
+            NodalArray<Scalar>::packed(given.data + given.component, count, to.nodes);
+        from.transfer(exec).gather(reading, range, given, from.divisors);
+        basis_->apply(exec, op, {given.data, {2, {count, from.nodes}, {from.nodes, 1}}},
+                      {found.data, {2, {count, to.nodes}, {to.nodes, 1}}}, Update::overwrite);
+        to.transfer(exec).scatter(found.as_input(), range, writing, to.divisors);
+      }
+      to.scatterer.finish(exec, y.only(c), update);
+    }
+  }
+
+ private:
+  struct Level {
+    Level(const Exec& exec, const char* which, const Basis& basis, const RestrictionPointer& given)
+        : name(which),
+          nodes(basis.sizes().nodes),
+          restriction(given),
+          scatterer(exec, kernel_labels().transfer, *given, 1) {
+      const std::string call = text(making, ": the ", name, " space");
+      given->check_nodes(call.c_str(), nodes);
+      given->check_device(call.c_str(), exec);
+      basis.dispatcher().check_device(call.c_str(), "exec", device_of(exec));
+    }
+
+    NodeTransfer<Scalar, Exec> transfer(const Exec& exec) const {
+      return {exec, kernel_labels().transfer, *restriction, 1};
+    }
+
+    const char* name;
+    int nodes;
+    RestrictionPointer restriction;
+    Scatterer<Scalar, Exec> scatterer;
+    const Scalar* divisors = nullptr;  // For each unknown, if the level takes means.
+  };
+
+  static BasisPointer<Scalar, Exec> interpolation(const Exec& exec, const Basis& coarse,
+                                                  const Basis& fine) {
+    if (coarse.sizes().dim != fine.sizes().dim) {
+      refuse(making, "expected bases of one dimension, got ", coarse.sizes().dim, " and ",
+             fine.sizes().dim);
+    }
+    if (coarse.axes().empty() != fine.axes().empty()) {
+      refuse(making, "expected two tensor bases or two dense ones, got one of each");
+    }
+    const Dispatcher& rule =
+        *Dispatcher::stricter(making, &coarse.dispatcher(), &fine.dispatcher());
+    if (!fine.axes().empty()) {
+      return derive_basis<Scalar>(exec, rule, transfer_tables(coarse.axes(), fine.axes()));
+    }
+    if (const std::string difference = difference_in_points(exec, fine, coarse);
+        !difference.empty()) {
+      refuse(making, "expected the coarse dense basis to have the points of the fine one, got ",
+             difference);
+    }
+    return derive_basis<Scalar>(
+        exec, rule,
+        transfer_tables(*coarse.make_oracle(exec).dense(), *fine.make_oracle(exec).dense(),
+                        std::numeric_limits<Scalar>::epsilon()));
+  }
+
+  Level coarse_;
+  Level fine_;
+  BasisPointer<Scalar, Exec> basis_;
+  int chunk_ = 1;  // In elements.
+  View work_;
+  View multiplicity_;
+};
+
+}  // namespace detail
+
+template <class Scalar, class Exec>
+Transfer<Scalar, Exec>::Transfer(const Exec& exec, const BasisVerbs<Scalar, Exec>& coarse_basis,
+                                 const Restriction<Exec>& coarse_restriction,
+                                 const BasisVerbs<Scalar, Exec>& fine_basis,
+                                 const Restriction<Exec>& fine_restriction)
+    : impl_(std::make_shared<const detail::TransferImpl<Scalar, Exec>>(
+          exec, *detail::SharedState::of(coarse_basis), detail::SharedState::of(coarse_restriction),
+          *detail::SharedState::of(fine_basis), detail::SharedState::of(fine_restriction))) {}
+
+template <class Scalar, class Exec>
+Description Transfer<Scalar, Exec>::describe() const {
+  return impl_->basis().describe(Op::interp, detail::Order::entries);
+}
+
+template <class Scalar, class Exec>
+void Transfer<Scalar, Exec>::run(const Exec& exec, Op op, const detail::Array<const Scalar>& in,
+                                 const detail::Array<Scalar>& out, Update update) const {
+  impl_->run(exec, op, in, out, update);
+}
+
+SUMFACT_INSTANTIATE_CLASS(Transfer)
+
+}  // namespace sumfact
