@@ -1,4 +1,4 @@
-// The operators of the bake-off problems, alone.
+// The operators of the bake-off problems, and what a solver needs of them.
 #include <cmath>
 
 #include "bakeoff/problem.hpp"
@@ -8,17 +8,45 @@ namespace bench {
 namespace {
 
 using Variant = OperatorEntrant::Variant;
+using Task = OperatorCase::Task;
 
-/// As many along an axis as make the bytes of an apply `call_bytes`.
-int cells_for(int number, int degree) {
+/// As many along an axis as make the bytes of an apply `call_bytes`, or those of a matrix's values.
+int cells_for(int number, int degree, Task task) {
+  if (task == Task::assemble) {
+    return static_cast<int>(std::cbrt(call_bytes / 8.0 / std::pow(degree + 1, 6)));
+  }
   const double points = std::pow(degree + (number <= 4 ? 2 : 1), 3);
   const double element = 8 * (number <= 2 ? 1 : 6) * points + 4 * std::pow(degree + 1, 3) +
                          16 * (number % 2 == 0 ? 3 : 1) * std::pow(degree, 3);
   return static_cast<int>(std::lround(std::cbrt(call_bytes / element)));
 }
 
-void run(benchmark::State& state, int number, int degree, const OperatorEntrant& entrant) try {
-  const bakeoff::Problem problem(number, degree, cells_for(number, degree),
+/// An assembly is timed as new values in a pattern that exists.
+Call call_of(const OperatorCase& c, const bakeoff::Problem& problem,
+             const sumfact::Operator<double>& a, sumfact::Path path) {
+  const Space& space = c.spaces[0];
+  if (c.task == Task::apply) {
+    return [=] { a.apply(Exec(), space.x, space.y); };
+  }
+  if (c.task == Task::diagonal) {
+    return [=] { a.diagonal(Exec(), space.y); };
+  }
+  if (c.task == Task::assemble) {
+    return [a, matrix = a.assemble(Exec())] { a.assemble(Exec(), matrix); };
+  }
+  const bakeoff::Problem coarse(problem.number, (problem.mesh.degree + 1) / 2, problem.mesh.cells,
+                                sumfact::Scatter::atomic, path);
+  const sumfact::Transfer<double> up(Exec(), coarse.basis, coarse.restriction, problem.basis,
+                                     problem.restriction);
+  if (c.task == Task::prolong) {
+    return [=, x = coarse.load] { up.apply(Exec(), x, space.y); };
+  }
+  return [=, y = coarse.load] { up.apply_transpose(Exec(), space.x, y); };
+}
+
+void run(benchmark::State& state, int number, int degree, Task task,
+         const OperatorEntrant& entrant) try {
+  const bakeoff::Problem problem(number, degree, cells_for(number, degree, task),
                                  entrant.variant == Variant::repeatable
                                      ? sumfact::Scatter::repeatable
                                      : sumfact::Scatter::atomic,
@@ -26,6 +54,7 @@ void run(benchmark::State& state, int number, int degree, const OperatorEntrant&
   OperatorCase c{problem.mass ? OperatorCase::Physics::mass : OperatorCase::Physics::poisson,
                  problem.basis.axis(0).num_points(), problem.factors};
   c.collocated = number > 4;
+  c.task = task;
   std::size_t used = 0;
   c.add_space(degree + 1,
               Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), problem.mesh.indices),
@@ -37,7 +66,7 @@ void run(benchmark::State& state, int number, int degree, const OperatorEntrant&
                                                          ? bakeoff::Form::one_basis
                                                          : bakeoff::Form::fields);
   const auto a = entrant.variant == Variant::unfused ? fused.unfused() : fused;
-  c.time(state, [&] { a.apply(Exec(), c.spaces[0].x, c.spaces[0].y); });
+  c.time(state, call_of(c, problem, a, entrant.path));
 } catch (const sumfact::Unavailable& error) {
   state.SkipWithError(error.what());
 }
@@ -46,11 +75,12 @@ void run(benchmark::State& state, int number, int degree, const OperatorEntrant&
 
 void add_bakeoff() {
   const auto add_degrees = [](const std::string& family, int number, int lowest, int highest,
-                              const std::vector<OperatorEntrant>& entrants) {
+                              const std::vector<OperatorEntrant>& entrants,
+                              Task task = Task::apply) {
     for (int degree = lowest; degree <= highest; ++degree) {
       for (const OperatorEntrant& entrant : entrants) {
         add(family + "/degree-" + std::to_string(degree) + "/operator/" + entrant.name,
-            [=](benchmark::State& state) { run(state, number, degree, entrant); });
+            [=](benchmark::State& state) { run(state, number, degree, task, entrant); });
       }
     }
   };
@@ -59,6 +89,12 @@ void add_bakeoff() {
     add_degrees("bp" + std::to_string(number), number, 1, 8, all);
   }
   add_degrees("bp3-high", 3, 9, 15, operator_entrants({Variant::unfused}));
+  auto plain = operator_entrants({});
+  add_degrees("bp3-diagonal", 3, 1, 8, plain, Task::diagonal);
+  add_degrees("bp3-assemble", 3, 1, 4, plain, Task::assemble);
+  std::erase_if(plain, [](const OperatorEntrant& entrant) { return entrant.libceed != nullptr; });
+  add_degrees("bp3-prolong", 3, 2, 8, plain, Task::prolong);
+  add_degrees("bp3-restrict", 3, 2, 8, plain, Task::coarsen);
 }
 
 }  // namespace bench

@@ -9,6 +9,8 @@ namespace bench {
 namespace {
 
 class CeedCall {
+  using Task = OperatorCase::Task;
+
  public:
   CeedCall(const CeedBackend& ceed, const OperatorCase& c) : ceed_(ceed), c_(c) {
     const Owned<CeedElemRestriction> data =
@@ -27,10 +29,19 @@ class CeedCall {
     if (c.spaces.size() > 1) {
       add_space(c.spaces[1], size, "p", "r");
     }
+    if (c.task == Task::assemble) {
+      const std::size_t nodes = c.spaces[0].indices.extent(1);
+      y_ = ceed.vector(c.elements() * nodes * nodes);
+    }
   }
 
   void operator()() const {
-    ceed_.check(CeedOperatorApply(operator_.get(), x_.get(), y_.get(), CEED_REQUEST_IMMEDIATE));
+    CeedOperator a = operator_.get();
+    ceed_.check(c_.task == Task::diagonal
+                    ? CeedOperatorLinearAssembleDiagonal(a, y_.get(), CEED_REQUEST_IMMEDIATE)
+                : c_.task == Task::assemble
+                    ? CeedOperatorLinearAssemble(a, y_.get())
+                    : CeedOperatorApply(a, x_.get(), y_.get(), CEED_REQUEST_IMMEDIATE));
   }
 
  private:

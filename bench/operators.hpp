@@ -23,6 +23,9 @@ struct Space {
 struct OperatorCase {
   enum class Physics { mass, poisson, stokes };
 
+  /// What is timed. The last two go from and to half the degree, and only sumfact runs them.
+  enum class Task { apply, diagonal, assemble, prolong, coarsen };
+
   Physics physics;
   int q;  ///< The points of an axis, or of a whole dense element.
   Kokkos::View<double***, Kokkos::LayoutRight> data;  ///< (elem, entry, point)
@@ -30,6 +33,7 @@ struct OperatorCase {
   bool dense = false;
   bool collocated = false;
   Kokkos::View<double**, Kokkos::LayoutRight> points{};  ///< (point, dir), if they are arbitrary.
+  Task task = Task::apply;
 
   int elements() const { return data.extent_int(0); }
 

@@ -90,6 +90,17 @@ def print_bakeoff(results: Results) -> None:
         print_table("Fused operators", ["problem", "", *degrees], rows)
 
 
+def print_solving(results: Results) -> None:
+    """These run on the meshes of BP3 and count its bytes, so a ratio of shares is a number of applies."""
+    applies = results.get("bp3", {}).get("hip") or results.get("bp3", {}).get("portable", {})
+    rows = [[name, contender, *(f"{run['share'] / runs[case]['share']:.2g}" if case in runs else ""
+                                for case, run in applies.items())]
+            for name in ("bp3-diagonal", "bp3-prolong", "bp3-restrict")
+            for contender, runs in results.get(name, {}).items() if "-" not in contender]
+    if applies and rows:
+        print_table("Time in applies of BP3", ["family", "", *(degree for degree, _ in applies)], rows)
+
+
 def plot(results: Results, path: pathlib.Path) -> None:
     from matplotlib import pyplot  # Only a plot needs it.
 
@@ -121,5 +132,6 @@ if __name__ == "__main__":
     print_layouts(all_results)
     print_points(all_results)
     print_bakeoff(all_results)
+    print_solving(all_results)
     if arguments.plot:
         plot(all_results, arguments.plot)
