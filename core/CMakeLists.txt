@@ -10,6 +10,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/basis/interval.cpp
   src/basis/quadrature.cpp
   src/basis/tensor_tables.cpp
+  src/basis/vector_tables.cpp
   src/check/call.cpp
   src/check/operator_reference.cpp
   src/check/oracle.cpp
@@ -18,6 +19,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/check/report.cpp
   src/check/tolerance.cpp
   src/dispatcher.cpp
+  src/faces/turn.cpp
   src/matrix/products.cpp
   src/operator/basis.cpp
   src/operator/form.cpp

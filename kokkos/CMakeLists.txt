@@ -4,6 +4,7 @@ set(front
   src/basis/dense_basis.cpp
   src/basis/impl.cpp
   src/basis/tensor_basis.cpp
+  src/basis/vector_basis.cpp
   src/basis/verbs.cpp
   src/check/cross_check.cpp
   src/check/verifier.cpp
@@ -11,6 +12,8 @@ set(front
   src/points/verbs.cpp)
 set(operators
   src/check/term_checker.cpp
+  src/faces/groups.cpp
+  src/faces/list.cpp
   src/geometry/geometry.cpp
   src/operator/fields.cpp
   src/operator/fused.cpp

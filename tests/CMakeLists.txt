@@ -77,7 +77,11 @@ sumfact_test_objects(other_tests
   points/conformance_test.cpp
   points/sets_test.cpp
   restriction/restriction_test.cpp)
-sumfact_test_objects(solver_tests matrix/matrix_test.cpp transfer/transfer_test.cpp)
+sumfact_test_objects(solver_tests
+  basis/vector_test.cpp
+  faces/faces_test.cpp
+  matrix/matrix_test.cpp
+  transfer/transfer_test.cpp)
 sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp)
 if(ceed_FOUND)
   target_sources(basis_tests PRIVATE basis/ceed_test.cpp)

@@ -16,7 +16,8 @@ const char* name(Enum value, std::initializer_list<const char*> names) {
 
 std::ostream& operator<<(std::ostream& out, Op op) {
   return out << name(op, {"interp", "grad", "interp_transpose", "grad_transpose", "weights",
-                          "interp_grad", "interp_grad_transpose", "apply"});
+                          "interp_grad", "interp_grad_transpose", "apply", "curl", "div",
+                          "curl_transpose", "div_transpose"});
 }
 
 std::ostream& operator<<(std::ostream& out, Path path) {

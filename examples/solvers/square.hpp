@@ -7,7 +7,8 @@ namespace examples {
 
 struct Square {
   Square(int cells, int degree)
-      : side(cells * degree + 1),
+      : cells_along(cells),
+        side(cells * degree + 1),
         indices("indices", cells * cells, (degree + 1) * (degree + 1)),
         coordinates("coordinates", cells * cells, 2, indices.extent(1)),
         positions("positions", unknowns(), 2),
@@ -32,6 +33,35 @@ struct Square {
 
   int unknowns() const { return side * side; }
 
+  /// Each row has an element and its side, and then the neighbour there and that one's side.
+  OnHost<int**> pairs() const {
+    OnHost<int**> rows("pairs", 2 * cells_along * (cells_along - 1), 4);
+    for (int face = 0; face < rows.extent_int(0); ++face) {
+      const int axis = face % 2;
+      const int across = face / 2 % cells_along;
+      for (int second = 0; second < 2; ++second) {
+        rows(face, 2 * second) = element_at(axis, face / 2 / cells_along + second, across);
+        rows(face, 2 * second + 1) = 2 * axis + 1 - second;
+      }
+    }
+    return rows;
+  }
+
+  /// Each row has an element and its side.
+  OnHost<int**> outer_sides() const {
+    OnHost<int**> rows("sides", 4 * cells_along, 2);
+    for (int face = 0; face < rows.extent_int(0); ++face) {
+      rows(face, 0) = element_at(face % 4 / 2, face % 2 * (cells_along - 1), face / 4);
+      rows(face, 1) = face % 4;
+    }
+    return rows;
+  }
+
+  int element_at(int axis, int along, int across) const {
+    return axis == 0 ? along + cells_along * across : across + cells_along * along;
+  }
+
+  int cells_along;
   int side;                       ///< The unknowns along an axis.
   OnHost<int**> indices;          ///< (elem, node)
   OnHost<double***> coordinates;  ///< (elem, dir, node)

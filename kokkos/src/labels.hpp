@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include <sumfact/detail/basis/arguments.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/message.hpp>
 #include <sumfact/path.hpp>
@@ -12,9 +13,9 @@ namespace sumfact::detail {
 /// A name for each verb, "prefix::verb". They are made once, so that an apply builds no string.
 class Labels {
  public:
-  explicit Labels(const std::string& prefix) {
+  explicit Labels(const std::string& prefix, ElementSizes sizes = {}) {
     for (int op = 0; op < num_verbs; ++op) {
-      names_[op] = text(prefix, "::", static_cast<Op>(op));
+      names_[op] = text(prefix, "::", sizes.public_verb(static_cast<Op>(op)));
     }
   }
 

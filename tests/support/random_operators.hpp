@@ -24,7 +24,8 @@ struct Mixing {
 
   template <class Scalar, int Dim, class... Fields>
   KOKKOS_FUNCTION void operator()(const Site<Scalar, Dim>& at, Fields&... fields) const {
-    mix(5 * at.element + 3 * at.point, at.x[0] - 0.5 * at.x[Dim - 1] + at.dx, fields...);
+    mix(5 * at.element + 3 * at.point + 2 * (at.face + 1),
+        at.x[0] - 0.5 * at.x[Dim - 1] + at.dx + at.normal[0], fields...);
   }
 
   template <class... Fields>
@@ -35,9 +36,11 @@ struct Mixing {
 
   template <class Point>
   KOKKOS_FUNCTION void take_or_give(Point& point, int& seed, double* sums) const {
-    using Field = detail::FieldTraits<std::remove_const_t<Point>, 0, 0, 0>;
-    Field::each_entry([&](detail::PointEntry entry, int c) {
-      auto& scalar = Field::member(const_cast<typename Field::Point&>(point), entry, c);
+    using Scalar = typename detail::PointTraits<std::remove_const_t<Point>>::Scalar;
+    auto* const scalars =
+        reinterpret_cast<Scalar*>(const_cast<std::remove_const_t<Point>*>(&point));
+    for (std::size_t k = 0; k < sizeof(Point) / sizeof(Scalar); ++k) {
+      Scalar& scalar = scalars[k];
       seed = (seed + 7) % 23;
       const double a = (seed - 11.5) / 16;
       const double b = (seed % 5 - 1.5) / 4;
@@ -47,7 +50,7 @@ struct Mixing {
       } else {
         scalar += a * sums[0] + b * sums[1] + (is_linear ? 0 : sums[0] * sums[1] / 16);
       }
-    });
+    }
   }
 };
 
@@ -80,6 +83,12 @@ DenseBasis<Scalar> dense_basis_of(const std::vector<Basis1D>& axes, Options opti
 class Dice {
  public:
   Dice(unsigned seed, int most_elements) : engine_(seed), elements_(1 + roll(most_elements)) {}
+
+  /// For a mesh that has been made otherwise.
+  Dice& on_elements(int count) {
+    elements_ = count;
+    return *this;
+  }
 
   int roll(int sides) { return static_cast<int>(engine_() % sides); }
   double real() { return std::uniform_real_distribution<float>(-1, 1)(engine_); }

@@ -13,7 +13,15 @@ enum class Op {
   interp_grad,            ///< Values and derivatives in one pass, at arbitrary points only.
   interp_grad_transpose,  ///< The adjoint of `interp_grad`, at arbitrary points only.
   apply,                  ///< The action of an Operator, which no basis has.
+  curl,                   ///< From nodal values to the curl at the points, for H(curl).
+  div,                    ///< Likewise to the divergence, for H(div).
+  curl_transpose,         ///< The adjoint of `curl`.
+  div_transpose,          ///< The adjoint of `div`.
 };
+
+/// The space of a VectorBasis: H(curl), whose fields have continuous tangential components, or
+/// H(div), whose fields have a continuous normal one.
+enum class Conformity { curl, div };
 
 /// Whether a result overwrites the output or is added to it. Overwriting never reads the output,
 /// which may therefore be uninitialized.

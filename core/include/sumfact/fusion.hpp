@@ -19,7 +19,7 @@ struct Sizes {
 struct AnySizes {};
 
 // The inputs and the outputs of an operator's physics at one point are each one of the
-// three types below. As an input, it holds the field's values or derivatives. As an output, it
+// six types below. As an input, it holds the field's values or derivatives. As an output, it
 // holds what multiplies the test functions or their derivatives. `Dim` is the dimension of the
 // basis.
 
@@ -43,15 +43,44 @@ struct ValuesAndGradients {
   Scalar grad[Components][Dim];
 };
 
+/// The value of a field on a VectorBasis of either conformity. On a Geometry, this and the next two
+/// are physical: the library applies the Piola maps.
+template <class Scalar, int Dim>
+struct Vectors {
+  Scalar value[Dim];
+};
+
+/// For H(curl). In 2D, `curl[0]` is d/dx of value[1] minus d/dy of value[0].
+template <class Scalar, int Dim>
+struct VectorsAndCurls {
+  Scalar value[Dim];
+  Scalar curl[Dim == 3 ? 3 : 1];
+};
+
+/// For H(div).
+template <class Scalar, int Dim>
+struct VectorsAndDivergences {
+  Scalar value[Dim];
+  Scalar div;
+};
+
+/// On an interior face, the physics has each field on both sides.
+template <class Point>
+struct Sides {
+  Point minus;  ///< In the first element of the pair, out of which the normal points.
+  Point plus;
+};
+
 /// What the physics of an operator on a Geometry is told of its point.
 template <class Scalar, int Dim>
 struct Site {
-  int element;
-  int point;           ///< Among the quadrature points of the element.
-  int face;            ///< It is -1 in a cell.
+  int element;         ///< On an interior face, the first of the pair.
+  int point;           ///< Among the quadrature points of the element, or of its side.
+  int face;            ///< The row in the list of faces, or -1 in a cell.
   Scalar x[Dim];       ///< The position.
-  Scalar normal[Dim];  ///< It is 0 in a cell.
-  Scalar dx;           ///< The weight times |det J|. The library multiplies the outputs by it.
+  Scalar normal[Dim];  ///< The unit vector out of `element`, or 0 in a cell.
+  Scalar dx;  ///< The weight times |det J|, or times the surface measure on a face. The library
+              ///< multiplies the outputs by it.
 };
 
 }  // namespace sumfact

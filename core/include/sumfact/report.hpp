@@ -23,7 +23,7 @@ struct Finding {
   // These locate the entry in the verb's output.
   std::int64_t element = 0;
   std::int64_t component = 0;
-  int direction = -1;      ///< The axis of a derivative, or -1 if the entry is none.
+  int direction = -1;      ///< Of a derivative or a vector, or -1 if the entry has none.
   std::int64_t point = 0;  ///< The index of the point in the output, or of the node in a transpose.
 
   double value = 0;

@@ -42,6 +42,15 @@ Batch<Scalar> merge_groups(const Batch<Scalar>& given) {
 
 }  // namespace
 
+Op ElementSizes::public_verb(Op op) const {
+  if (space == FunctionSpace::scalar || (op != Op::grad && op != Op::grad_transpose)) {
+    return op;
+  }
+  const bool is_curl = space == FunctionSpace::curl;
+  return op == Op::grad ? (is_curl ? Op::curl : Op::div)
+                        : (is_curl ? Op::curl_transpose : Op::div_transpose);
+}
+
 void check_update(const char* call, Update update) {
   if (update != Update::overwrite && update != Update::add) {
     refuse(call, "expected update to be overwrite or add, got ", static_cast<int>(update));
@@ -65,7 +74,8 @@ Batch<Scalar> make_batch(const char* call, Op op, ElementSizes sizes, const Arra
         data,
         argument.match({{"elem", elements},
                         {has_components ? "comp" : nullptr, components},
-                        {differentiates(op) && !nodal ? "dir" : nullptr, sizes.dim},
+                        {sizes.has_directions(differentiates(op)) && !nodal ? "dir" : nullptr,
+                         sizes.directions(differentiates(op))},
                         {nodal ? "node" : "point", entries}}),
         entries);
   };

@@ -14,7 +14,10 @@ namespace {
 /// The indices of an array: element, component, direction, and point or node.
 std::string_view indices_of(const Call& call, Role role) {
   const ByRole<std::string_view> ragged{{"pd", "ecp", "pc", "pcd"}};
-  const ByRole<std::string_view> otherwise{{"edp", "ecp", "ecp", "ecdp"}};
+  const auto at_points = [&](bool of_derivative) {
+    return call.op != Op::weights && call.sizes.has_directions(of_derivative) ? "ecdp" : "ecp";
+  };
+  const ByRole<std::string_view> otherwise{{"edp", "ecp", at_points(false), at_points(true)}};
   return (call.sites == Sites::ragged ? ragged : otherwise)[role];
 }
 
@@ -65,7 +68,7 @@ Index extent_of(const Call& call, Role role, char index) {
   if (index != 'p') {
     return index == 'e'   ? std::ssize(call.elements)
            : index == 'c' ? call.components
-                          : call.sizes.dim;
+                          : call.directions(role);
   }
   Index most = 0;
   for (const Call::Element& element : call.elements) {
@@ -92,13 +95,18 @@ bool Call::writes(Role role) const {
   return has(role) && role != Role::x && (role == Role::nodes) == (flow_of(op) == Flow::transposed);
 }
 
+int Call::directions(Role role) const {
+  return role == Role::x                            ? sizes.dim
+         : role == Role::nodes || op == Op::weights ? 1
+                                                    : sizes.directions(role == Role::gradients);
+}
+
 Call::Item Call::item(Role role, Index k, Index component) const {
   const bool nodal = role == Role::nodes;
-  const int directions = role == Role::x || role == Role::gradients ? sizes.dim : 1;
   const Index length = nodal ? sizes.nodes : elements[k].count;
   const Index before = nodal ? k * sizes.nodes : elements[k].before;
-  return {(before * components_of(*this, role) + component * length) * directions, directions,
-          length};
+  return {(before * components_of(*this, role) + component * length) * directions(role),
+          directions(role), length};
 }
 
 Index Call::size(Role role) const {

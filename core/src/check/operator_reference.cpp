@@ -65,12 +65,12 @@ class ElementRun {
         engine_(first) {}
 
   void add_to(const std::vector<HostVector>& x, const typename Whole::CallPhysics& physics,
-              MapBuilder<Scalar>* maps, std::vector<ExpectedVector>& y) {
+              std::vector<MapBuilder<Scalar>>& maps, std::vector<ExpectedVector>& y) {
     for (int field = 0; field < whole_.signature.in.count; ++field) {
       evaluate_input(field, x[whole_.in[field].vector]);
     }
-    if (whole_.mesh) {
-      evaluate_mesh(*whole_.mesh);
+    for (const typename Whole::Mesh& side : whole_.sides) {
+      evaluate_mesh(side);
     }
     // The run with the true inputs comes last, in case the physics writes to Views.
     std::vector<std::vector<double>> runs(1 + perturbed_runs, inputs_);
@@ -79,17 +79,15 @@ class ElementRun {
       for (std::size_t k = 0; k < planes.size(); ++k) {
         planes[k] += shift(run, roundings_[k]);
       }
-      std::optional<ReferenceGeometry> geometry;
-      if (whole_.mesh && maps != nullptr) {
-        geometry = find_maps(run, whole_.mesh->sizes, *maps);
-        geometry->to_physical(whole_.signature.in, planes);
+      std::vector<ReferenceGeometry> sides;
+      for (std::size_t side = 0; side < maps.size(); ++side) {
+        sides.push_back(find_maps(run, side, maps[side]));
       }
+      map_fields(sides, whole_.in, whole_.signature.in, Flow::forward, planes);
       std::vector<Scalar> rounded(planes.begin(), planes.end());
-      physics(first_, count_, rounded, maps);
+      physics(first_, count_, rounded, maps.empty() ? nullptr : maps.data());
       planes.assign(rounded.begin(), rounded.end());
-      if (geometry) {
-        geometry->to_reference(whole_.signature.out, planes);
-      }
+      map_fields(sides, whole_.out, whole_.signature.out, Flow::transposed, planes);
     }
     for (int field = 0; field < whole_.signature.out.count; ++field) {
       add_output(field, runs, y[whole_.out[field].vector]);
@@ -162,26 +160,42 @@ class ElementRun {
   void evaluate_mesh(const typename Whole::Mesh& mesh) {
     const auto& [oracle, sizes, all] = mesh;
     const Index each = Index{sizes.dim} * sizes.nodes;
-    coordinates_.assign(all->begin() + first_ * each, all->begin() + (first_ + count_) * each);
+    Entries& mapped = mapped_.emplace_back();
+    mapped[Role::nodes].assign(all->begin() + first_ * each,
+                               all->begin() + (first_ + count_) * each);
     for (const Role role : {Role::values, Role::gradients}) {
       Call call = call_of(role == Role::values ? Op::interp : Op::grad, sizes, sizes.dim);
-      call.entries[Role::nodes] = coordinates_;
-      mapped_[role] = Evaluated(oracle, std::move(call)).results[role];
+      call.entries[Role::nodes] = mapped[Role::nodes];
+      mapped[role] = Evaluated(oracle, std::move(call)).results[role];
+    }
+  }
+
+  void map_fields(const std::vector<ReferenceGeometry>& sides,
+                  const std::vector<ReferenceField>& fields, const FieldSet& set, Flow flow,
+                  std::span<double> planes) const {
+    for (int k = 0; k < set.count && !sides.empty(); ++k) {
+      const ReferenceGeometry& geometry = sides[fields[k].side];
+      const auto own = planes.subspan(set.first_plane(whole_.signature.dim, k) * pitch_);
+      if (fields[k].space != FunctionSpace::scalar) {
+        geometry.map_directions(set.fields[k], fields[k].space, flow, own);
+      }
+      geometry.map_gradients(set.fields[k], flow, own);
     }
   }
 
   /// An entry moves alike at all points of an element, as its error does if that is affine.
-  ReferenceGeometry find_maps(int run, ElementSizes sizes, MapBuilder<Scalar>& maps) {
-    const int dim = sizes.dim;
+  ReferenceGeometry find_maps(int run, std::size_t side, MapBuilder<Scalar>& maps) {
+    const int dim = whole_.signature.dim;
+    const Entries& mapped = mapped_[side];
     const auto part = [&](const std::vector<double>& all, int k) {
       const std::size_t size = all.size() / count_;
       return std::span(all).subspan(k * size, size);
     };
-    ReferenceGeometry geometry(sizes);
+    ReferenceGeometry geometry(whole_.sides[side].sizes, whole_.on_faces);
     maps.clear();
     for (int k = 0; k < count_; ++k) {
-      const MappedElement exact{part(coordinates_, k), part(mapped_[Role::values], k),
-                                part(mapped_[Role::gradients], k)};
+      const MappedElement exact{part(mapped[Role::nodes], k), part(mapped[Role::values], k),
+                                part(mapped[Role::gradients], k)};
       const auto moved = [&](std::span<const double> given, int rows) {
         std::vector<double> entries(given.begin(), given.end());
         for (int row = 0; row < rows; ++row) {
@@ -263,8 +277,7 @@ class ElementRun {
   Index pitch_;                    // From plane to plane.
   std::vector<double> inputs_;     // Of the physics, as planes.
   std::vector<double> roundings_;  // How far each may be off in an engine.
-  std::vector<double> coordinates_;
-  Entries mapped_;  // The positions and the Jacobians.
+  std::vector<Entries> mapped_;    // The coordinates, positions and Jacobians of each side.
   std::mt19937_64 engine_;
 };
 
@@ -329,9 +342,9 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<H
       }
     }
   }
-  std::optional<MapBuilder<Scalar>> maps;
-  if (mesh) {
-    maps.emplace(mesh->oracle, mesh->sizes);
+  std::vector<MapBuilder<Scalar>> maps;
+  for (const Mesh& side : sides) {
+    maps.emplace_back(side.oracle, side.sizes, on_faces);
   }
   for (std::size_t k = 0; k < chosen.size();) {
     const int first = chosen[k++];
@@ -341,7 +354,7 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<H
          ++k) {
       ++count;
     }
-    ElementRun<Scalar>(*this, points, first, count).add_to(x, physics, maps ? &*maps : nullptr, y);
+    ElementRun<Scalar>(*this, points, first, count).add_to(x, physics, maps, y);
   }
   return y;
 }

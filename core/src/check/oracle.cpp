@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <random>
 #include <set>
@@ -75,6 +76,57 @@ Oracle::Oracle(const std::vector<Basis1D>& axes, Precision precision)
 Oracle::Oracle(std::shared_ptr<const DenseData> tables, Precision precision)
     : precision_(precision), dense_(std::move(tables)), tolerance_(*dense_, precision) {}
 
+Oracle::Oracle(std::vector<Oracle> directions, std::vector<NodeRange> nodes, ElementSizes sizes)
+    : precision_(directions[0].precision_),
+      tolerance_(directions[0].tolerance_),
+      directions_(std::move(directions)),
+      direction_nodes_(std::move(nodes)),
+      vector_sizes_(sizes) {
+  for (std::size_t d = 1; d < directions_.size(); ++d) {
+    tolerance_.add(directions_[d].tolerance_);
+  }
+}
+
+Reference Oracle::of_vectors(Op op, std::span<const long double> input) const {
+  if (op == Op::weights) {
+    return directions_[0].at_quadrature(op, input);
+  }
+  const auto [dim, nodes, points, space] = vector_sizes_;
+  const bool derivative = differentiates(op);
+  const int rows = vector_sizes_.directions(derivative);
+  const int parts = derivative ? dim : 1;
+  // The share that direction k, or its derivative along axis a, has in row r of the result. For a
+  // curl that is the Levi-Civita symbol.
+  const auto share = [&, is_div = space == FunctionSpace::div](int r, int a, int k) {
+    const int i = rows == 1 ? 2 : r;
+    return !derivative ? int{r == k} : is_div ? int{a == k} : (i - a) * (a - k) * (k - i) / 2;
+  };
+  const bool forward = flow_of(op) == Flow::forward;
+  Reference whole{std::vector<long double>(forward ? rows * points : nodes)};
+  for (int k = 0; k < dim; ++k) {
+    const auto [first, count] = direction_nodes_[k];
+    Reference own = forward ? directions_[k].at_quadrature(op, input.subspan(first, count))
+                            : Reference{std::vector<long double>(parts * points)};
+    for (int entry = 0; entry < rows * parts * points; ++entry) {
+      const int r = entry / points / parts;
+      const int a = entry / points % parts;
+      long double& part = own.values[entry % (parts * points)];
+      if (forward) {
+        whole.values[r * points + entry % points] += share(r, a, k) * part;
+      } else {
+        part += share(r, a, k) * input[r * points + entry % points];
+      }
+    }
+    if (!forward) {
+      own = directions_[k].at_quadrature(op, own.values);
+      const auto sums = whole.values.begin() + first;
+      std::transform(own.values.begin(), own.values.end(), sums, sums, std::plus<>());
+    }
+    whole.magnitude += own.magnitude;
+  }
+  return whole;
+}
+
 void Oracle::move_points_into_element(Call& call) const {
   const bool is_float = precision_.epsilon > std::numeric_limits<double>::epsilon();
   for (Index k = 0; call.has(Role::x) && k < std::ssize(call.elements); ++k) {
@@ -91,7 +143,8 @@ Result Oracle::reference(const Call& call, double terms, Index seed) const {
   const Index rows = call.size(Role::values) + call.size(Role::gradients);
   // A row of a verb's matrix costs a term for each node, or for each node of an axis where the
   // reference can go axis by axis. Its overhead is that of some 30 terms.
-  const bool by_axes = !dense_ && call.sites == Sites::quadrature;
+  const bool by_axes =
+      !(directions_.empty() ? *this : directions_[0]).dense_ && call.sites == Sites::quadrature;
   double row_terms = by_axes ? 30 : 30 + call.sizes.nodes;
   for (const Basis1D& axis : axes_) {
     row_terms += by_axes ? axis.num_nodes() : axis.num_nodes() * axis.num_nodes();
@@ -129,6 +182,9 @@ Result Oracle::reference(const Call& call, double terms, Index seed) const {
 }
 
 Reference Oracle::at_quadrature(Op op, std::span<const long double> input) const {
+  if (!directions_.empty()) {
+    return of_vectors(op, input);
+  }
   return dense_ ? evaluate_reference(*dense_, op, input) : evaluate_reference(axes_, op, input);
 }
 
@@ -169,7 +225,7 @@ void Oracle::evaluate(const Call& call, Role role, Index k, Index component,
 }
 
 Finding Oracle::compare(const Call& call, const Result& result, const Result& expected) const {
-  Finding worst{call.op, call.describe(), result.source, expected.source};
+  Finding worst{call.sizes.public_verb(call.op), call.describe(), result.source, expected.source};
   if (result.stray) {
     const Stray& stray = *result.stray;
     worst.call += ", in a padded slot";
@@ -196,7 +252,8 @@ Finding Oracle::compare(const Call& call, const Result& result, const Result& ex
         most = excess(error, tolerance);
         worst.element = call.elements[k].number;
         worst.component = c;
-        worst.direction = role == Role::gradients ? static_cast<int>(i / item.length) : -1;
+        worst.direction =
+            role == Role::gradients || item.directions > 1 ? static_cast<int>(i / item.length) : -1;
         worst.point = i % item.length + (role == Role::nodes ? 0 : call.elements[k].first);
         worst.value = values[i];
         worst.expected = rivals[i];

@@ -117,6 +117,14 @@ Tolerance::Tolerance(const DenseData& tables, Precision precision)
   }
 }
 
+void Tolerance::add(const Tolerance& other) {
+  roundings_ = std::max(roundings_, other.roundings_);
+  for (const Flow flow : {Flow::forward, Flow::transposed}) {
+    at_quadrature_[index_of(flow)].values += other.at_quadrature_[index_of(flow)].values;
+    at_quadrature_[index_of(flow)].gradients += other.at_quadrature_[index_of(flow)].gradients;
+  }
+}
+
 Gain Tolerance::gain_at(const Call& call, Index k, Index point) const {
   const auto x = call.item(Role::x, k, 0).of(call.entries[Role::x]);
   Gain gain;

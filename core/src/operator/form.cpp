@@ -35,6 +35,9 @@ std::string list_distinct(const Bases& bases, const Name& name) {
 template <class Scalar>
 std::string obstacle_on_a_gpu(const OperatorForm<Scalar>& form) {
   using Basis = OperatorBasis<Scalar>;
+  if (!form.has_whole_fields) {
+    return "a GPU has no fused kernel for faces or vector bases";
+  }
   const auto bases = form.bases();
   const auto count = [&](const auto& holds) {
     return std::count_if(bases.begin(), bases.end(), [&](const Basis* b) { return holds(*b); });

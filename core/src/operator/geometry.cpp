@@ -23,7 +23,7 @@ struct Jacobian {
     return of[0][0] * cofactor(0, 0) + of[0][1] * cofactor(0, 1) + of[0][2] * cofactor(0, 2);
   }
 
-  /// Writes the inverse and the volume of a map whose entries lie `step` apart.
+  /// Writes all but the position of a map whose entries lie `step` apart.
   template <class Scalar>
   void write(MapEntries entries, Scalar* map, Index step) const {
     const double det = determinant();
@@ -32,7 +32,16 @@ struct Jacobian {
         map[entries.inverse(a, i) * step] = static_cast<Scalar>(cofactor(i, a) / det);
       }
     }
-    map[entries.volume() * step] = static_cast<Scalar>(std::abs(det));
+    // On a face the last axis points inwards, and its cofactors are the cross product of the
+    // others.
+    const int last = entries.dim - 1;
+    const double area =
+        entries.on_faces ? std::hypot(cofactor(0, last), cofactor(1, last), cofactor(2, last)) : 0;
+    map[entries.volume() * step] = static_cast<Scalar>(entries.on_faces ? area : std::abs(det));
+    for (int i = 0; entries.on_faces && i < entries.dim; ++i) {
+      map[entries.normal(i) * step] =
+          static_cast<Scalar>(cofactor(i, last) / std::copysign(area, -det));
+    }
   }
 };
 
@@ -55,6 +64,15 @@ double mean_of(std::span<const double> values) {
   return values[0] + sum / static_cast<double>(values.size());
 }
 
+Jacobian mean_jacobian(const MappedElement& element, ElementSizes sizes) {
+  Jacobian mean;
+  for (int k = 0; k < sizes.dim * sizes.dim; ++k) {
+    mean.of[k / sizes.dim][k % sizes.dim] =
+        mean_of(element.jacobians.subspan(k * sizes.points, sizes.points));
+  }
+  return mean;
+}
+
 std::vector<double> offsets_of_points(const std::vector<Basis1D>& axes, int points) {
   std::vector<double> offsets;
   int below = 1;
@@ -70,8 +88,14 @@ std::vector<double> offsets_of_points(const std::vector<Basis1D>& axes, int poin
 
 }  // namespace
 
+std::string name_of(FaceName name) {
+  return name.face < 0 ? text("element ", name.element)
+                       : text("element ", name.element, " (on face ", name.face, ")");
+}
+
 template <class Scalar>
-MapBuilder<Scalar>::MapBuilder(const Oracle& shape, ElementSizes sizes) : sizes_(sizes) {
+MapBuilder<Scalar>::MapBuilder(const Oracle& shape, ElementSizes sizes, bool on_faces)
+    : sizes_(sizes), layout_{sizes.dim, on_faces} {
   const std::vector<long double> ones(sizes.nodes, 1);
   value_gain_ = static_cast<double>(shape.at_quadrature(Op::interp, ones).magnitude);
   gradient_gain_ = static_cast<double>(shape.at_quadrature(Op::grad, ones).magnitude);
@@ -108,33 +132,30 @@ void MapBuilder<Scalar>::check(const MappedElement& element) const {
     const bool finite = std::abs(det) <= std::numeric_limits<Scalar>::max();
     if (!finite || std::abs(det) <= least) {
       refuse("Geometry", "expected det J to be finite, and not zero to the rounding of the ",
-             "coordinates, got ", det, " in element ", handles_.size(), " at point ", point);
+             "coordinates, got ", det, " in ", name_of(element.name), " at point ", point);
     }
     if ((det < 0) != (first < 0)) {
-      refuse("Geometry", "expected det J to keep its sign, but element ", handles_.size(),
+      refuse("Geometry", "expected det J to keep its sign, but ", name_of(element.name),
              " is tangled: it has ", first, " at point 0 and ", det, " at point ", point);
     }
   }
 }
 
 template <class Scalar>
-bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
-  const auto [dim, nodes, points] = sizes_;
-  Jacobian mean;
-  double centre[max_dim] = {};
+bool MapBuilder<Scalar>::is_affine(const MappedElement& element) const {
+  const int dim = sizes_.dim;
+  const int points = sizes_.points;
+  const Jacobian mean = mean_jacobian(element, sizes_);
   for (int i = 0; i < dim; ++i) {
     // At a high degree, a derivative is far less certain than a position. Each has its own bound,
     // so that a bend which the positions show is never smoothed away.
     const double unit = unit_rounding(element, i);
     const double most_miss = 2 * value_gain_ * unit;
     const double most_deviation = larger_gain() * unit;
-    centre[i] = mean_of(element.positions.subspan(i * points, points));
-    for (int a = 0; a < dim; ++a) {
-      mean.of[i][a] = mean_of(element.jacobians.subspan((i * dim + a) * points, points));
-    }
+    const double centre = mean_of(element.positions.subspan(i * points, points));
     // With few points, an element can have one Jacobian at all of them and still be curved between.
     for (int point = 0; point < points; ++point) {
-      double miss = centre[i] - element.positions[i * points + point];
+      double miss = centre - element.positions[i * points + point];
       double deviation = 0;
       for (int a = 0; a < dim; ++a) {
         miss += mean.of[i][a] * rule_[(1 + a) * points + point];
@@ -146,48 +167,55 @@ bool MapBuilder<Scalar>::add_affine(const MappedElement& element) {
       }
     }
   }
-  const MapEntries entries{dim};
-  handles_.push_back(MapHandle::of(std::ssize(entries_), true));
-  entries_.resize(entries_.size() + entries.affine_size());
-  Scalar* const map = &entries_[handles_.back().start()];
-  mean.write(entries, map, 1);
-  for (int i = 0; i < dim; ++i) {
-    map[entries.position(i)] = static_cast<Scalar>(centre[i]);
-    std::copy_n(mean.of[i], dim, map + entries.jacobian(i, 0));
-  }
   return true;
 }
 
 template <class Scalar>
-Scalar* MapBuilder<Scalar>::add_curved(std::span<const double> positions) {
-  const MapEntries entries{sizes_.dim};
-  handles_.push_back(MapHandle::of(std::ssize(entries_), false));
-  entries_.resize(entries_.size() + Index{entries.curved_size()} * sizes_.points);
+void MapBuilder<Scalar>::add_affine(const MappedElement& element) {
+  const int dim = sizes_.dim;
+  const Jacobian mean = mean_jacobian(element, sizes_);
+  handles_.push_back(MapHandle::of(std::ssize(entries_), true));
+  entries_.resize(entries_.size() + layout_.affine_size());
   Scalar* const map = &entries_[handles_.back().start()];
-  std::copy(positions.begin(), positions.end(), map + Index{entries.position(0)} * sizes_.points);
+  mean.write(layout_, map, 1);
+  for (int i = 0; i < dim; ++i) {
+    map[layout_.position(i)] =
+        static_cast<Scalar>(mean_of(element.positions.subspan(i * sizes_.points, sizes_.points)));
+    std::copy_n(mean.of[i], dim, map + layout_.jacobian(i, 0));
+  }
+}
+
+template <class Scalar>
+Scalar* MapBuilder<Scalar>::add_curved(std::span<const double> positions) {
+  handles_.push_back(MapHandle::of(std::ssize(entries_), false));
+  entries_.resize(entries_.size() + Index{layout_.curved_size()} * sizes_.points);
+  Scalar* const map = &entries_[handles_.back().start()];
+  std::copy(positions.begin(), positions.end(), map + Index{layout_.position(0)} * sizes_.points);
   return map;
 }
 
 template <class Scalar>
-void MapBuilder<Scalar>::add(const MappedElement& element) {
+void MapBuilder<Scalar>::add(const MappedElement& element, bool affine) {
   check(element);
-  if (!add_affine(element)) {
+  if (affine) {
+    add_affine(element);
+  } else {
     Scalar* const map = add_curved(element.positions);
     for (int point = 0; point < sizes_.points; ++point) {
-      jacobian_at(element, sizes_, point).write({sizes_.dim}, map + point, sizes_.points);
+      jacobian_at(element, sizes_, point).write(layout_, map + point, sizes_.points);
     }
   }
 }
 
 template <class Scalar>
 void MapBuilder<Scalar>::add_sites(std::span<const double> positions,
-                                   std::span<const double> volumes) {
-  const MapEntries entries{sizes_.dim};
+                                   std::span<const double> measures) {
   const Index points = sizes_.points;
   Scalar* const map = add_curved(positions);
-  std::copy(volumes.begin(), volumes.end(), map + entries.volume() * points);
+  std::copy_n(measures.begin(), points, map + layout_.volume() * points);
+  std::copy(measures.begin() + points, measures.end(), map + layout_.normal(0) * points);
   for (int a = 0; a < sizes_.dim; ++a) {
-    std::fill_n(map + entries.inverse(a, a) * points, points, 1);
+    std::fill_n(map + layout_.inverse(a, a) * points, points, 1);
   }
 }
 

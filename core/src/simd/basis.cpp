@@ -62,7 +62,7 @@ Kernel<Batch<Scalar>> make_kernel(const DenseTables<Scalar>& tables, Op op) {
 // The tiles of the nodes, the values and the derivatives follow each other, in either flow.
 template <class Scalar>
 Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Quantities at_points) {
-  const auto [dim, nodes, points] = tables.sizes();
+  const auto [dim, nodes, points, space] = tables.sizes();
   Recording<Scalar> sweep{{{}, {}, nodes + (1 + dim) * points, dense_packs_together},
                           0,
                           {nodes, nodes + points, nodes + points, nodes + points},

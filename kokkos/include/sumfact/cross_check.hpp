@@ -5,6 +5,7 @@
 #include <sumfact/dense_basis.hpp>
 #include <sumfact/report.hpp>
 #include <sumfact/tensor_basis.hpp>
+#include <sumfact/vector_basis.hpp>
 
 namespace sumfact {
 
@@ -27,6 +28,10 @@ Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis);
 /// the HIP path do not apply to it.
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis);
+
+/// Likewise checks a vector basis, on each path with the mappings that it chooses.
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const VectorBasis<Scalar, Exec>& basis);
 
 /// Applies an operator to seeded random vectors with the fused engines of both paths, and with
 /// the unfused one on the path of its bases. It compares each entry of the result with the

@@ -10,18 +10,23 @@
 #include <sumfact/dense_basis.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/operator/sizes.hpp>
+#include <sumfact/detail/message.hpp>
 #include <sumfact/detail/operator/definition.hpp>
 #include <sumfact/detail/shared_state.hpp>
 #include <sumfact/restriction.hpp>
 #include <sumfact/tensor_basis.hpp>
+#include <sumfact/vector_basis.hpp>
 
 namespace sumfact {
 
 /// What `field` returns. It is cheap to copy, and keeps its basis and its restriction alive.
 template <class T, class... Listed>
 class Field {
-  static_assert(detail::PointTraits<T>::dim >= 1 && detail::PointTraits<T>::components >= 1,
-                "sumfact: a field must hold Values, Gradients or ValuesAndGradients");
+  static_assert(
+      detail::PointTraits<T>::dim >= 1 && detail::PointTraits<T>::components >= 1 &&
+          !detail::PointTraits<T>::has_sides,
+      "sumfact: a field must hold Values, Gradients or ValuesAndGradients, or on a VectorBasis "
+      "Vectors, VectorsAndCurls or VectorsAndDivergences");
 
  public:
   using Point = T;
@@ -76,7 +81,10 @@ detail::FieldOn<Basis, T, Listed...> field(const Basis& basis,
   using Result = detail::FieldOn<Basis, T, Listed...>;
   using Scalar = typename Result::Scalar;
   constexpr bool is_basis = std::is_base_of_v<BasisVerbs<Scalar, Exec>, Basis>;
-  static_assert(is_basis,
+  static_assert(!detail::PointTraits<T>::is_vector,
+                "sumfact: a field of vectors needs a VectorBasis with its scalar type, and the "
+                "execution space of the restriction");
+  static_assert(is_basis || detail::PointTraits<T>::is_vector,
                 "sumfact: the basis of a field must be a TensorBasis or a DenseBasis, with the "
                 "scalar type of the field and the execution space of the restriction");
   detail::AnyField<Scalar> impl{&typeid(Exec), nullptr, detail::SharedState::of(restriction)};
@@ -84,6 +92,30 @@ detail::FieldOn<Basis, T, Listed...> field(const Basis& basis,
     impl.basis = detail::SharedState::of<BasisVerbs<Scalar, Exec>>(basis);
   }
   return detail::SharedState::wrap<Result>(impl);
+}
+
+/// Makes a field on a VectorBasis, whose type at a point is Vectors, VectorsAndCurls or
+/// VectorsAndDivergences. Its vectors have one component. Throws std::invalid_argument if `T` has
+/// the derivative of the other conformity.
+template <class T, class... Listed, class Exec>
+Field<T, Listed...> field(const VectorBasis<typename detail::PointTraits<T>::Scalar, Exec>& basis,
+                          const Restriction<Exec>& restriction) {
+  using Traits = detail::PointTraits<T>;
+  static_assert(Traits::is_vector,
+                "sumfact: a field on a VectorBasis must hold Vectors, VectorsAndCurls or "
+                "VectorsAndDivergences");
+  if constexpr (Traits::is_vector && Traits::gradients) {
+    if (basis.conformity() != Traits::conformity) {
+      const bool is_curl = basis.conformity() == Conformity::curl;
+      detail::refuse("field", "expected Vectors or ",
+                     is_curl ? "VectorsAndCurls on a basis of H(curl)"
+                             : "VectorsAndDivergences on a basis of H(div)");
+    }
+  }
+  detail::AnyField<typename Traits::Scalar> impl{&typeid(Exec), detail::SharedState::of(basis),
+                                                 detail::SharedState::of(restriction)};
+  impl.is_in_div = basis.conformity() == Conformity::div;
+  return detail::SharedState::wrap<Field<T, Listed...>>(impl);
 }
 
 /// Binds an input to the View `state(unknown, comp)`, which then has no place among the arguments

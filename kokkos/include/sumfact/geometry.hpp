@@ -5,6 +5,7 @@
 #include <memory>
 
 #include <sumfact/basis_verbs.hpp>
+#include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/shared_state.hpp>
 #include <sumfact/detail/views.hpp>
 
@@ -13,7 +14,40 @@ namespace sumfact {
 namespace detail {
 template <class Scalar, class Exec>
 class GeometryImpl;
+template <class Scalar, class Exec>
+struct FaceList;
+
+/// BoundaryFaces or InteriorFaces.
+template <class Scalar, int Dim, class Exec, MeshPart part>
+class Faces {
+ public:
+  // Moving copies, so that no list is ever left empty.
+  Faces(const Faces&) = default;
+  Faces& operator=(const Faces&) = default;
+  ~Faces() = default;
+
+ private:
+  friend struct SharedState;
+
+  explicit Faces(const std::shared_ptr<const FaceList<Scalar, Exec>>& impl) : impl_(impl) {}
+
+  std::shared_ptr<const FaceList<Scalar, Exec>> impl_;
+};
+
+/// Checks a user's list. Throws std::invalid_argument.
+template <class Scalar, class Exec>
+std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(
+    const Exec& exec, const std::shared_ptr<const GeometryImpl<Scalar, Exec>>& mesh, MeshPart part,
+    const Integers& rows, bool on_host);
 }  // namespace detail
+
+/// What `Geometry::boundary` and `Geometry::interior` return, as the domain of an operator. They
+/// are cheap to copy, and keep their geometry alive.
+template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
+using BoundaryFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::boundary_faces>;
+
+template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
+using InteriorFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::interior_faces>;
 
 /// The map from the reference element to each element of a mesh, at the quadrature points. It keeps
 /// one Jacobian for an affine element, and one at each point of any other.
@@ -63,12 +97,43 @@ class Geometry {
     write_sites(exec, detail::array_of<Scalar, Exec>(dx));
   }
 
+  /// Some sides of elements. Each row of `faces(face, 2)` has an element and its side, which is 2 *
+  /// axis, plus 1 at the upper end of that axis. It is a View of int or std::int64_t on the host or
+  /// the device, and is copied.
+  ///
+  /// Fences `exec`. Throws std::invalid_argument, naming the row, for an element or side out of
+  /// range. It also throws that unless the shape is a tensor basis whose axes have nodes.
+  template <class Rows>
+  BoundaryFaces<Scalar, Dim, Exec> boundary(const Exec& exec, const Rows& faces) const {
+    return faces_of<detail::MeshPart::boundary_faces>(exec, faces);
+  }
+
+  /// Sides that meet in pairs. Each row of `pairs(face, 4)` has an element and its side, and then
+  /// another. How the two are turned is found from their corners, which may differ by a
+  /// translation.
+  ///
+  /// It also throws unless all axes have one symmetric rule, and for a pair whose corners differ by
+  /// more than 1e-8 of the face's size (1e-4 in float) beyond their rounding.
+  template <class Rows>
+  InteriorFaces<Scalar, Dim, Exec> interior(const Exec& exec, const Rows& pairs) const {
+    return faces_of<detail::MeshPart::interior_faces>(exec, pairs);
+  }
+
   int num_elements() const;
   int num_affine_elements() const;  ///< Those that are affine to the rounding of their coordinates.
   int num_points() const;           ///< The quadrature points of one element.
 
  private:
   friend struct detail::SharedState;
+
+  template <detail::MeshPart part, class Rows>
+  detail::Faces<Scalar, Dim, Exec, part> faces_of(const Exec& exec, const Rows& rows) const {
+    static_assert(detail::rank_of<Rows>() == 2,
+                  "sumfact: a list of faces must be a View of rank 2");
+    return detail::SharedState::wrap<detail::Faces<Scalar, Dim, Exec, part>>(detail::list_faces(
+        exec, impl_, part, detail::integers_of<detail::ReaderOf<Exec, Rows>>(rows),
+        detail::is_on_host<Rows>));
+  }
 
   void measure_elements(const Exec& exec, const BasisVerbs<Scalar, Exec>& shape,
                         const detail::Array<const Scalar>& coordinates, bool on_host);

@@ -158,7 +158,8 @@ Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exe
                                         const Inputs<In...>& in, const Outputs<Out...>& out,
                                         const Function& function, const Views&... reads) {
   using Wrapped =
-      Physics<Domain, FieldsOf<typename In::Point...>, FieldsOf<typename Out::Point...>, Function>;
+      Physics<Domain, FieldsOf<typename Domain::template Argument<typename In::Point>...>,
+              FieldsOf<typename Domain::template Argument<typename Out::Point>...>, Function>;
   using Lists = SizeLists<typename SizesOfField<In>::List..., typename SizesOfField<Out>::List...>;
   if constexpr (Wrapped::template check<Scalar>()) {
     const auto add = [&](const auto&... fields) {
@@ -166,11 +167,16 @@ Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exe
     };
     std::apply(add, in.fields);
     std::apply(add, out.fields);
-    definition.signature = Wrapped::signature;
+    Conformities conformities;
+    for (std::size_t k = 0; k < definition.fields.size(); ++k) {
+      conformities.in_div |= (definition.fields[k].is_in_div ? 1ULL : 0ULL) << k;
+    }
+    definition.signature = {Wrapped::dim, FieldsOf<typename In::Point...>::side,
+                            FieldsOf<typename Out::Point...>::side};
     definition.fusion = fusion;
     definition.physics =
         std::make_shared<CompiledPhysicsOf<fusion, Exec, Wrapped, Lists, Views...>>(
-            Wrapped{function}, reads...);
+            Wrapped{function, conformities}, reads...);
   }
   return define_operator(exec, definition);
 }
@@ -218,6 +224,24 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const Geometry<Scalar, Di
   definition.geometry = detail::SharedState::of(mesh);
   return detail::compile_operator<detail::CellDomain<Scalar, Dim>, detail::Fusion::where_faster>(
       exec, definition, in, out, physics, reads...);
+}
+
+/// Makes an operator on BoundaryFaces or InteriorFaces. Its fields are those of the cells, on
+/// tensor bases whose axes have nodes. The physics is called as on cells, at the points of each
+/// face. On interior faces it has each field of type T as Sides<T>. `reads` have no effect. See
+/// docs/faces.md.
+template <class Scalar, int Dim, class Exec, detail::MeshPart part, class... In, class... Out,
+          class Function, class... Views>
+Operator<Scalar, Exec> make_operator(const Exec& exec,
+                                     const detail::Faces<Scalar, Dim, Exec, part>& faces,
+                                     const Inputs<In...>& in, const Outputs<Out...>& out,
+                                     const Function& physics, const Views&... /*reads*/) {
+  static_assert(((detail::PointTraits<typename Out::Point>::dim == Dim) && ...),
+                "sumfact: the fields must have the dimension of the faces' Geometry");
+  detail::Definition<Scalar, Exec> definition{};
+  definition.faces = detail::SharedState::of(faces);
+  return detail::compile_operator<detail::MeshDomain<Scalar, Dim, part>,
+                                  detail::Fusion::where_faster>(exec, definition, in, out, physics);
 }
 
 /// Makes an operator at Points or PaddedPoints, whose physics is called as
@@ -284,6 +308,8 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                     const Views&... reads) {
   using Physics = detail::Physics<detail::QuadratureDomain, detail::FieldsOf<In>,
                                   detail::FieldsOf<Out>, Function>;
+  static_assert(Physics::has_whole_fields,
+                "sumfact: apply_operator takes Values, Gradients or ValuesAndGradients");
   if constexpr (Physics::template check<Scalar>() &&
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;

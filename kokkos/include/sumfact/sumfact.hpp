@@ -17,3 +17,4 @@
 #include <sumfact/restriction.hpp>
 #include <sumfact/tensor_basis.hpp>
 #include <sumfact/transfer.hpp>
+#include <sumfact/vector_basis.hpp>

@@ -18,12 +18,11 @@ class DenseImpl final : public BasisImpl<Scalar, Exec> {
       : Base(exec, "DenseBasis", options),
         tables_(dim, interp, grad, weights, store_.uploader_in_parts(exec)) {
     this->choose_engine(exec, tables_);
-    for_operators_ =
-        std::make_unique<OperatorBasis<Scalar>>(tables_, this->dispatcher(), style_of<Exec>());
+    this->serve_operators(
+        std::make_unique<OperatorBasis<Scalar>>(tables_, this->dispatcher(), style_of<Exec>()));
   }
 
   std::span<const Basis1D> axes() const override { return {}; }
-  const OperatorBasis<Scalar>& for_operators() const override { return *for_operators_; }
   const PointVerbs<Scalar, Exec>* at_points() const override { return nullptr; }
 
   Oracle make_oracle(const Exec& exec) const override {
@@ -52,7 +51,6 @@ class DenseImpl final : public BasisImpl<Scalar, Exec> {
 
   DeviceStore<Scalar, Exec> store_;
   DenseTables<Scalar> tables_;
-  std::unique_ptr<const OperatorBasis<Scalar>> for_operators_;
 };
 
 }  // namespace

@@ -11,20 +11,25 @@ namespace sumfact::detail {
 template <class Scalar, class Exec>
 using BasisPointer = std::shared_ptr<const BasisImpl<Scalar, Exec>>;
 
-// Both follow the path of `origin`, and throw as the public constructors do.
+// These two throw as the public constructors do.
 
 template <class Scalar, class Exec>
-BasisPointer<Scalar, Exec> derive_basis(const Exec& exec, const Dispatcher& origin,
-                                        const std::vector<Basis1D>& axes) {
-  return SharedState::of<BasisVerbs<Scalar, Exec>>(
-      TensorBasis<Scalar, Exec>(exec, axes, origin.derived_options()));
+BasisPointer<Scalar, Exec> make_basis(const Exec& exec, const std::vector<Basis1D>& axes,
+                                      Options options) {
+  return SharedState::of<BasisVerbs<Scalar, Exec>>(TensorBasis<Scalar, Exec>(exec, axes, options));
 }
 
 template <class Scalar, class Exec>
-BasisPointer<Scalar, Exec> derive_basis(const Exec& exec, const Dispatcher& origin,
-                                        const DenseData& tables) {
+BasisPointer<Scalar, Exec> make_basis(const Exec& exec, const DenseData& tables, Options options) {
   return SharedState::of<BasisVerbs<Scalar, Exec>>(DenseBasis<Scalar, Exec>(
-      exec, tables.dim, tables.interp, tables.grad, tables.weights, origin.derived_options()));
+      exec, tables.dim, tables.interp, tables.grad, tables.weights, options));
+}
+
+/// The same, on the path of `origin`.
+template <class Scalar, class Exec, class Tables>
+BasisPointer<Scalar, Exec> derive_basis(const Exec& exec, const Dispatcher& origin,
+                                        const Tables& tables) {
+  return make_basis<Scalar>(exec, tables, origin.derived_options());
 }
 
 }  // namespace sumfact::detail

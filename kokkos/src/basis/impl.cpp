@@ -16,19 +16,25 @@ BasisImpl<Scalar, Exec>::BasisImpl(const Exec& exec, const char* name, Options o
 template <class Scalar, class Exec>
 void BasisImpl<Scalar, Exec>::choose_engine(const Exec& exec, const TensorTables<Scalar>& tables) {
   const Shape& shape = tables.shape();
-  sizes_ = {shape.dim, shape.num_nodes(), shape.num_points()};
   collocated_ = shape.collocated;
-  point_weights_ = tables.point_weights();
-  choice_ = choose_basis_engine(exec, dispatcher_, tables);
-  dispatcher_ = dispatcher_.after(choice_);
+  adopt_engine(choose_basis_engine(exec, dispatcher_, tables),
+               {shape.dim, shape.num_nodes(), shape.num_points()}, tables.point_weights());
 }
 
 template <class Scalar, class Exec>
 void BasisImpl<Scalar, Exec>::choose_engine(const Exec& exec, const DenseTables<Scalar>& tables) {
-  sizes_ = tables.sizes();
-  point_weights_ = tables.point_weights();
-  choice_ = choose_basis_engine(exec, dispatcher_, tables);
+  adopt_engine(choose_basis_engine(exec, dispatcher_, tables), tables.sizes(),
+               tables.point_weights());
+}
+
+template <class Scalar, class Exec>
+void BasisImpl<Scalar, Exec>::adopt_engine(Choice<BasisEnginePointer<Scalar, Exec>> choice,
+                                           ElementSizes sizes, const Scalar* weights) {
+  choice_ = std::move(choice);
   dispatcher_ = dispatcher_.after(choice_);
+  sizes_ = sizes;
+  point_weights_ = weights;
+  calls_ = Labels(name_, sizes);
 }
 
 template <class Scalar, class Exec>
@@ -36,6 +42,11 @@ void BasisImpl<Scalar, Exec>::apply(const Exec& exec, Op op, const Array<const S
                                     const Array<Scalar>& out, Update update) const {
   const Batch<Scalar> batch = check(op, in, out, update);
   dispatcher_.check_device(call(op), "exec", device_of(exec));
+  run(exec, op, batch);
+}
+
+template <class Scalar, class Exec>
+void BasisImpl<Scalar, Exec>::run(const Exec& exec, Op op, const Batch<Scalar>& batch) const {
   if (batch.groups == 0 || batch.items == 0) {
     return;
   }

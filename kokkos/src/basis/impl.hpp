@@ -30,6 +30,15 @@ class BasisImpl {
   void apply(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
              Update update) const;
 
+  /// The same for a user's own call, which SUMFACT_VERIFY may check.
+  void apply_and_verify(const Exec& exec, Op op, const Array<const Scalar>& in,
+                        const Array<Scalar>& out, Update update) const {
+    verifier_ ? verifier_->apply(exec, op, in, out, update) : apply(exec, op, in, out, update);
+  }
+
+  /// Launches work that has been checked.
+  void run(const Exec& exec, Op op, const Batch<Scalar>& batch) const;
+
   /// The work of such a call. Throws std::invalid_argument for bad arguments.
   Batch<Scalar> check(Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
                       Update update) const;
@@ -49,16 +58,26 @@ class BasisImpl {
   /// Null unless SUMFACT_VERIFY was on when the basis was made.
   const Verifier<Scalar, Exec>* verifier() const { return verifier_.get(); }
 
-  /// Null for a dense basis.
+  /// One direction of a vector basis, as a basis of scalar functions on some of its nodes.
+  struct Direction {
+    std::shared_ptr<const BasisImpl> basis;
+    NodeRange nodes;
+  };
+
+  /// Empty unless it is a vector basis.
+  virtual std::span<const Direction> directions() const { return {}; }
+
+  /// Null for a dense or a vector basis.
   virtual const PointVerbs<Scalar, Exec>* at_points() const = 0;
 
-  /// Empty for a dense basis.
+  /// Empty for a dense or a vector basis.
   virtual std::span<const Basis1D> axes() const = 0;
 
   /// The weight of each quadrature point, on the device.
   const Scalar* point_weights() const { return point_weights_; }
 
-  virtual const OperatorBasis<Scalar>& for_operators() const = 0;
+  /// Null for a vector basis, whose directions an operator takes in its place.
+  const OperatorBasis<Scalar>* for_operators() const { return for_operators_.get(); }
 
   /// The same basis with other options, for checks. Throws Unavailable.
   virtual std::shared_ptr<const BasisImpl> remake(const Exec& exec, Options options) const = 0;
@@ -77,6 +96,14 @@ class BasisImpl {
   void choose_engine(const Exec& exec, const TensorTables<Scalar>& tables);
   void choose_engine(const Exec& exec, const DenseTables<Scalar>& tables);
 
+  /// Or it brings an engine of its own.
+  void adopt_engine(Choice<BasisEnginePointer<Scalar, Exec>> choice, ElementSizes sizes,
+                    const Scalar* weights);
+
+  void serve_operators(std::unique_ptr<const OperatorBasis<Scalar>> basis) {
+    for_operators_ = std::move(basis);
+  }
+
  private:
   void check_verb(Op op) const;
   bool copies(Op op) const { return Shape{.collocated = collocated_}.copies(op); }
@@ -89,6 +116,7 @@ class BasisImpl {
   ElementSizes sizes_{};
   bool collocated_ = false;
   const Scalar* point_weights_ = nullptr;  // On the device.
+  std::unique_ptr<const OperatorBasis<Scalar>> for_operators_;
 };
 
 }  // namespace sumfact::detail

@@ -24,8 +24,8 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
       : Base(exec, "TensorBasis", options), tables_(std::move(axes), store_.uploader(exec)) {
     this->choose_engine(exec, tables_);
     at_points_ = std::make_unique<PointVerbs<Scalar, Exec>>(*this, tables_, device_of(exec));
-    for_operators_ = std::make_unique<OperatorBasis<Scalar>>(tables_, &at_points_->tables(),
-                                                             this->dispatcher(), style_of<Exec>());
+    this->serve_operators(std::make_unique<OperatorBasis<Scalar>>(
+        tables_, &at_points_->tables(), this->dispatcher(), style_of<Exec>()));
   }
 
   static const TensorImpl& of(const TensorBasis<Scalar, Exec>& basis) {
@@ -36,7 +36,6 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
   const TensorTables<Scalar>& tables() const { return tables_; }
 
   std::span<const Basis1D> axes() const override { return tables_.axes(); }
-  const OperatorBasis<Scalar>& for_operators() const override { return *for_operators_; }
   const PointVerbs<Scalar, Exec>* at_points() const override { return at_points_.get(); }
   Oracle make_oracle(const Exec& /*exec*/) const override {
     return {tables_.axes(), Base::precision};
@@ -50,7 +49,6 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
   DeviceStore<Scalar, Exec> store_;
   TensorTables<Scalar> tables_;
   std::unique_ptr<const PointVerbs<Scalar, Exec>> at_points_;
-  std::unique_ptr<const OperatorBasis<Scalar>> for_operators_;
 };
 
 }  // namespace
@@ -58,7 +56,7 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
 template <class Scalar, class Exec>
 const OperatorBasis<Scalar>& TensorInternals<Scalar, Exec>::for_operators(
     const TensorBasis<Scalar, Exec>& basis) {
-  return TensorImpl<Scalar, Exec>::of(basis).for_operators();
+  return *TensorImpl<Scalar, Exec>::of(basis).for_operators();
 }
 
 template <class Scalar, class Exec>

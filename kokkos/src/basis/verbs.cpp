@@ -9,11 +9,7 @@ namespace sumfact {
 template <class Scalar, class Exec>
 void BasisVerbs<Scalar, Exec>::apply(const Exec& exec, Op op, const Input& in, const Output& out,
                                      Update update) const {
-  if (const auto* const verifier = impl_->verifier()) {
-    verifier->apply(exec, op, in, out, update);
-  } else {
-    impl_->apply(exec, op, in, out, update);
-  }
+  impl_->apply_and_verify(exec, op, in, out, update);
 }
 
 template <class Scalar, class Exec>

@@ -78,7 +78,7 @@ class CrossCheck {
   }
 
   void check(Call call) {
-    progress_(text(call.op, " ", call.describe()));
+    progress_(text(call.sizes.public_verb(call.op), " ", call.describe()));
     oracle_.move_points_into_element(call);
     const Result reference = oracle_.reference(call, cross_check_terms, index_of(call.update));
     std::optional<Result> first;
@@ -133,10 +133,17 @@ Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis) {
   return detail::cross_check_with_progress(exec, basis, [](const std::string&) {});
 }
 
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const VectorBasis<Scalar, Exec>& basis) {
+  const detail::CheckProgress silent = [](const std::string&) {};
+  return detail::CrossCheck<Scalar, Exec>(exec, detail::SharedState::of(basis), silent).run();
+}
+
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                                         \
   template Report detail::cross_check_with_progress(const Exec&, const BasisVerbs<Scalar, Exec>&, \
                                                     const detail::CheckProgress&);                \
   template Report cross_check(const Exec&, const TensorBasis<Scalar, Exec>&);                     \
+  template Report cross_check(const Exec&, const VectorBasis<Scalar, Exec>&);                     \
   template Report cross_check(const Exec&, const DenseBasis<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE

@@ -103,15 +103,19 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
       const RestrictionImpl<Exec>& restriction = *field.restriction;
       copies->push_back({field.field, field.basis->make_oracle(exec), field.basis->sizes(),
                          restriction.unknowns, restriction.indices_on_host(exec),
-                         to_host(exec, restriction.signs)});
+                         to_host(exec, restriction.signs), field.side,
+                         field.direction == 0 ? field.space : FunctionSpace::scalar});
     }
   }
   for (const TermField<Scalar, Exec>& field : term_->outputs) {
     output_indices_.push_back(field.restriction->indices_on_host(exec));
   }
   if (const auto& mesh = term_->geometry) {
-    reference_.mesh = typename OperatorReference<Scalar>::Mesh{
-        mesh->shape->make_oracle(exec), mesh->shape->sizes(), &mesh->coordinates};
+    for (const MeshSide<Scalar, Exec>& side : mesh->sides) {
+      reference_.sides.push_back(
+          {side.shape->make_oracle(exec), side.shape->sizes(), &side.coordinates});
+    }
+    reference_.on_faces = mesh->part != MeshPart::cells;
   }
 }
 
@@ -136,6 +140,8 @@ std::vector<ExpectedVector> TermChecker<Scalar, Exec>::expect(const Exec& exec,
     part.planes.data = planes.data();
     const auto own = maps == nullptr ? DeviceMaps<Scalar, Exec>() : DeviceMaps(exec, *maps);
     part.planes.maps = own.maps(part.planes.points, first);
+    part.planes.maps.faces = term.form.maps.faces;
+    part.planes.maps.other_entries = part.planes.maps.entries;  // Neither side changes anything.
     apply_physics(exec, term, part.planes);
     entries = to_host(exec, planes);
   };

@@ -32,11 +32,13 @@ struct WriteSites {
   }
 };
 
+namespace {
+
+/// Takes the arguments of Geometry. Throws std::invalid_argument.
 template <class Scalar, class Exec>
-GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, int dim,
-                                         std::shared_ptr<const BasisImpl<Scalar, Exec>> basis,
-                                         const Array<const Scalar>& given, bool on_host)
-    : shape(std::move(basis)) {
+MeshSide<Scalar, Exec> copy_mesh(const Exec& exec, int dim,
+                                 const std::shared_ptr<const BasisImpl<Scalar, Exec>>& shape,
+                                 const Array<const Scalar>& given, bool on_host) {
   const ElementSizes sizes = shape->sizes();
   const Index count = given.layout.extents[0];
   if (sizes.dim != dim) {
@@ -49,52 +51,99 @@ GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, int dim,
   const HostArray<Scalar> x(exec, given, on_host,
                             Argument("Geometry", "coordinates", given)
                                 .match({{"elem", count}, {"dir", dim}, {"node", sizes.nodes}}));
-  elements = static_cast<int>(count);
-  coordinates.reserve(count * dim * sizes.nodes);
+  MeshSide<Scalar, Exec> mesh{shape, static_cast<int>(count), {}};
+  mesh.coordinates.reserve(count * dim * sizes.nodes);
   for (Index row = 0; row < count * dim; ++row) {
     for (int node = 0; node < sizes.nodes; ++node) {
-      coordinates.push_back(x(row / dim, row % dim, node));
+      mesh.coordinates.push_back(x(row / dim, row % dim, node));
     }
   }
+  return mesh;
+}
 
+/// The shape basis applied to the coordinates of consecutive elements.
+class MappedElements {
+ public:
+  template <class Scalar, class Exec>
+  MappedElements(const Exec& exec, const MeshSide<Scalar, Exec>& mesh, Index first, Index count)
+      : count_(count) {
+    const Index dim = mesh.shape->sizes().dim;
+    const Index nodes = mesh.shape->sizes().nodes;
+    const Index points = mesh.shape->sizes().points;
+    const Index rows = count * dim;
+    const auto start = mesh.coordinates.begin() + first * dim * nodes;
+    x_.assign(start, start + rows * nodes);
+    const auto nodal =
+        to_device(exec, "sumfact::geometry", std::vector(start, start + rows * nodes));
+    const auto evaluate = [&](Op op, const Layout& layout) {
+      const auto out = allocate<Scalar>(exec, "sumfact::geometry", count_of(layout));
+      mesh.shape->apply(exec, op, {nodal.data(), {2, {rows, nodes}, {nodes, 1}}},
+                        {out.data(), layout}, Update::overwrite);
+      const std::vector<Scalar> values = to_host(exec, out);
+      return std::vector<double>(values.begin(), values.end());
+    };
+    positions_ = evaluate(Op::interp, {2, {rows, points}, {points, 1}});
+    jacobians_ = evaluate(Op::grad, {3, {rows, dim, points}, {dim * points, points, 1}});
+  }
+
+  MappedElement element(Index k, FaceName name = {}) const {
+    const auto part = [&](const std::vector<double>& all) {
+      return std::span(all).subspan(k * (all.size() / count_), all.size() / count_);
+    };
+    return {part(x_), part(positions_), part(jacobians_), name};
+  }
+
+ private:
+  Index count_;
+  std::vector<double> x_;
+  std::vector<double> positions_;
+  std::vector<double> jacobians_;
+};
+
+}  // namespace
+
+template <class Scalar, class Exec>
+GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, MeshPart which,
+                                         std::vector<MeshSide<Scalar, Exec>> given)
+    : part(which), sides(std::move(given)), elements(sides[0].elements) {
+  std::vector<MapBuilder<Scalar>> built;
+  for (const MeshSide<Scalar, Exec>& side : sides) {
+    built.emplace_back(side.shape->make_oracle(exec), side.shape->sizes(), part != MeshPart::cells);
+  }
   // The Jacobians of this many points are held at once.
   constexpr Index points_at_a_time = 1 << 18;
-  const Index step = divide_up<Index>(points_at_a_time, larger(sizes.nodes, sizes.points));
-  MapBuilder<Scalar> built(shape->make_oracle(exec), sizes);
-  for (Index first = 0; first < count; first += step) {
-    add_maps(exec, first, smaller(step, count - first), built);
+  const Index step =
+      divide_up<Index>(points_at_a_time, larger(shape().sizes().nodes, shape().sizes().points));
+  for (Index first = 0; first < elements; first += step) {
+    const Index count = smaller(step, elements - first);
+    std::vector<MappedElements> mapped;
+    for (const MeshSide<Scalar, Exec>& side : sides) {
+      mapped.emplace_back(exec, side, first, count);
+    }
+    for (Index k = 0; k < count; ++k) {
+      // Both sides of a face are stored alike, so that one handle serves them.
+      bool affine = true;
+      for (std::size_t side = 0; side < sides.size(); ++side) {
+        affine = affine && built[side].is_affine(mapped[side].element(k));
+      }
+      for (std::size_t side = 0; side < sides.size(); ++side) {
+        built[side].add(mapped[side].element(k, name(first + k, side)), affine);
+      }
+      affine_elements += affine ? 1 : 0;
+    }
   }
-  affine_elements = static_cast<int>(std::count_if(built.handles().begin(), built.handles().end(),
-                                                   [](MapHandle map) { return map.affine(); }));
-  on_device_ = {exec, built};
+  for (const MapBuilder<Scalar>& side : built) {
+    on_device_.emplace_back(exec, side);
+  }
+  names_ = to_device(exec, "sumfact::geometry", sides[0].names);
 }
 
 template <class Scalar, class Exec>
-void GeometryImpl<Scalar, Exec>::add_maps(const Exec& exec, Index first, Index count,
-                                          MapBuilder<Scalar>& maps) const {
-  const Index dim = shape->sizes().dim;
-  const Index nodes = shape->sizes().nodes;
-  const Index points = shape->sizes().points;
-  const Index rows = count * dim;
-  const auto start = coordinates.begin() + first * dim * nodes;
-  const std::vector<double> x(start, start + rows * nodes);
-  const auto nodal = to_device(exec, "sumfact::geometry", std::vector(start, start + rows * nodes));
-  const auto evaluate = [&](Op op, const Layout& layout) {
-    const auto out = allocate<Scalar>(exec, "sumfact::geometry", count_of(layout));
-    shape->apply(exec, op, {nodal.data(), {2, {rows, nodes}, {nodes, 1}}}, {out.data(), layout},
-                 Update::overwrite);
-    const std::vector<Scalar> values = to_host(exec, out);
-    return std::vector<double>(values.begin(), values.end());
-  };
-  const std::vector<double> positions = evaluate(Op::interp, {2, {rows, points}, {points, 1}});
-  const std::vector<double> jacobians =
-      evaluate(Op::grad, {3, {rows, dim, points}, {dim * points, points, 1}});
-  for (Index k = 0; k < count; ++k) {
-    const auto part = [&](const std::vector<double>& all) {
-      return std::span(all).subspan(k * (all.size() / count), all.size() / count);
-    };
-    maps.add({part(x), part(positions), part(jacobians)});
-  }
+Maps<Scalar> GeometryImpl<Scalar, Exec>::maps() const {
+  Maps<Scalar> all = on_device_.front().maps(shape().sizes().points, 0);
+  all.faces = names_.data();
+  all.other_entries = on_device_.back().maps(all.points, 0).entries;
+  return all;
 }
 
 SUMFACT_INSTANTIATE_CLASS(GeometryImpl)
@@ -106,8 +155,11 @@ void Geometry<Scalar, Dim, Exec>::measure_elements(const Exec& exec,
                                                    const BasisVerbs<Scalar, Exec>& shape,
                                                    const detail::Array<const Scalar>& coordinates,
                                                    bool on_host) {
-  impl_ = std::make_shared<const detail::GeometryImpl<Scalar, Exec>>(
-      exec, Dim, detail::SharedState::of(shape), coordinates, on_host);
+  std::vector<detail::MeshSide<Scalar, Exec>> cells;
+  cells.push_back(
+      detail::copy_mesh(exec, Dim, detail::SharedState::of(shape), coordinates, on_host));
+  impl_ = std::make_shared<const detail::GeometryImpl<Scalar, Exec>>(exec, detail::MeshPart::cells,
+                                                                     std::move(cells));
 }
 
 template <class Scalar, int Dim, class Exec>
@@ -121,7 +173,7 @@ void Geometry<Scalar, Dim, Exec>::write_sites(const Exec& exec,
   const auto strides =
       output.match({{"elem", elements}, {positions ? "dir" : nullptr, Dim}, {"point", points}});
   output.check_distinct();
-  impl_->shape->dispatcher().check_device(call, "exec", detail::device_of(exec));
+  impl_->shape().dispatcher().check_device(call, "exec", detail::device_of(exec));
   detail::launch_range(
       exec, detail::kernel_labels().sites, elements * points,
       detail::WriteSites<Scalar, Dim>{
@@ -140,7 +192,7 @@ int Geometry<Scalar, Dim, Exec>::num_affine_elements() const {
 
 template <class Scalar, int Dim, class Exec>
 int Geometry<Scalar, Dim, Exec>::num_points() const {
-  return impl_->shape->sizes().points;
+  return impl_->shape().sizes().points;
 }
 
 #define SUMFACT_INSTANTIATE(Scalar, Exec)   \

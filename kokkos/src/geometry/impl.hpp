@@ -31,26 +31,41 @@ class DeviceMaps {
   Kokkos::View<Scalar*, typename Exec::memory_space> rule_;
 };
 
+/// A shape basis, and the coordinates of elements in it.
+template <class Scalar, class Exec>
+struct MeshSide {
+  std::shared_ptr<const BasisImpl<Scalar, Exec>> shape;
+  int elements;
+  std::vector<Scalar> coordinates;  ///< (element, dir, node), on the host.
+
+  /// On faces, this has the row of each, and the element of the mesh that has been turned.
+  std::vector<FaceName> names{};
+};
+
+/// The maps of the cells of a mesh, or of some faces that an operator takes as elements.
 template <class Scalar, class Exec>
 class GeometryImpl {
  public:
-  /// Takes the arguments of Geometry, and throws as that does.
-  GeometryImpl(const Exec& exec, int dim, std::shared_ptr<const BasisImpl<Scalar, Exec>> basis,
-               const Array<const Scalar>& given, bool on_host);
+  /// Interior faces have two sides, and all else one. Throws as Geometry does for a bad element.
+  GeometryImpl(const Exec& exec, MeshPart which, std::vector<MeshSide<Scalar, Exec>> given);
 
-  Maps<Scalar> maps() const { return on_device_.maps(shape->sizes().points, 0); }
+  Maps<Scalar> maps() const;
 
-  std::shared_ptr<const BasisImpl<Scalar, Exec>> shape;
-  int elements = 0;
+  const BasisImpl<Scalar, Exec>& shape() const { return *sides[0].shape; }
+
+  FaceName name(Index element, std::size_t side = 0) const {
+    return part == MeshPart::cells ? FaceName{-1, static_cast<int>(element)}
+                                   : sides[side].names[element];
+  }
+
+  MeshPart part;
+  std::vector<MeshSide<Scalar, Exec>> sides;  ///< A check finds its own maps from these.
+  int elements;
   int affine_elements = 0;
 
-  /// (element, dir, node), on the host. A check finds its own maps from these.
-  std::vector<Scalar> coordinates;
-
  private:
-  void add_maps(const Exec& exec, Index first, Index count, MapBuilder<Scalar>& maps) const;
-
-  DeviceMaps<Scalar, Exec> on_device_;
+  std::vector<DeviceMaps<Scalar, Exec>> on_device_;  // For each side.
+  Kokkos::View<FaceName*, typename Exec::memory_space> names_;
 };
 
 }  // namespace sumfact::detail

@@ -1,8 +1,10 @@
 // Checks that the fields and the domain of an operator belong together.
 #include "operator/fields.hpp"
 
+#include <algorithm>
+
 #include "basis/same_points.hpp"
-#include "geometry/impl.hpp"
+#include "faces/list.hpp"
 #include "points/verbs.hpp"
 #include "restriction/transfer.hpp"
 
@@ -10,6 +12,36 @@ namespace sumfact::detail {
 namespace {
 
 constexpr const char* making = "make_operator";
+
+/// Appends a subfield for each direction of a field on a vector basis.
+template <class Scalar, class Exec>
+void split_directions(const Exec& exec, const TermField<Scalar, Exec>& field, int number,
+                      bool gradients, TermFields<Scalar, Exec>& fields,
+                      std::vector<Subfield<Scalar, Exec>>& subfields) {
+  // An output usually has the basis and restriction of an input, and then shares its subfields'
+  // too.
+  const auto twin = std::find_if(fields.in.begin(), fields.in.end(), [&](const auto& input) {
+    const TermField<Scalar, Exec>& other = fields.inputs[input.field];
+    return other.basis == field.basis && other.restriction == field.restriction;
+  });
+  const Index first_twin = twin == fields.in.end() ? -1 : twin - fields.in.begin();
+  int direction = 0;
+  for (const auto& [basis, nodes] : field.basis->directions()) {
+    NodeSelection selection{nodes.count, {}, {}, true};
+    for (Index k = 0; first_twin < 0 && k < Index{field.restriction->elements} * nodes.count; ++k) {
+      selection.element_nodes.push_back(k / nodes.count * field.restriction->nodes + nodes.first +
+                                        k % nodes.count);
+    }
+    subfields.push_back({number,
+                         basis,
+                         first_twin < 0 ? select_nodes(exec, *field.restriction, selection)
+                                        : fields.in[first_twin + direction].restriction,
+                         {1, true, gradients},
+                         field.basis->sizes().space,
+                         direction});
+    ++direction;
+  }
+}
 
 template <class Scalar, class Exec>
 void add_field(const Exec& exec, const Signature& signature, const AnyField<Scalar>& given,
@@ -21,11 +53,13 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
   if (*given.space != typeid(Exec)) {
     refuse(making, "expected ", name, " to be made for ", Exec::name(), ", like exec");
   }
+  const auto basis = std::static_pointer_cast<const BasisImpl<Scalar, Exec>>(given.basis);
+  const bool is_vector = !basis->directions().empty();
   const TermField<Scalar, Exec> field{
       name,
-      std::static_pointer_cast<const BasisImpl<Scalar, Exec>>(given.basis),
+      basis,
       std::static_pointer_cast<const RestrictionImpl<Exec>>(given.restriction),
-      quantities.components,
+      is_vector ? 1 : quantities.components,
       given.state,
       given.state_owner};
   const std::string call = text(making, ": ", name);
@@ -51,57 +85,73 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
   }
   fields.dispatcher =
       fields.dispatcher == nullptr ? &own : Dispatcher::stricter(making, fields.dispatcher, &own);
+  auto& subfields = is_input ? fields.in : fields.out;
+  if (is_vector) {
+    split_directions(exec, field, number, quantities.gradients, fields, subfields);
+  } else {
+    subfields.push_back({number, field.basis, field.restriction, quantities});
+  }
   (is_input ? fields.inputs : fields.outputs).push_back(field);
-  (is_input ? fields.in : fields.out)
-      .push_back({number, field.basis, field.restriction, quantities});
 }
 
 template <class Scalar, class Exec>
 void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
                   const TermFields<Scalar, Exec>& fields) {
-  const auto& geometry = definition.geometry;
+  const auto& geometry = definition.faces ? definition.faces->mesh : definition.geometry;
   const auto& points = definition.points;
-  const int expected = fields.outputs[0].restriction->elements;
-  const auto check_elements = [&](const std::string& what, Index elements) {
+  const bool has_two_sides = definition.faces && definition.faces->sides() == 2;
+  const auto check_elements = [&, expected = fields.outputs[0].restriction->elements](
+                                  const std::string& what, Index elements) {
     if (elements != expected) {
       refuse(making, "expected ", what, " to have the ", expected, " elements of output 0, got ",
              elements);
     }
   };
-  // A dense basis has weights but no coordinates, so a tensor basis is the measure if there is one.
-  const TermField<Scalar, Exec>* model = &fields.outputs[0];
-  for (const auto* const side : {&fields.outputs, &fields.inputs}) {
-    for (const TermField<Scalar, Exec>& field : *side) {
-      if (model->basis->axes().empty() && !field.basis->axes().empty()) {
-        model = &field;
-      }
+  std::vector<std::pair<const Subfield<Scalar, Exec>*, std::string>> named;
+  for (const auto& [subfields, whole] :
+       {std::pair{&fields.out, &fields.outputs}, {&fields.in, &fields.inputs}}) {
+    if (const auto count = (has_two_sides ? 2 : 1) * std::ssize(*subfields); count > most_fields) {
+      refuse(making, "expected at most ", most_fields,
+             " inputs and as many outputs, counting each direction of a vector and each side of a "
+             "face, got ",
+             count);
+    }
+    for (const Subfield<Scalar, Exec>& subfield : *subfields) {
+      named.emplace_back(&subfield, (*whole)[subfield.field].name);
     }
   }
+  // A dense basis has weights but no coordinates, so a tensor basis is the measure if there is one.
+  const auto tensor = std::find_if(named.begin(), named.end(), [](const auto& field) {
+    return !field.first->basis->axes().empty();
+  });
+  const auto& model = tensor == named.end() ? named[0] : *tensor;
   const auto check_points = [&](const std::string& what, const BasisImpl<Scalar, Exec>& basis) {
-    if (const auto difference = difference_in_points(exec, *model->basis, basis);
+    if (const auto difference = difference_in_points(exec, *model.first->basis, basis);
         !difference.empty()) {
-      refuse(making, "expected ", what, " to have the quadrature points of ", model->name, ", got ",
-             difference);
+      refuse(making, "expected ", what, " to have the quadrature points of ", model.second,
+             ", got ", difference);
     }
   };
-  for (const auto* const side : {&fields.inputs, &fields.outputs}) {
-    for (const TermField<Scalar, Exec>& field : *side) {
-      check_elements(field.name, field.restriction->elements);
-      if (!points) {
-        check_points(field.name, *field.basis);
-      } else if (field.basis->at_points() == nullptr) {
-        refuse(making, "expected ", field.name,
-               " to have a TensorBasis, since a DenseBasis has no values at arbitrary points");
-      } else if (const std::string& why = field.basis->at_points()->refusal(); !why.empty()) {
-        refuse(making, "the basis of ", field.name,
-               " cannot be evaluated at arbitrary points: ", why);
-      }
+  for (const auto& [field, name] : named) {
+    check_elements(name, field->restriction->elements);
+    if (!points) {
+      check_points(name, *field->basis);
+    } else if (field->basis->at_points() == nullptr) {
+      refuse(making, "expected ", name,
+             " to have a TensorBasis, since a DenseBasis has no values at arbitrary points");
+    } else if (const std::string& why = field->basis->at_points()->refusal(); !why.empty()) {
+      refuse(making, "the basis of ", name, " cannot be evaluated at arbitrary points: ", why);
+    }
+    if (const std::string why =
+            definition.faces ? obstacle_to_faces(field->basis->axes(), has_two_sides) : "";
+        !why.empty()) {
+      refuse(making, "the basis of ", name, " cannot be evaluated on faces: ", why);
     }
   }
   if (geometry) {
-    geometry->shape->dispatcher().check_device(making, "exec", device_of(exec));
+    geometry->shape().dispatcher().check_device(making, "exec", device_of(exec));
     check_elements("the geometry", geometry->elements);
-    check_points("the geometry", *geometry->shape);
+    check_points("the geometry", geometry->shape());
   }
   if (points) {
     fields.dispatcher->check_device(making, "the points", points->device);

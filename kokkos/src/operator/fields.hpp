@@ -38,6 +38,9 @@ struct Subfield {
   std::shared_ptr<const BasisImpl<Scalar, Exec>> basis;
   std::shared_ptr<const RestrictionImpl<Exec>> restriction;
   Quantities quantities;
+  FunctionSpace space = FunctionSpace::scalar;  ///< Of its field.
+  int direction = 0;
+  int side = 0;
   int first_plane = 0;  ///< The Term sets it.
 };
 
@@ -53,7 +56,9 @@ struct TermFields {
   const Dispatcher* dispatcher = nullptr;  ///< That of the basis whose path the operator follows.
 };
 
-/// Throws std::invalid_argument. It fences `exec` only to compare the points of different bases.
+/// Throws std::invalid_argument. It fences `exec` only to compare the points of different bases, or
+/// to split a vector field, which also allocates. For faces, the subfields are still those of the
+/// cells.
 template <class Scalar, class Exec>
 TermFields<Scalar, Exec> check_fields(const Exec& exec, const Definition<Scalar, Exec>& definition);
 

@@ -32,7 +32,9 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
   for (const auto& [subfields, side] : {std::pair{&in, &signature.in}, {&out, &signature.out}}) {
     for (Subfield<Scalar, Exec>& subfield : *subfields) {
       subfield.first_plane = side->planes(signature.dim);
-      form.all_bases[signature.in.count + signature.out.count] = &subfield.basis->for_operators();
+      form.all_bases[signature.in.count + signature.out.count] = subfield.basis->for_operators();
+      form.has_whole_fields =
+          form.has_whole_fields && !definition.faces && subfield.space == FunctionSpace::scalar;
       side->fields[side->count++] = subfield.quantities;
     }
   }

@@ -40,7 +40,9 @@ class Term : public TermFields<Scalar, Exec> {
   Description describe(EngineKind kind) const;
 
   /// For a message.
-  std::string name_of_element(int element) const { return text("element ", element); }
+  std::string name_of_element(int element) const {
+    return name_of(geometry ? geometry->name(element) : FaceName{-1, element});
+  }
 
   /// The place of an input among the vectors of an apply, or -1 if it is frozen.
   int place_in_x(int input) const;

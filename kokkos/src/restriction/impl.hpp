@@ -21,6 +21,7 @@ struct RestrictionImpl {
   int elements = 0;
   int nodes = 0;
   int unknowns = 0;
+  bool repeatable = false;
   bool one_to_one = false;  ///< Every unknown has exactly one element node.
   bool repeats = false;     ///< Some element has an unknown at more than one node.
   View<int> indices;        ///< By element node, as FieldAccess has them.
@@ -91,5 +92,22 @@ struct RestrictionImpl {
     }
   }
 };
+
+/// The nodes of a subfield, among those of its field.
+struct NodeSelection {
+  int nodes;                         ///< In each new element.
+  std::vector<Index> element_nodes;  ///< For each new element node, the old one.
+  std::vector<signed char> signs;    ///< A further factor for each new element, or empty.
+
+  /// Whether no two elements take one old element node, even with the field's other subfields.
+  bool takes_each_once;
+};
+
+/// The restriction of a subfield, which may write to a vector together with others. Allocates and
+/// fences `exec`.
+template <class Exec>
+std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
+                                                          const RestrictionImpl<Exec>& whole,
+                                                          const NodeSelection& selection);
 
 }  // namespace sumfact::detail

@@ -111,7 +111,73 @@ void list_prefetches(const Exec& exec, const std::vector<int>& indices, const Ro
   impl.prefetch_groups = to_device(exec, "sumfact::prefetches", groups);
 }
 
+/// Fills in all of `made` that follows from its indices. Its nodes may be only some of those that
+/// write to a vector at once. Then `marked` has its indices as kernels get them, and otherwise it
+/// is empty.
+template <class Exec>
+void connect_nodes(const Exec& exec, std::vector<int> indices, const std::vector<int>& marked,
+                   RestrictionImpl<Exec>& made) {
+  const Rows rows(indices, made.unknowns);
+  std::vector<Index> counts(rows.count());
+  std::vector<int> last_elements(rows.count(), -1);
+  for (int e = 0; e < made.elements; ++e) {
+    for (Index node = Index{e} * made.nodes; node < (e + Index{1}) * made.nodes; ++node) {
+      const Index row = rows.of(indices[node]);
+      ++counts[row];
+      made.repeats |= std::exchange(last_elements[row], e) == e;
+    }
+  }
+  const bool shared =
+      !marked.empty() || std::any_of(counts.begin(), counts.end(), [](Index n) { return n > 1; });
+  made.one_to_one = !shared && std::ssize(indices) == made.unknowns;
+  if (shared && made.repeatable) {
+    transpose_indices(exec, indices, rows, counts, made);
+  }
+  if constexpr (is_host<Exec>) {
+    list_prefetches(exec, indices, rows, made);
+  }
+  for (int& unknown : indices) {
+    unknown |= counts[rows.of(unknown)] == 1 ? unshared_bit : 0;
+  }
+  made.indices = to_device(exec, "sumfact::indices", marked.empty() ? indices : marked);
+}
+
 }  // namespace
+
+template <class Exec>
+std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
+                                                          const RestrictionImpl<Exec>& whole,
+                                                          const NodeSelection& selection) {
+  const std::vector<int> all_indices = to_host(exec, whole.indices);
+  const std::vector<signed char> all_signs = to_host(exec, whole.signs);
+  const std::size_t size = selection.element_nodes.size();
+  std::vector<int> indices;
+  std::vector<int> marked;
+  for (const Index node : selection.element_nodes) {
+    indices.push_back(all_indices[node] & ~unshared_bit);
+    marked.push_back(selection.takes_each_once ? all_indices[node] : indices.back());
+  }
+  const bool flips =
+      std::find(selection.signs.begin(), selection.signs.end(), -1) != selection.signs.end();
+  std::vector<signed char> signs(
+      all_signs.empty() && !flips ? 0 : size * larger(1, whole.mask_components));
+  for (std::size_t k = 0; k < signs.size(); ++k) {
+    const std::size_t from = k / size * all_indices.size() + selection.element_nodes[k % size];
+    signs[k] = static_cast<signed char>((all_signs.empty() ? 1 : all_signs[from]) *
+                                        (flips ? selection.signs[k % size / selection.nodes] : 1));
+  }
+  RestrictionImpl<Exec> made;
+  made.device = whole.device;
+  made.elements = static_cast<int>(size / selection.nodes);
+  made.nodes = selection.nodes;
+  made.unknowns = whole.unknowns;
+  made.repeatable = whole.repeatable;
+  made.mask_components = whole.mask_components;
+  made.signs = to_device(exec, "sumfact::signs", signs);
+  connect_nodes(exec, std::move(indices), marked, made);
+  return std::make_shared<const RestrictionImpl<Exec>>(made);
+}
+
 }  // namespace detail
 
 template <class Exec>
@@ -132,36 +198,13 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
   std::vector<int> copy = narrow
                               ? detail::checked_indices(exec, indices.narrow, on_host, num_unknowns)
                               : detail::checked_indices(exec, indices.wide, on_host, num_unknowns);
-  const detail::Rows rows(copy, num_unknowns);
-  std::vector<Index> counts(rows.count());
-  std::vector<int> last_elements(rows.count(), -1);
-  bool repeats = false;
-  for (int e = 0; e < extents[0]; ++e) {
-    for (Index node = e * extents[1]; node < (e + 1) * extents[1]; ++node) {
-      const Index row = rows.of(copy[node]);
-      ++counts[row];
-      repeats |= std::exchange(last_elements[row], e) == e;
-    }
-  }
-  const bool shared = std::any_of(counts.begin(), counts.end(), [](Index n) { return n > 1; });
-
   detail::RestrictionImpl<Exec> made;
   made.device = detail::device_of(exec);
   made.elements = static_cast<int>(extents[0]);
   made.nodes = static_cast<int>(extents[1]);
   made.unknowns = static_cast<int>(num_unknowns);
-  made.repeats = repeats;
-  made.one_to_one = !shared && std::ssize(copy) == num_unknowns;
-  if (shared && scatter == Scatter::repeatable) {
-    detail::transpose_indices(exec, copy, rows, counts, made);
-  }
-  if constexpr (detail::is_host<Exec>) {
-    detail::list_prefetches(exec, copy, rows, made);
-  }
-  for (int& unknown : copy) {
-    unknown |= counts[rows.of(unknown)] == 1 ? detail::unshared_bit : 0;
-  }
-  made.indices = detail::to_device(exec, "sumfact::indices", copy);
+  made.repeatable = scatter == Scatter::repeatable;
+  detail::connect_nodes(exec, std::move(copy), {}, made);
   impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
 }
 
@@ -183,6 +226,8 @@ int Restriction<Exec>::num_unknowns() const {
 #define SUMFACT_INSTANTIATE(Class, Exec)                                                       \
   template void Class<Exec>::connect(const Exec&, const detail::Integers&, bool, std::int64_t, \
                                      Scatter);                                                 \
+  template std::shared_ptr<const detail::RestrictionImpl<Exec>> detail::select_nodes(          \
+      const Exec&, const detail::RestrictionImpl<Exec>&, const detail::NodeSelection&);        \
   template int Class<Exec>::num_elements() const;                                              \
   template int Class<Exec>::num_nodes() const;                                                 \
   template int Class<Exec>::num_unknowns() const;

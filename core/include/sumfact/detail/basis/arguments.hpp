@@ -7,11 +7,35 @@
 
 namespace sumfact::detail {
 
+/// What the functions of a basis are: scalars, or vectors of one Conformity.
+enum class FunctionSpace { scalar, curl, div };
+
 /// The sizes of one element, which the arrays of a call must agree with.
 struct ElementSizes {
   int dim;
   int nodes;
   int points;
+  FunctionSpace space = FunctionSpace::scalar;
+
+  /// Whether the values, or the derivatives, have an index for their direction, and its extent.
+  bool has_directions(bool of_derivative) const {
+    return space != (of_derivative ? FunctionSpace::div : FunctionSpace::scalar);
+  }
+
+  int directions(bool of_derivative) const {
+    const bool is_flat_curl = of_derivative && space == FunctionSpace::curl && dim == 2;
+    return has_directions(of_derivative) && !is_flat_curl ? dim : 1;
+  }
+
+  /// The name that users know an engine's verb by: the `grad` of a vector basis is a curl or a
+  /// divergence.
+  Op public_verb(Op op) const;
+};
+
+/// Consecutive nodes of an element.
+struct NodeRange {
+  int first;
+  int count;
 };
 
 /// Throws std::invalid_argument unless `update` is one of its two enumerators.

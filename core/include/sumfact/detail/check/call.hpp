@@ -58,6 +58,8 @@ struct Call {
   /// Whether its result depends on what the array held.
   bool reads(Role role) const { return has(role) && (!writes(role) || update == Update::add); }
 
+  int directions(Role role) const;
+
   /// Where one component of one element lies in an array of `Entries`.
   struct Item {
     Index start;

@@ -1,13 +1,13 @@
 // What the result of an operator should be. It gathers, evaluates, maps and scatters on the host by
 // the reference of each basis. It shares with the engines only the indices and signs of the
-// restrictions, and the call of the physics, in which the measure multiplies the outputs.
+// restrictions, the turning of elements at faces, and the call of the physics, in which the measure
+// multiplies the outputs.
 //
 // Nothing is known of how a user's physics magnifies rounding errors, so that is measured: the
 // physics runs again on inputs that are moved by as much as rounding can move them.
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +24,8 @@ struct ReferenceField {
   int unknowns;
   std::vector<int> indices;        ///< (element, node)
   std::vector<signed char> signs;  ///< (comp, element, node), where comp or all may be left out.
+  int side;                        ///< It is 1 on the second side of an interior face.
+  FunctionSpace space;             ///< Of its field if it is the first direction of a vector.
 };
 
 /// The entries of a vector as (unknown, comp), row-major.
@@ -76,7 +78,8 @@ struct OperatorReference {
   int elements;
   std::vector<ReferenceField> in{};
   std::vector<ReferenceField> out{};
-  std::optional<Mesh> mesh{};
+  std::vector<Mesh> sides{};  ///< One on a geometry, and two on its interior faces.
+  bool on_faces = false;
 
   /// All elements if they have about `most_points` points or fewer. Otherwise those that a few
   /// unknowns need, which follow `seed`.

@@ -31,6 +31,9 @@ class Oracle {
   Oracle(const std::vector<Basis1D>& axes, Precision precision);
   Oracle(std::shared_ptr<const DenseData> tables, Precision precision);
 
+  /// Of a vector basis, from that of each direction and the nodes that it has.
+  Oracle(std::vector<Oracle> directions, std::vector<NodeRange> nodes, ElementSizes sizes);
+
   /// Moves the coordinates of a `random_call` from [-1, 1] to the element of this basis.
   void move_points_into_element(Call& call) const;
 
@@ -50,6 +53,8 @@ class Oracle {
   const DenseData* dense() const { return dense_.get(); }     ///< Null for a tensor basis.
 
  private:
+  Reference of_vectors(Op op, std::span<const long double> input) const;
+
   /// Adds one item's results, between the nodes and one other array.
   void evaluate(const Call& call, Role role, Index k, Index component, Entries& results) const;
 
@@ -58,6 +63,11 @@ class Oracle {
   Precision precision_;
   std::shared_ptr<const DenseData> dense_;
   Tolerance tolerance_;
+
+  // A vector basis has these in place of tables.
+  std::vector<Oracle> directions_;
+  std::vector<NodeRange> direction_nodes_;
+  ElementSizes vector_sizes_{};
 };
 
 }  // namespace sumfact::detail

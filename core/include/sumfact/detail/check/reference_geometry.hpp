@@ -1,5 +1,5 @@
-// The chain rule as the reference applies it. The physics of a check gets maps that leave gradients
-// as they are, so that a fault in how the engines invert or apply a Jacobian cannot hide.
+// The chain rule and the Piola maps as the reference applies them. The physics of a check gets maps
+// that change nothing, so that a fault in how the engines invert or apply a Jacobian cannot hide.
 #pragma once
 
 #include <array>
@@ -16,28 +16,34 @@ using Matrix3 = std::array<double, 9>;  ///< Row-major.
 /// Replaces a matrix with its inverse, and returns the determinant that it had.
 double invert(Matrix3& matrix);
 
-/// The Jacobians of consecutive elements.
+/// The Jacobians of consecutive elements. Planes are (plane, point), for all elements added.
 class ReferenceGeometry {
  public:
-  explicit ReferenceGeometry(ElementSizes sizes) : sizes_(sizes) {}
+  ReferenceGeometry(ElementSizes sizes, bool on_faces) : sizes_(sizes), on_faces_(on_faces) {}
 
-  /// Appends an element, whose `jacobians` are (dir, axis, point). Returns |det J| at each point.
+  /// Appends an element, whose `jacobians` are (dir, axis, point). Returns its measures, as
+  /// MapBuilder::add_sites takes them.
   std::vector<double> add(std::span<const double> jacobians);
 
-  /// These map the gradients in `planes`, which are (plane, point) for all elements added.
-  void to_physical(const FieldSet& inputs, std::span<double> planes) const {
-    map_gradients(inputs, true, planes);
-  }
+  /// Applies the chain rule, or its transpose, to the gradients of a subfield. `planes` start with
+  /// its.
+  void map_gradients(const Quantities& field, Flow flow, std::span<double> planes) const;
 
-  void to_reference(const FieldSet& outputs, std::span<double> planes) const {
-    map_gradients(outputs, false, planes);
-  }
+  /// Likewise applies a Piola map across the subfields of a vector, to values and derivatives
+  /// alike. That leaves out the derivative of the map itself, which cancels in a curl and in a
+  /// divergence.
+  void map_directions(const Quantities& direction, FunctionSpace space, Flow flow,
+                      std::span<double> planes) const;
 
  private:
-  void map_gradients(const FieldSet& side, bool transposed, std::span<double> planes) const;
+  /// Multiplies the vector whose entries are `step` planes apart by a matrix at each point.
+  void multiply(const std::vector<Matrix3>& matrices, Flow flow, Index step,
+                std::span<double> planes) const;
 
   ElementSizes sizes_;
-  std::vector<Matrix3> inverses_;  // (element, point)
+  bool on_faces_;
+  std::vector<Matrix3> covariant_;      // J^-T, as (element, point).
+  std::vector<Matrix3> contravariant_;  // J / det J.
 };
 
 }  // namespace sumfact::detail

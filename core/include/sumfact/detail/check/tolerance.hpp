@@ -29,6 +29,9 @@ class Tolerance {
             Precision precision);
   Tolerance(const DenseData& tables, Precision precision);
 
+  /// Makes this the tolerance of a sum of the verbs of both bases.
+  void add(const Tolerance& other);
+
   /// The tolerances of one item of the output `role`. At arbitrary points a forward verb has one
   /// for each point, so that a point far outside the element hides no error at the others. Any
   /// other call has one for all entries. It is infinite if inputs are not finite, or may overflow.

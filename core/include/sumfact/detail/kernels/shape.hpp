@@ -13,7 +13,8 @@ inline constexpr int max_dim = 3;
 inline constexpr int max_axis_size = 32;
 inline constexpr int max_axis_size_1d = 256;
 
-/// The number of verbs that bases have, which are the first enumerators of Op.
+/// The number of verbs that engines have, which are the first enumerators of Op. To an engine, a
+/// curl or a divergence is the `grad` of a vector basis.
 inline constexpr int num_verbs = index_of(Op::interp_grad_transpose) + 1;
 
 /// The verbs that apply tables between the nodes and the quadrature points. Their values index
@@ -27,7 +28,8 @@ inline constexpr int num_contractions = sizeof(contractions) / sizeof(Op);
 enum class Flow { forward, transposed };
 
 SUMFACT_INLINE constexpr Flow flow_of(Op op) {
-  return op == Op::interp_transpose || op == Op::grad_transpose || op == Op::interp_grad_transpose
+  return op == Op::interp_transpose || op == Op::grad_transpose ||
+                 op == Op::interp_grad_transpose || op >= Op::curl_transpose
              ? Flow::transposed
              : Flow::forward;
 }

@@ -46,6 +46,8 @@ struct OperatorForm {
   ElementData data{};
   Maps<Scalar> maps{};
 
+  bool has_whole_fields = true;  ///< It is false on faces, and with a VectorBasis.
+
   bool at_arbitrary_points = false;
   Cloud<Scalar> cloud{};
   Index most_points = 0;  ///< Of any element of the cloud.

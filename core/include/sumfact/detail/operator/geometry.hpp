@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <sumfact/detail/check/oracle.hpp>
@@ -11,11 +12,15 @@
 
 namespace sumfact::detail {
 
+/// As in "element 3 (on face 7)".
+std::string name_of(FaceName name);
+
 /// An element's shape basis applied to its coordinates.
 struct MappedElement {
   std::span<const double> coordinates;  ///< (dir, node)
   std::span<const double> positions;    ///< (dir, point)
   std::span<const double> jacobians;    ///< (dir, axis, point)
+  FaceName name{};                      ///< For messages.
 };
 
 /// The offsets of a dense basis's points from their mean, as (axis, point). Its tables give them
@@ -26,16 +31,20 @@ std::vector<double> offsets_of_points(const DenseData& basis);
 template <class Scalar>
 class MapBuilder {
  public:
-  /// `shape` is the oracle of the shape basis.
-  MapBuilder(const Oracle& shape, ElementSizes sizes);
+  /// `shape` is the oracle of the shape basis. A face is an element that has been turned as
+  /// faces/turn.hpp says.
+  MapBuilder(const Oracle& shape, ElementSizes sizes, bool on_faces);
 
-  /// Appends one map if the element is affine to the rounding of its coordinates, and else one for
-  /// each point. Throws std::invalid_argument if it is degenerate or tangled.
-  void add(const MappedElement& element);
+  /// Whether it is so to the rounding of its coordinates.
+  bool is_affine(const MappedElement& element) const;
 
-  /// Appends maps that have these positions (dir, point) and values of |det J|, but leave gradients
-  /// as they are.
-  void add_sites(std::span<const double> positions, std::span<const double> volumes);
+  /// Appends one map if the element is `affine`, and else one for each point. Throws
+  /// std::invalid_argument if it is degenerate or tangled.
+  void add(const MappedElement& element, bool affine);
+
+  /// Appends maps that have these positions (dir, point), but leave gradients as they are.
+  /// `measures` has the volume at each point, and on a face then the normal as (dir, point).
+  void add_sites(std::span<const double> positions, std::span<const double> measures);
 
   void clear();
 
@@ -52,12 +61,13 @@ class MapBuilder {
   double larger_gain() const { return std::max(value_gain_, gradient_gain_); }
   double unit_rounding(const MappedElement& element, int i) const;
   void check(const MappedElement& element) const;
-  bool add_affine(const MappedElement& element);
+  void add_affine(const MappedElement& element);
 
   /// Appends a map for each point, with these positions and otherwise zero. Returns the first.
   Scalar* add_curved(std::span<const double> positions);
 
   ElementSizes sizes_;
+  MapEntries layout_;
   double value_gain_;         // By how much the basis can magnify errors in coordinates,
   double gradient_gain_;      // and by how much its derivatives can.
   std::vector<double> rule_;  // As in Maps.

@@ -25,7 +25,7 @@ OperatorEngine<Exec, Physics, Access> gpu_engine(
     [[maybe_unused]] const OperatorForm<typename Physics::Scalar>& form,
     std::integer_sequence<int, Set...> /*sets*/) {
   OperatorEngine<Exec, Physics, Access> engine;
-  if constexpr (!compiles_gpu_kernels<Exec, path>) {
+  if constexpr (!compiles_gpu_kernels<Exec, path> || !Physics::has_whole_fields) {
     return engine;
   } else if constexpr (Physics::Domain::at_arbitrary_points) {
     ((engine =

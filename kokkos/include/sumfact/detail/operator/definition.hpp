@@ -15,6 +15,8 @@ namespace sumfact::detail {
 
 template <class Scalar, class Exec>
 class GeometryImpl;
+template <class Scalar, class Exec>
+struct FaceList;
 
 /// The engines of an operator, fastest first. `portable` is a GPU's kernel through Kokkos, or SIMD
 /// packs on a host.
@@ -32,6 +34,7 @@ struct AnyField {
   const std::type_info* space;
   std::shared_ptr<const void> basis;        ///< A BasisImpl of that space.
   std::shared_ptr<const void> restriction;  ///< Likewise a RestrictionImpl.
+  bool is_in_div = false;
 
   // A frozen input has the rest.
   Array<const Scalar> state{};
@@ -65,13 +68,14 @@ class CompiledPhysics : public RowPhysics<Scalar> {
 /// The arguments of `make_operator`, which have not been checked yet.
 template <class Scalar, class Exec>
 struct Definition {
-  Signature signature;
+  Signature signature;  ///< Of the fields' own types, on one side.
   Fusion fusion;
   std::vector<AnyField<Scalar>> fields;  ///< The inputs, and then the outputs.
   std::shared_ptr<CompiledPhysics<Scalar, Exec>> physics;
 
   // It has at most one of these domains.
   std::shared_ptr<const GeometryImpl<Scalar, Exec>> geometry{};
+  std::shared_ptr<const FaceList<Scalar, Exec>> faces{};
   std::shared_ptr<const PointSet<Scalar, Exec>> points{};
 };
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <sumfact/detail/kernels/operator/inverse_jacobian.hpp>
 #include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 
@@ -18,6 +19,11 @@ namespace sumfact::detail {
 template <class PointIndex>
 struct ReferenceDomain {
   static constexpr bool at_arbitrary_points = !std::is_same_v<PointIndex, int>;
+  static constexpr bool on_faces = false;
+
+  /// The type in which the physics has a field.
+  template <class Point>
+  using Argument = Point;
 
   template <class Function, class... Fields>
   static constexpr bool can_call = std::is_invocable_v<const Function&, int, PointIndex, Fields...>;
@@ -43,10 +49,12 @@ struct ReferenceDomain {
     }
 
     template <class Point>
-    SUMFACT_INLINE static void to_physical(Point& /*input*/) {}
+    SUMFACT_INLINE static void to_physical(int /*side*/, Conformity /*conformity*/,
+                                           Point& /*input*/) {}
 
     template <class Point>
-    SUMFACT_INLINE static void to_reference(Point& /*output*/) {}
+    SUMFACT_INLINE static void to_reference(int /*side*/, Conformity /*conformity*/,
+                                            Point& /*output*/) {}
   };
 
   struct Element {
@@ -69,12 +77,18 @@ struct ReferenceDomain {
 using QuadratureDomain = ReferenceDomain<int>;
 using PointsDomain = ReferenceDomain<std::int64_t>;
 
-/// The cells of a Geometry. A place loads all that the map has, and once the physics is inlined the
-/// compiler drops the loads that it does not use.
-template <class Scalar, int Dim>
-class CellDomain {
+/// The cells or the faces of a Geometry. To a kernel, a face is an element. A place loads all that
+/// the map has, and once the physics is inlined the compiler drops the loads that it does not use.
+template <class Scalar, int Dim, MeshPart part>
+class MeshDomain {
+  static constexpr int sides = part == MeshPart::interior_faces ? 2 : 1;
+
  public:
   static constexpr bool at_arbitrary_points = false;
+  static constexpr bool on_faces = part != MeshPart::cells;
+
+  template <class Point>
+  using Argument = std::conditional_t<sides == 2, Sides<Point>, Point>;
 
   template <class Function, class... Fields>
   static constexpr bool can_call =
@@ -83,59 +97,64 @@ class CellDomain {
   template <bool IsRight>
   static constexpr void explain_signature() {
     static_assert(
-        IsRight,
+        IsRight || sides == 2,
         "sumfact: on a Geometry the physics must be callable, as const, with (const "
         "Site&, const In&..., Out&...), which has one argument for each input and output");
+    static_assert(IsRight || sides == 1,
+                  "sumfact: on interior faces the physics must be callable, as const, with (const "
+                  "Site&, const Sides<In>&..., Sides<Out>&...)");
   }
 
   struct Place {
     Site<Scalar, Dim> site;
-    Scalar inverse[Dim][Dim];  ///< As in MapEntries.
+    InverseJacobian<Scalar, Dim> inverses[sides];
 
     template <class Function, class... Fields>
     SUMFACT_INLINE void call(const Function& function, Fields&... fields) const {
       function(site, fields...);
     }
 
-    /// The chain rule.
     template <class Point>
-    SUMFACT_INLINE void to_physical(Point& input) const {
-      map_gradients(input, 1, [&](int i, int a) { return inverse[a][i]; });
+    SUMFACT_INLINE void to_physical(int side, Conformity conformity, Point& input) const {
+      inverses[side].template map<Flow::forward>(1, conformity, input);
     }
 
-    /// The adjoint of the chain rule, times the measure of the point.
     template <class Point>
-    SUMFACT_INLINE void to_reference(Point& output) const {
-      map_gradients(output, site.dx, [&](int a, int i) { return inverse[a][i]; });
-      if constexpr (PointTraits<Point>::values) {
-        SUMFACT_UNROLL
-        for (Scalar& value : output.value) {
-          value *= site.dx;
-        }
-      }
+    SUMFACT_INLINE void to_reference(int side, Conformity conformity, Point& output) const {
+      inverses[side].template map<Flow::transposed>(site.dx, conformity, output);
     }
   };
 
   /// `IsAffine` is bool, or a std::bool_constant where the kind of the element is known.
   template <class IsAffine>
   struct Element {
-    int number;
+    FaceName name;
     IsAffine affine;
     const Scalar* map;
+    const Scalar* other_map;  ///< Of the second side.
     const Scalar* rule;
     int points;
 
     SUMFACT_INLINE Place at(Index q) const {
-      constexpr MapEntries entries{Dim};
+      constexpr MapEntries entries{Dim, on_faces};
       const bool once = is_set(affine);
-      const auto entry = [&](int k) { return map[once ? k : k * Index{points} + q]; };
-      Place place{{number, static_cast<int>(q), -1, {}, {}, rule[q] * entry(entries.volume())}, {}};
+      const auto offset = [&](int k) { return once ? k : k * Index{points} + q; };
+      const auto entry = [&](int k) { return map[offset(k)]; };
+      Place place{
+          {name.element, static_cast<int>(q), name.face, {}, {}, rule[q] * entry(entries.volume())},
+          {}};
       SUMFACT_UNROLL
       for (int i = 0; i < Dim; ++i) {
         place.site.x[i] = entry(entries.position(i));
+        if constexpr (on_faces) {
+          place.site.normal[i] = entry(entries.normal(i));
+        }
         SUMFACT_UNROLL
         for (int a = 0; a < Dim; ++a) {
-          place.inverse[a][i] = entry(entries.inverse(a, i));
+          place.inverses[0].of[a][i] = entry(entries.inverse(a, i));
+          if constexpr (sides == 2) {
+            place.inverses[1].of[a][i] = other_map[offset(entries.inverse(a, i))];
+          }
           if (once) {
             place.site.x[i] += entry(entries.jacobian(i, a)) * rule[(1 + a) * points + q];
           }
@@ -145,7 +164,7 @@ class CellDomain {
     }
   };
 
-  SUMFACT_INLINE explicit CellDomain(const Maps<Scalar>& maps) : maps_(maps) {}
+  SUMFACT_INLINE explicit MeshDomain(const Maps<Scalar>& maps) : maps_(maps) {}
 
   SUMFACT_INLINE Element<bool> element(int e) const { return element(e, handle(e).affine()); }
 
@@ -168,33 +187,19 @@ class CellDomain {
     return Flag;
   }
 
-  /// Replaces each gradient g of a field with scale * matrix * g.
-  template <class Point, class Matrix>
-  SUMFACT_INLINE static void map_gradients([[maybe_unused]] Point& point,
-                                           [[maybe_unused]] Scalar scale,
-                                           [[maybe_unused]] const Matrix& matrix) {
-    if constexpr (PointTraits<Point>::gradients) {
-      const Point given = point;
-      SUMFACT_UNROLL
-      for (int k = 0; k < PointTraits<Point>::components * Dim; ++k) {
-        Scalar sum = matrix(k % Dim, 0) * given.grad[k / Dim][0];
-        SUMFACT_UNROLL
-        for (int column = 1; column < Dim; ++column) {
-          sum += matrix(k % Dim, column) * given.grad[k / Dim][column];
-        }
-        point.grad[k / Dim][k % Dim] = scale * sum;
-      }
-    }
-  }
-
   SUMFACT_INLINE MapHandle handle(int e) const { return maps_.handles[e - maps_.first_element]; }
 
   template <class IsAffine>
   SUMFACT_INLINE Element<IsAffine> element(int e, IsAffine affine) const {
-    return {e, affine, maps_.entries + handle(e).start(), maps_.rule, maps_.points};
+    const Index start = handle(e).start();
+    return {on_faces ? maps_.faces[e] : FaceName{-1, e},        affine,     maps_.entries + start,
+            sides == 2 ? maps_.other_entries + start : nullptr, maps_.rule, maps_.points};
   }
 
   Maps<Scalar> maps_;
 };
+
+template <class Scalar, int Dim>
+using CellDomain = MeshDomain<Scalar, Dim, MeshPart::cells>;
 
 }  // namespace sumfact::detail

@@ -5,24 +5,36 @@
 
 namespace sumfact::detail {
 
+enum class MeshPart { cells, boundary_faces, interior_faces };
+
+/// What a Site says of a face: its row in the user's list, and its first element.
+struct FaceName {
+  int face;
+  int element;
+};
+
 /// Numbers the entries of a map. A curved element has `curved_size()` of them at each point, stored
 /// as (entry, point). An affine element has `affine_size()` of them, once.
 struct MapEntries {
   int dim;
+  bool on_faces;
 
   /// The derivative of reference coordinate `a` by physical coordinate `i`.
   SUMFACT_INLINE constexpr int inverse(int a, int i) const { return a * dim + i; }
 
-  /// The magnitude of det J.
+  /// The magnitude of det J, or on a face the surface measure.
   SUMFACT_INLINE constexpr int volume() const { return dim * dim; }
 
   /// Of the point. In an affine element, it is that of the reference element's centre.
   SUMFACT_INLINE constexpr int position(int i) const { return volume() + 1 + i; }
 
+  /// Only a face has this.
+  SUMFACT_INLINE constexpr int normal(int i) const { return position(dim) + i; }
+
   /// An affine element has J itself too, from which its positions follow.
   SUMFACT_INLINE constexpr int jacobian(int i, int a) const { return curved_size() + i * dim + a; }
 
-  SUMFACT_INLINE constexpr int curved_size() const { return position(dim); }
+  SUMFACT_INLINE constexpr int curved_size() const { return normal(on_faces ? dim : 0); }
   SUMFACT_INLINE constexpr int affine_size() const { return jacobian(dim, 0); }
 };
 
@@ -47,6 +59,9 @@ struct Maps {
   const Scalar* rule = nullptr;
   int points = 0;
   int first_element = 0;
+
+  const FaceName* faces = nullptr;        ///< On faces, for all of them from element 0 on.
+  const Scalar* other_entries = nullptr;  ///< On interior ones, those of the second side.
 };
 
 }  // namespace sumfact::detail

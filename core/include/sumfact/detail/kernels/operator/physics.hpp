@@ -5,81 +5,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <sumfact/detail/kernels/operator/signature.hpp>
+#include <sumfact/detail/kernels/operator/point_types.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
-#include <sumfact/fusion.hpp>
 
 namespace sumfact::detail {
-
-/// The members that every PointTraits has.
-template <class ScalarType, int Dim, int Components, bool HasValues, bool HasGradients>
-struct PointTraitsOf {
-  using Scalar = ScalarType;
-
-  static constexpr int dim = Dim;
-  static constexpr int components = Components;
-  static constexpr bool values = HasValues;
-  static constexpr bool gradients = HasGradients;
-  static constexpr int parts = Quantities{Components, HasValues, HasGradients}.parts(Dim);
-};
-
-/// Describes Values, Gradients or ValuesAndGradients. Any other type gets dimension 0, which
-/// `Physics::check` refuses.
-template <class Point>
-struct PointTraits : PointTraitsOf<void, 0, 0, false, false> {};
-
-template <class Scalar, int Dim, int C>
-struct PointTraits<Values<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, false> {};
-
-template <class Scalar, int Dim, int C>
-struct PointTraits<Gradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, false, true> {};
-
-template <class Scalar, int Dim, int C>
-struct PointTraits<ValuesAndGradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, true> {
-};
-
-/// One scalar at a point, in both numberings of signature.hpp. `part` is 0 for the value of the
-/// slot, and 1 + d for its derivative along axis d.
-struct PointEntry {
-  int slot;
-  int part;
-  int plane;
-};
-
-/// Field `Number` of a side, whose type at a point is `PointType`.
-template <class PointType, int Number, int Slot, int Plane>
-struct FieldTraits : PointTraits<PointType> {
-  using Point = PointType;
-  using Traits = PointTraits<PointType>;
-
-  static constexpr int number = Number;
-  static constexpr int first_slot = Slot;
-  static constexpr int first_plane = Plane;
-
-  /// Calls `visit(entry, component)` for each of its scalars, in unrolled loops.
-  template <class Visit>
-  SUMFACT_INLINE static void each_entry(const Visit& visit) {
-    constexpr int first_part = Traits::values ? 0 : 1;
-    SUMFACT_UNROLL
-    for (int c = 0; c < Traits::components; ++c) {
-      SUMFACT_UNROLL
-      for (int k = 0; k < Traits::parts; ++k) {
-        visit(PointEntry{Slot + c, first_part + k, Plane + c * Traits::parts + k}, c);
-      }
-    }
-  }
-
-  /// The member of `point` that an entry stands for.
-  SUMFACT_INLINE static typename Traits::Scalar& member(Point& point, PointEntry entry, int c) {
-    if constexpr (Traits::values && Traits::gradients) {
-      return entry.part == 0 ? point.value[c] : point.grad[c][entry.part - 1];
-    } else if constexpr (Traits::values) {
-      return point.value[c];
-    } else {
-      return point.grad[c][entry.part - 1];
-    }
-  }
-};
 
 /// The FieldTraits of all inputs or all outputs.
 template <class... Fields>
@@ -88,6 +17,7 @@ struct FieldList {
   static constexpr int slots = (Fields::components + ... + 0);
   static constexpr int planes = ((Fields::components * Fields::parts) + ... + 0);
   static constexpr bool gradients = (Fields::gradients || ...);
+  static constexpr bool vectors = (Fields::is_vector || ...);
   static constexpr FieldSet side{
       count, {Quantities{Fields::components, Fields::values, Fields::gradients}...}};
 
@@ -114,6 +44,15 @@ struct Appended<List, Point, Points...> : Appended<typename List::template With<
 template <class... Points>
 using FieldsOf = typename Appended<FieldList<>, Points...>::Type;
 
+/// Which inputs and then outputs lie in H(div), with a bit for each. The type Vectors does not say.
+struct Conformities {
+  unsigned long long in_div = 0;
+
+  SUMFACT_INLINE Conformity of(int field) const {
+    return (in_div >> field & 1U) != 0 ? Conformity::div : Conformity::curl;
+  }
+};
+
 /// A user's function, with what kernels need to know of it. `DomainType` is one of domain.hpp.
 template <class DomainType, class In, class Out, class Function>
 struct Physics;
@@ -131,7 +70,11 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
   static constexpr bool gradients = In::gradients || Out::gradients;
   static constexpr Signature signature{dim, In::side, Out::side};
 
+  /// Whether each field is one subfield, as the fused kernels of GPUs need.
+  static constexpr bool has_whole_fields = !(In::vectors || Out::vectors || Domain::on_faces);
+
   Function function;
+  Conformities conformities{};
 
   /// Checks the types with static assertions, and returns whether they are right. Callers
   /// instantiate nothing else unless they are, so that the user sees only these messages.
@@ -160,6 +103,9 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
   }
 
  private:
+  template <class Field>
+  using AccessTo = PointAccess<typename Field::Point, Field::first_slot, Field::first_plane>;
+
   template <class Field, class Expected>
   static constexpr bool is_like =
       Field::dim == dim&& std::is_same_v<typename Field::Scalar, Expected>;
@@ -191,20 +137,16 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
   /// Fills the caller's temporary. For AMD, clang 21 gives a lambda a wrong address for a local
   /// variable that its function returns by value.
   template <class Field, class Place, class Read>
-  SUMFACT_INLINE static const typename Field::Point& load(const Place& place, const Read& read,
-                                                          typename Field::Point&& point) {
-    Field::each_entry(
-        [&](PointEntry entry, int c) { Field::member(point, entry, c) = read(entry); });
-    place.to_physical(point);
+  SUMFACT_INLINE const typename Field::Point& load(const Place& place, const Read& read,
+                                                   typename Field::Point&& point) const {
+    AccessTo<Field>::load(place, read, conformities.of(Field::number), point);
     return point;
   }
 
   template <class Field, class Place, class Write>
-  SUMFACT_INLINE static void store(const Place& place, const Write& write,
-                                   typename Field::Point& point) {
-    place.to_reference(point);
-    Field::each_entry(
-        [&](PointEntry entry, int c) { write(entry) = Field::member(point, entry, c); });
+  SUMFACT_INLINE void store(const Place& place, const Write& write,
+                            typename Field::Point& point) const {
+    AccessTo<Field>::store(place, write, conformities.of(In::count + Field::number), point);
   }
 };
 
