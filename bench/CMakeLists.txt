@@ -9,7 +9,7 @@ sumfact_compile_together(sumfact_bench)
 sumfact_optimize_less(sumfact_bench -O1)
 
 # The physics of both libraries is compiled as a user's would be: optimized, and for this processor.
-add_library(bench_physics OBJECT physics.cpp)
+add_library(bench_physics OBJECT physics.cpp vectors_and_faces.cpp)
 target_include_directories(bench_physics PRIVATE ../command)
 target_link_libraries(bench_physics PRIVATE bakeoff_problems benchmark::benchmark)
 sumfact_warnings(bench_physics)

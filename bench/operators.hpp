@@ -81,4 +81,6 @@ void add_bakeoff();
 /// Stokes, tetrahedra, and arbitrary points.
 void add_operators();
 
+void add_vectors_and_faces();
+
 }  // namespace bench

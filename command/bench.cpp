@@ -36,8 +36,9 @@ Json bench(const Job& job) {
     std::transform(paths.begin(), paths.end(), workloads.begin(),
                    [&](Path path) { return Workload::make(shapes[k], {.path = path}); });
     for (const Op op : detail::contractions) {
-      Json row{{"shape", shapes[k].name}, {"verb", text(op)}};
-      table << std::left << std::setw(26) << shapes[k].name + " " << std::setw(17) << text(op)
+      const std::string verb = text(workloads[0]->sizes().public_verb(op));
+      Json row{{"shape", shapes[k].name}, {"verb", verb}};
+      table << std::left << std::setw(26) << shapes[k].name + " " << std::setw(17) << verb
             << std::right;
       double best = 0;
       for (std::size_t p = 0; p < paths.size(); ++p) {

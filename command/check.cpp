@@ -13,7 +13,7 @@ using detail::text;
 /// Every kind of kernel, with the slowest to compile last.
 std::vector<NamedShape> sweep() {
   return parse_shapes({"3d-p4q5", "2d-p3q3-collocated", "dense-3d-p10q14", "3d-p3q4-float",
-                       "1d-p5q7", "p2q3-p4q2-p3q3", "2d-p12q13", "3d-p8q9"});
+                       "1d-p5q7", "nedelec-2d-p3q4", "p2q3-p4q2-p3q3", "2d-p12q13", "3d-p8q9"});
 }
 
 /// Where a compiler is slow, the sweep starts no shape that might end after a minute.

@@ -161,6 +161,10 @@ Json tune(const Job& job) {
       throw std::invalid_argument(
           text("shape \"", shape.name, "\": a dense basis has no mappings"));
     }
+    if (shape.conformity) {
+      throw std::invalid_argument(
+          text("shape \"", shape.name, "\": a vector basis cannot be tuned"));
+    }
   }
   if (std::filesystem::exists(job.file) && !std::filesystem::is_regular_file(job.file)) {
     throw std::invalid_argument(text("--output: expected a plain file, got ", job.file));

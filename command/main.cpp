@@ -16,7 +16,8 @@ enum Exit { success, wrong_result, bad_input, cannot_run };
 
 constexpr const char* footer =
     "Shapes: 3d-p4q5 has 4 nodes and 5 points on each of 3 axes. Others are 2d-p3q3-collocated,\n"
-    "3d-p4q5-float, p4q5-p2q3 (sizes for each axis) and dense-3d-p10q14.\n\n"
+    "3d-p4q5-float, p4q5-p2q3 (sizes for each axis), dense-3d-p10q14, nedelec-3d-p4q5 and\n"
+    "raviart-thomas-3d-p4q5.\n\n"
     "Exit codes: 0 success, 1 a wrong result, 2 bad input, 3 cannot run here.";
 
 struct Arguments {

@@ -19,6 +19,13 @@ struct Transport {
   }
 };
 
+struct Identity {
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(int /*e*/, int /*q*/, const Point& u, Point& v) const {
+    v = u;
+  }
+};
+
 namespace {
 
 /// A chain of elements, each of which shares half of its unknowns with the next. Some of those are
@@ -47,14 +54,29 @@ int elements_for(const Basis& basis) {
   return std::clamp(entries / std::max(basis.num_nodes(), basis.num_points()), 1, 67);
 }
 
+template <class Point, class... Listed, class Basis, class Function, class... Domain>
+void check_physics(const Basis& basis, const Function& physics, Report& report,
+                   const Domain&... domain) {
+  const auto u = field<Point, Listed...>(basis, chain_of(elements_for(basis), basis.num_nodes()));
+  const Report own =
+      cross_check(Exec(), make_operator(Exec(), domain..., inputs(u), outputs(u), physics));
+  report.findings.insert(report.findings.end(), own.findings.begin(), own.findings.end());
+  report.skipped.insert(report.skipped.end(), own.skipped.begin(), own.skipped.end());
+}
+
 template <class Scalar, int Dim, class... Listed, class Basis, class... Domain>
 void check_in(const Basis& basis, Report& report, const Domain&... domain) {
   using Point = ValuesAndGradients<Scalar, Dim>;
-  const auto u = field<Point, Listed...>(basis, chain_of(elements_for(basis), basis.num_nodes()));
-  const Report own = cross_check(
-      Exec(), make_operator(Exec(), domain..., inputs(u), outputs(u), Transport<Point>{}));
-  report.findings.insert(report.findings.end(), own.findings.begin(), own.findings.end());
-  report.skipped.insert(report.skipped.end(), own.skipped.begin(), own.skipped.end());
+  check_physics<Point, Listed...>(basis, Transport<Point>{}, report, domain...);
+}
+
+template <class Scalar, int Dim>
+void check_vectors_in(const VectorBasis<Scalar>& basis, Report& report) {
+  if (basis.conformity() == Conformity::curl) {
+    check_physics<VectorsAndCurls<Scalar, Dim>>(basis, Identity{}, report);
+  } else {
+    check_physics<VectorsAndDivergences<Scalar, Dim>>(basis, Identity{}, report);
+  }
 }
 
 /// The sizes are those of shapes in the usual sweep. On a GPU, any others are checked unfused.
@@ -93,6 +115,14 @@ void check_operators(const DenseBasis<Scalar>& basis, Report& report) {
   check_on<Scalar>(basis, report);
 }
 
+template <class Scalar>
+void check_operators(const VectorBasis<Scalar>& basis, Report& report) {
+  basis.dim() == 2 ? check_vectors_in<Scalar, 2>(basis, report)
+                   : check_vectors_in<Scalar, 3>(basis, report);
+}
+
+template void check_operators(const VectorBasis<float>&, Report&);
+template void check_operators(const VectorBasis<double>&, Report&);
 template void check_operators(const TensorBasis<float>&, Report&);
 template void check_operators(const TensorBasis<double>&, Report&);
 template void check_operators(const DenseBasis<float>&, Report&);

@@ -4,6 +4,7 @@
 #include <sumfact/dense_basis.hpp>
 #include <sumfact/report.hpp>
 #include <sumfact/tensor_basis.hpp>
+#include <sumfact/vector_basis.hpp>
 
 namespace sumfact::command {
 
@@ -15,5 +16,8 @@ void check_operators(const TensorBasis<Scalar>& basis, Report& report);
 
 template <class Scalar>
 void check_operators(const DenseBasis<Scalar>& basis, Report& report);
+
+template <class Scalar>
+void check_operators(const VectorBasis<Scalar>& basis, Report& report);
 
 }  // namespace sumfact::command

@@ -20,12 +20,13 @@ std::vector<double> arbitrary(int count) {
 
 NamedShape parse_shape(const std::string& name) {
   const std::string axis = "p([1-9][0-9]{0,2})q([1-9][0-9]{0,2})";
-  const std::regex whole("(?:(dense-)?([123])d-" + axis + "|" + axis + "(?:-" + axis +
-                         "){1,2})(-float)?(-collocated)?(-symmetric)?");
+  const std::regex whole("(?:(dense-|nedelec-|raviart-thomas-)?([123])d-" + axis + "|" + axis +
+                         "(?:-" + axis + "){1,2})(-float)?(-collocated)?(-symmetric)?");
   std::smatch parts;
   if (name.size() > 80 || !std::regex_match(name, parts, whole)) {
     throw std::invalid_argument(
-        "expected one such as 3d-p4q5, 2d-p3q3-float-collocated, p4q5-p2q3 or dense-3d-p10q14");
+        "expected one such as 3d-p4q5, 2d-p3q3-float-collocated, p4q5-p2q3, dense-3d-p10q14 or "
+        "nedelec-3d-p4q5");
   }
   NamedShape shape{name, parts[9].matched};
   const bool collocated = parts[10].matched;
@@ -35,9 +36,16 @@ NamedShape parse_shape(const std::string& name) {
     const int p = std::stoi((*it)[1]);
     const int q = std::stoi((*it)[2]);
     if (collocated && (p != q || parts[1].matched)) {
-      throw std::invalid_argument("a collocated shape is a tensor with as many points as nodes");
+      throw std::invalid_argument(
+          "a collocated shape is a scalar tensor with as many points as nodes");
     }
-    if (parts[1].matched) {
+    if (parts[1].matched && parts[1] != "dense-") {
+      if (p < 2 || repeats < 2) {
+        throw std::invalid_argument(
+            "a vector basis is in 2D or 3D, and has 2 or more nodes on a closed axis");
+      }
+      shape.conformity = parts[1] == "nedelec-" ? Conformity::curl : Conformity::div;
+    } else if (parts[1].matched) {
       shape.dense = {repeats, arbitrary(p * q), arbitrary(repeats * p * q), arbitrary(q)};
       return shape;
     }

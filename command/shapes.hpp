@@ -1,6 +1,7 @@
 // Bases by the names that the command line and the shape list give them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct NamedShape {
   bool single = false;
   std::vector<Basis1D> axes{};  ///< Lagrange bases, or none if it is dense.
   detail::DenseData dense{};    ///< Arbitrary numbers.
+  std::optional<Conformity>
+      conformity{};  ///< If it is a vector basis, whose closed axes are the above.
 };
 
 /// Throws std::invalid_argument.

@@ -13,19 +13,30 @@ namespace {
 
 template <template <class, class> class Basis, class Scalar>
 class WorkloadOf final : public Workload {
+  static constexpr bool is_vector = std::is_same_v<Basis<Scalar, Exec>, VectorBasis<Scalar, Exec>>;
+
  public:
-  template <class... Arguments>
-  explicit WorkloadOf(const Arguments&... arguments) : basis_(Exec(), arguments...) {}
+  explicit WorkloadOf(const Basis<Scalar, Exec>& basis) : basis_(basis) {}
+
+  detail::ElementSizes sizes() const override {
+    detail::ElementSizes found{basis_.dim(), basis_.num_nodes(), basis_.num_points()};
+    if constexpr (is_vector) {
+      found.space = basis_.conformity() == Conformity::curl ? detail::FunctionSpace::curl
+                                                            : detail::FunctionSpace::div;
+    }
+    return found;
+  }
 
   Report cross_check(std::ostream& progress) const override {
     constexpr double seconds_between_lines = 2;
     Kokkos::Timer since_last_line;
-    Report report = detail::cross_check_with_progress(Exec(), basis_, [&](const std::string& step) {
-      if (since_last_line.seconds() > seconds_between_lines) {
-        progress << "  " << step << '\n';
-        since_last_line.reset();
-      }
-    });
+    Report report = detail::cross_check_with_progress(
+        Exec(), detail::state_of(basis_), [&](const std::string& step) {
+          if (since_last_line.seconds() > seconds_between_lines) {
+            progress << "  " << step << '\n';
+            since_last_line.reset();
+          }
+        });
     check_operators(basis_, report);
     return report;
   }
@@ -38,7 +49,7 @@ class WorkloadOf final : public Workload {
  private:
   template <class Layout>
   double bandwidth_in(Op op, const Memory& memory) const {
-    const int directions = detail::differentiates(op) ? basis_.dim() : 1;
+    const int directions = sizes().directions(detail::differentiates(op));
     const double bytes = sizeof(Scalar) * (basis_.num_nodes() + directions * basis_.num_points());
     const auto elements = static_cast<std::int64_t>(memory.bytes / bytes);
     if (elements == 0) {
@@ -53,11 +64,26 @@ class WorkloadOf final : public Workload {
     const Kokkos::View<Scalar**, Layout> u(forward ? in : out, elements, basis_.num_nodes());
     const Kokkos::View<Scalar**, Layout> uq(forward ? out : in, elements, basis_.num_points());
     const Kokkos::View<Scalar***, Layout> du(uq.data(), elements, directions, basis_.num_points());
-    const std::function<void()> verbs[] = {[&] { basis_.interp(Exec(), u, uq); },
-                                           [&] { basis_.grad(Exec(), u, du); },
-                                           [&] { basis_.interp_transpose(Exec(), uq, u); },
-                                           [&] { basis_.grad_transpose(Exec(), du, u); }};
-    return bytes * static_cast<double>(elements) / median_seconds(verbs[detail::index_of(op)]);
+    const auto seconds = [&](std::initializer_list<std::function<void()>> verbs) {
+      return median_seconds(verbs.begin()[detail::index_of(op)]);
+    };
+    const Exec exec;
+    const double moved = bytes * static_cast<double>(elements);
+    if constexpr (is_vector) {
+      const bool is_curl = basis_.conformity() == Conformity::curl;
+      return moved / seconds({[&] { basis_.interp(exec, u, du); },
+                              [&] { is_curl ? basis_.curl(exec, u, du) : basis_.div(exec, u, uq); },
+                              [&] { basis_.interp_transpose(exec, du, u); },
+                              [&] {
+                                is_curl ? basis_.curl_transpose(exec, du, u)
+                                        : basis_.div_transpose(exec, uq, u);
+                              }});
+    } else {
+      return moved /
+             seconds({[&] { basis_.interp(exec, u, uq); }, [&] { basis_.grad(exec, u, du); },
+                      [&] { basis_.interp_transpose(exec, uq, u); },
+                      [&] { basis_.grad_transpose(exec, du, u); }});
+    }
   }
 
   Basis<Scalar, Exec> basis_;
@@ -67,9 +93,20 @@ template <class Scalar>
 std::unique_ptr<Workload> make_in(const NamedShape& shape, Options options) {
   if (shape.axes.empty()) {
     const auto& [dim, interp, grad, weights] = shape.dense;
-    return std::make_unique<WorkloadOf<DenseBasis, Scalar>>(dim, interp, grad, weights, options);
+    return std::make_unique<WorkloadOf<DenseBasis, Scalar>>(
+        DenseBasis<Scalar>(Exec(), dim, interp, grad, weights, options));
   }
-  return std::make_unique<WorkloadOf<TensorBasis, Scalar>>(shape.axes, options);
+  if (shape.conformity) {
+    const Basis1D& closed = shape.axes[0];
+    const Basis1D open = lagrange(
+        {.nodes = closed.num_nodes() - 1, .points = closed.num_points(), .node_rule = Rule::gauss});
+    const auto make = shape.conformity == Conformity::curl ? VectorBasis<Scalar>::nedelec
+                                                           : VectorBasis<Scalar>::raviart_thomas;
+    return std::make_unique<WorkloadOf<VectorBasis, Scalar>>(
+        make(Exec(), static_cast<int>(shape.axes.size()), closed, open, options));
+  }
+  return std::make_unique<WorkloadOf<TensorBasis, Scalar>>(
+      TensorBasis<Scalar>(Exec(), shape.axes, options));
 }
 
 }  // namespace

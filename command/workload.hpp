@@ -4,6 +4,7 @@
 #include <memory>
 #include <ostream>
 
+#include <sumfact/detail/basis/arguments.hpp>
 #include <sumfact/detail/kernels/batch.hpp>
 #include <sumfact/path.hpp>
 #include <sumfact/report.hpp>
@@ -27,6 +28,8 @@ class Workload {
   /// Throws as the constructors of bases do.
   static std::unique_ptr<Workload> make(const NamedShape& shape, Options options = {});
   virtual ~Workload() = default;
+
+  virtual detail::ElementSizes sizes() const = 0;
 
   /// Names the step that it has reached on `progress`, once every few seconds.
   virtual Report cross_check(std::ostream& progress) const = 0;

@@ -1,28 +1,25 @@
 #pragma once
 
-#include <mfem.hpp>
+#include <memory>
 
-#include <sumfact/sumfact.hpp>
+#include "spaces.hpp"
 
-/// The diffusion operator on one rank's unknowns, applied by sumfact. MFEM's prolongation, which
-/// it names, does the exchange between ranks.
-class Diffusion : public mfem::Operator {
- public:
-  /// For a continuous space on quadrilaterals or hexahedra, with `points` Gauss points on an axis.
-  Diffusion(mfem::ParFiniteElementSpace& space, int points);
+/// The diffusion operator of one degree, applied by sumfact, with u = 0 on the boundary.
+struct Diffusion {
+  /// On quadrilaterals or hexahedra, with degree + 2 Gauss points on an axis.
+  Diffusion(mfem::ParMesh& mesh, int degree);
 
-  void Mult(const mfem::Vector& x, mfem::Vector& y) const override;
-  const Operator* GetProlongation() const override { return space_.GetProlongationMatrix(); }
-  const Operator* GetRestriction() const override { return space_.GetRestrictionMatrix(); }
+  mfem::H1_FECollection elements;
+  mfem::ParFiniteElementSpace space;
+  mfem::Array<int> prescribed;  ///< Among the unknowns that this rank owns.
 
-  sumfact::Description describe() const { return fused_.describe(); }
+  // These act on all unknowns of this rank's elements.
+  sumfact::TensorBasis<double> basis;
+  sumfact::Restriction<> restriction;
+  sumfact::Operator<double> fused;
+  Staged local;
 
- private:
-  const mfem::ParFiniteElementSpace& space_;
-  sumfact::Operator<double> fused_;
-  Kokkos::View<double*> x_;  // Where the device cannot reach MFEM's vectors.
-  Kokkos::View<double*> y_;
+  /// On the owned unknowns. MFEM's prolongation does the exchange between ranks.
+  mfem::RAPOperator exchanged;
+  std::unique_ptr<mfem::ConstrainedOperator> system;
 };
-
-/// The same points as MFEM numbers them, which is also with the first axis fastest.
-const mfem::IntegrationRule& gauss_rule(int dim, int points);

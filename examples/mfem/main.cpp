@@ -1,12 +1,12 @@
 // Solves -div grad u = 1 with u = 0 on the boundary. MFEM reads and partitions the mesh and runs
-// conjugate gradients over MPI, and sumfact applies the operator.
+// conjugate gradients over MPI, and sumfact applies the operator and the parts of a p-multigrid.
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <iomanip>
 #include <stdexcept>
 
-#include "diffusion.hpp"
+#include "multigrid.hpp"
 #include "read_mesh.hpp"
 
 namespace {
@@ -17,6 +17,7 @@ struct Settings {
   int degree = 3;
   int refinements = 0;
   int idle_ranks = 0;
+  bool lor = false;
 };
 
 mfem::ParMesh distribute(const Settings& settings) {
@@ -56,7 +57,7 @@ double seconds_of(const mfem::Operator& a, const mfem::Vector& x, mfem::Vector& 
   return seconds[seconds.size() / 2];
 }
 
-void compare(const Diffusion& ours, const mfem::Operator& theirs, double unknowns) {
+void compare(const mfem::Operator& ours, const mfem::Operator& theirs, double unknowns) {
   mfem::Vector x(ours.Width());
   mfem::Vector y(ours.Height());
   mfem::Vector expected(ours.Height());
@@ -69,36 +70,47 @@ void compare(const Diffusion& ours, const mfem::Operator& theirs, double unknown
             << std::flush;
 }
 
-/// `theirs` gives the diagonal for Jacobi's preconditioner.
-void solve(Diffusion& ours, const mfem::ParBilinearForm& theirs, mfem::ParGridFunction& u) {
-  mfem::ConstantCoefficient one(1);
-  mfem::ParLinearForm load(u.ParFESpace());
-  load.AddDomainIntegrator(new mfem::DomainLFIntegrator(one));
-  load.Assemble();
-  mfem::Array<int> prescribed;
-  u.ParFESpace()->GetBoundaryTrueDofs(prescribed);
-
-  u = 0;
-  mfem::Operator* system = nullptr;
-  mfem::Vector x;
-  mfem::Vector b;
-  ours.FormLinearSystem(prescribed, u, load, system, x, b);
-  const std::unique_ptr<mfem::Operator> owner(system);
-  mfem::OperatorJacobiSmoother jacobi(theirs, prescribed);
+/// Returns the iterations. `b` is zero where u is prescribed.
+int conjugate_gradients(const mfem::Operator& system, mfem::Solver& preconditioner,
+                        const mfem::Vector& b, mfem::Vector& x) {
   mfem::CGSolver cg(MPI_COMM_WORLD);
   cg.SetRelTol(1e-13);
-  cg.SetMaxIter(20000);
-  cg.SetOperator(*system);
-  cg.SetPreconditioner(jacobi);
+  cg.SetMaxIter(2000);
+  cg.SetOperator(system);
+  cg.SetPreconditioner(preconditioner);
+  x = 0.0;
   cg.Mult(b, x);
   if (!cg.GetConverged()) {
     throw std::runtime_error("conjugate gradients did not converge: is an element inverted?");
   }
-  ours.RecoverFEMSolution(x, load, u);
-  mfem::out << std::setprecision(15) << "iterations: " << cg.GetNumIterations()
-            << "\nintegral of u: " << load(u)
-            << "\nnorm of u: " << std::sqrt(mfem::InnerProduct(MPI_COMM_WORLD, x, x))
-            << "\nlargest u: " << largest(u.Normlinf()) << '\n';
+  return cg.GetNumIterations();
+}
+
+void assemble_partially(mfem::ParBilinearForm& form) {
+  const mfem::FiniteElementSpace& space = *form.FESpace();
+  form.SetAssemblyLevel(mfem::AssemblyLevel::PARTIAL);
+  form.AddDomainIntegrator(new mfem::DiffusionIntegrator(
+      &gauss_rule(space.GetMesh()->Dimension(), space.FEColl()->GetOrder() + 2)));
+  form.Assemble();
+}
+
+/// The same solve with MFEM alone, which preconditions by BoomerAMG on a low-order-refined mesh.
+void solve_with_lor(mfem::ParMesh& mesh, int degree, const mfem::Vector& b) {
+  const Kokkos::Timer timer;
+  const mfem::H1_FECollection elements(degree, mesh.Dimension());
+  mfem::ParFiniteElementSpace space(&mesh, &elements);
+  mfem::Array<int> prescribed;
+  space.GetBoundaryTrueDofs(prescribed);
+  mfem::ParBilinearForm form(&space);
+  assemble_partially(form);
+  mfem::OperatorHandle system;
+  form.FormSystemMatrix(prescribed, system);
+  mfem::LORSolver<mfem::HypreBoomerAMG> lor(form, prescribed);
+  lor.GetSolver().SetPrintLevel(0);
+  mfem::Vector x(b.Size());
+  const int iterations = conjugate_gradients(*system, lor, b, x);
+  mfem::out << "LOR iterations: " << iterations << "\nLOR seconds: " << largest(timer.seconds())
+            << '\n';
 }
 
 void save(const Settings& settings, mfem::ParGridFunction& u) {
@@ -118,24 +130,42 @@ void save(const Settings& settings, mfem::ParGridFunction& u) {
 
 void run(const Settings& settings) {
   mfem::ParMesh mesh = distribute(settings);
-  const mfem::H1_FECollection elements(settings.degree, mesh.Dimension());
-  mfem::ParFiniteElementSpace space(&mesh, &elements);
-  const int points = settings.degree + 2;
+  Kokkos::Timer timer;
+  Diffusion ours(mesh, settings.degree);
+  double seconds = timer.seconds();  // Of the operator, the preconditioner and the iterations.
 
-  Diffusion ours(space, points);
-  mfem::ParBilinearForm theirs(&space);
-  theirs.SetAssemblyLevel(mfem::AssemblyLevel::PARTIAL);
-  theirs.AddDomainIntegrator(new mfem::DiffusionIntegrator(&gauss_rule(mesh.Dimension(), points)));
-  theirs.Assemble();
-
-  const auto unknowns = space.GlobalTrueVSize();
+  const auto unknowns = ours.space.GlobalTrueVSize();
   mfem::out << "unknowns: " << unknowns
             << "\nfewest elements on a rank: " << -largest(-mesh.GetNE())
-            << "\noperator: " << ours.describe() << '\n'
+            << "\noperator: " << ours.fused.describe() << '\n'
             << std::flush;
-  compare(ours, theirs, unknowns);
-  mfem::ParGridFunction u(&space);
-  solve(ours, theirs, u);
+  mfem::ParBilinearForm theirs(&ours.space);
+  assemble_partially(theirs);
+  compare(ours.local, theirs, unknowns);
+
+  mfem::ConstantCoefficient one(1);
+  mfem::ParLinearForm load(&ours.space);
+  load.AddDomainIntegrator(new mfem::DomainLFIntegrator(one));
+  load.Assemble();
+  mfem::Vector b(ours.space.GetTrueVSize());
+  mfem::Vector x(b.Size());
+  load.ParallelAssemble(b);
+  b.SetSubVector(ours.prescribed, 0.0);
+
+  timer.reset();
+  Multigrid multigrid(ours);
+  const int iterations = conjugate_gradients(*ours.system, multigrid.cycle(), b, x);
+  seconds += timer.seconds();
+  mfem::out << "iterations: " << iterations << "\nseconds: " << largest(seconds) << '\n';
+  if (settings.lor) {
+    solve_with_lor(mesh, settings.degree, b);
+  }
+
+  mfem::ParGridFunction u(&ours.space);
+  u.Distribute(x);
+  mfem::out << std::setprecision(15) << "integral of u: " << load(u)
+            << "\nnorm of u: " << std::sqrt(mfem::InnerProduct(MPI_COMM_WORLD, x, x))
+            << "\nlargest u: " << largest(u.Normlinf()) << '\n';
   save(settings, u);
 }
 
@@ -154,6 +184,8 @@ int main(int argc, char** argv) try {
   options.AddOption(&settings.refinements, "-r", "--refine", "How often to split each element.");
   options.AddOption(&settings.idle_ranks, "-i", "--idle", "How many ranks get no elements.");
   options.AddOption(&settings.output, "-o", "--output", "The folder for ParaView's files.");
+  options.AddOption(&settings.lor, "-l", "--lor", "-no-l", "--no-lor",
+                    "Also time MFEM's low-order-refined solver.");
   options.Parse();
   if (!options.Good()) {
     options.PrintUsage(mfem::out);

@@ -213,6 +213,7 @@ TEST(VectorVerbs, AgreeWithTheReference) {
 }
 
 TEST(VectorVerbs, AreAdjointAndVerified) {
+  // Verifying makes each basis on the other path too, which takes long on the emulator.
   const Setting on("SUMFACT_VERIFY",
                    available(Exec(), Path::hip) && detail::is_host<Exec> ? "0" : "1");
   for (const Conformity conformity : {Conformity::curl, Conformity::div}) {

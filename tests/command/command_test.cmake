@@ -18,6 +18,9 @@ expect(0 "portable GB/s +share.*1d-p2q2 +grad_transpose +[0-9.]+ +[0-9.]+" bench
 expect(0 "" bench 1d-p2q2 --megabytes 0.01 --json)
 expect_json("[1-9]" rows 3 portable share)
 
+expect(0 "comparisons passed" check raviart-thomas-2d-p2q2)
+expect(0 "div_transpose" bench raviart-thomas-2d-p2q2 --megabytes 0.01)
+expect(2 "2D or 3D" check nedelec-1d-p2q2)
 expect(2 "expected info, check, bench or tune")
 expect(2 "not expected: verify" verify)
 expect(2 "shape \"3d-p4\": expected one such as" check 2d-p2q5 3d-p4)

@@ -20,9 +20,10 @@ if(TARGET mfem_diffusion)
   find_package(Python3 3.11 REQUIRED)
   add_test(NAME mfem_diffusion COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/mfem_test.py"
                                        "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:mfem_diffusion>)
+  add_test(NAME mfem_operators COMMAND mfem_operators)
   # Open MPI must be told that it may run as root, and more ranks than there are cores. Under
   # ASan it must not patch the allocator, and its leaks must be ignored.
-  set_property(TEST mfem_diffusion PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
+  set_property(TEST mfem_diffusion mfem_operators PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_memory=^patcher
     LSAN_OPTIONS=detect_leaks=0)

@@ -52,6 +52,7 @@ class MfemExample(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         lines = dict(line.split(": ", 1) for line in result.stdout.splitlines() if ": " in line)
         self.assertLess(float(lines["difference from MFEM"]), 1e-12)
+        self.assertLess(int(lines["iterations"]), 30)
         step = ElementTree.parse(lines["for ParaView"]).find(".//DataSet").get("file")
         self.assertEqual(len(ElementTree.parse(self.folder / "u" / step).findall(".//Piece")), ranks)
         return lines
@@ -71,11 +72,18 @@ class MfemExample(unittest.TestCase):
                 self.assertEqual(float(with_idle["fewest elements on a rank"]), 0)
                 self.assert_same(with_idle, alone)
 
+    def test_iterations_stay_flat(self) -> None:
+        mesh = self.write("quads.mesh", bent_grid(6, 6))
+        runs = [(1, "0", "0"), (2, "1", "0"), (4, "2", "0"), (4, "2", "1")]
+        counts = [int(self.solve(mesh, ranks, "--refine", refine, "--idle", idle)["iterations"])
+                  for ranks, refine, idle in runs]
+        self.assertLessEqual(max(counts) - min(counts), 3, counts)
+
     def test_unit_square_has_its_known_integral(self) -> None:
         square = self.write("square.mesh", mesh_text(3, [[0, 1, 2, 3]], [[0, 0], [1, 0], [1, 1], [0, 1]]))
         odd = range(1, 400, 2)
         exact = sum(64 / math.pi**6 / (m * m * n * n * (m * m + n * n)) for m in odd for n in odd)
-        found = self.solve(square, 2, "--degree", "6", "--refine", "2")["integral of u"]
+        found = self.solve(square, 2, "--degree", "6", "--refine", "2", "--lor")["integral of u"]
         self.assertAlmostEqual(float(found), exact, delta=1e-8)
 
     def test_file_from_windows_is_read(self) -> None:

@@ -116,34 +116,38 @@ class CrossCheck {
 }  // namespace
 
 template <class Scalar, class Exec>
-Report cross_check_with_progress(const Exec& exec, const BasisVerbs<Scalar, Exec>& basis,
+Report cross_check_with_progress(const Exec& exec,
+                                 const std::shared_ptr<const BasisImpl<Scalar, Exec>>& basis,
                                  const CheckProgress& progress) {
-  return CrossCheck<Scalar, Exec>(exec, SharedState::of(basis), progress).run();
+  return CrossCheck<Scalar, Exec>(exec, basis, progress).run();
 }
 
 }  // namespace detail
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const TensorBasis<Scalar, Exec>& basis) {
-  return detail::cross_check_with_progress(exec, basis, [](const std::string&) {});
+  return detail::cross_check_with_progress(exec, detail::state_of(basis),
+                                           [](const std::string&) {});
 }
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const DenseBasis<Scalar, Exec>& basis) {
-  return detail::cross_check_with_progress(exec, basis, [](const std::string&) {});
+  return detail::cross_check_with_progress(exec, detail::state_of(basis),
+                                           [](const std::string&) {});
 }
 
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const VectorBasis<Scalar, Exec>& basis) {
-  const detail::CheckProgress silent = [](const std::string&) {};
-  return detail::CrossCheck<Scalar, Exec>(exec, detail::SharedState::of(basis), silent).run();
+  return detail::cross_check_with_progress(exec, detail::state_of(basis),
+                                           [](const std::string&) {});
 }
 
-#define SUMFACT_INSTANTIATE(Scalar, Exec)                                                         \
-  template Report detail::cross_check_with_progress(const Exec&, const BasisVerbs<Scalar, Exec>&, \
-                                                    const detail::CheckProgress&);                \
-  template Report cross_check(const Exec&, const TensorBasis<Scalar, Exec>&);                     \
-  template Report cross_check(const Exec&, const VectorBasis<Scalar, Exec>&);                     \
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                         \
+  template Report detail::cross_check_with_progress(                              \
+      const Exec&, const std::shared_ptr<const detail::BasisImpl<Scalar, Exec>>&, \
+      const detail::CheckProgress&);                                              \
+  template Report cross_check(const Exec&, const TensorBasis<Scalar, Exec>&);     \
+  template Report cross_check(const Exec&, const VectorBasis<Scalar, Exec>&);     \
   template Report cross_check(const Exec&, const DenseBasis<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE

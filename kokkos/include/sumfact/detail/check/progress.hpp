@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include <sumfact/basis_verbs.hpp>
 #include <sumfact/report.hpp>
+#include <sumfact/vector_basis.hpp>
 
 namespace sumfact::detail {
 
@@ -13,7 +13,20 @@ namespace sumfact::detail {
 using CheckProgress = std::function<void(const std::string&)>;
 
 template <class Scalar, class Exec>
-Report cross_check_with_progress(const Exec& exec, const BasisVerbs<Scalar, Exec>& basis,
+Report cross_check_with_progress(const Exec& exec,
+                                 const std::shared_ptr<const BasisImpl<Scalar, Exec>>& basis,
                                  const CheckProgress& progress);
+
+template <class Scalar, class Exec>
+const std::shared_ptr<const BasisImpl<Scalar, Exec>>& state_of(
+    const BasisVerbs<Scalar, Exec>& basis) {
+  return SharedState::of(basis);
+}
+
+template <class Scalar, class Exec>
+const std::shared_ptr<const BasisImpl<Scalar, Exec>>& state_of(
+    const VectorBasis<Scalar, Exec>& basis) {
+  return SharedState::of(basis);
+}
 
 }  // namespace sumfact::detail
