@@ -38,7 +38,9 @@ mfem::Solver* Multigrid::make_coarse_solver(Diffusion& level) {
   matrix_->EliminateBC(level.prescribed, mfem::Operator::DIAG_ONE);
   auto* const amg = new mfem::HypreBoomerAMG(*matrix_);
   amg->SetPrintLevel(0);
-  amg->SetAggressiveCoarsening(0);  // It would let the iterations grow with the mesh.
+  // With one cycle, or with aggressive coarsening, the iterations would grow with the mesh.
+  amg->SetAggressiveCoarsening(0);
+  amg->SetMaxIter(2);
   return amg;
 }
 
@@ -51,7 +53,7 @@ mfem::Solver* Multigrid::make_smoother(const Diffusion& level) {
   mfem::Vector& diagonal = diagonals_.emplace_back(level.exchanged.Height());
   // A hanging node may have negative weights, which must not cancel in a diagonal.
   level.space.Dof_TrueDof_Matrix()->AbsMultTranspose(1, local, 0, diagonal);
-  constexpr int steps = 3;
+  constexpr int steps = 4;
   return new mfem::OperatorChebyshevSmoother(*level.system, diagonal, level.prescribed, steps,
                                              MPI_COMM_WORLD);
 }
