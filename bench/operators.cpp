@@ -109,7 +109,8 @@ std::vector<OperatorEntrant> operator_entrants(
        on_gpu ? Backends{{"libceed", "/gpu/" + gpu_vendor() + "/gen"}}
               : Backends{{"libceed-avx", "/cpu/self/avx/blocked"},
                          {"libceed-xsmm", "/cpu/self/xsmm/blocked"},
-                         {"libceed-xsmm-serial", "/cpu/self/xsmm/serial"}}) {
+                         {"libceed-xsmm-serial", "/cpu/self/xsmm/serial"},
+                         {"through-libceed", "/cpu/self/sumfact"}}) {
     if (const auto contender = ceed_operator(resource)) {
       entrants.push_back({name, Path::portable, OperatorEntrant::Variant::fields, contender});
     }
