@@ -67,8 +67,7 @@ sumfact::Operator<double> operator_of(const OperatorCase& c, sumfact::Options op
   }
   const sumfact::Points<double> points(
       exec, c.points, Kokkos::create_mirror_view_and_copy(Exec::memory_space(), offsets));
-  const auto u =
-      field<Value, Sizes<2, 2>, Sizes<3, 3>, Sizes<4, 4>, Sizes<5, 5>>(tensor(0), restriction(0));
+  const auto u = field<Value, sumfact::SizeRange<2, 5, 0>>(tensor(0), restriction(0));
   return make_operator(exec, points, inputs(u), outputs(u), MassAtPoints{c.data.data()});
 }
 

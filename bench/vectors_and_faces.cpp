@@ -128,14 +128,12 @@ void time_curl_curl(benchmark::State& state, const Cube& cube) {
 }
 
 void time_diffusion(benchmark::State& state, const Cube& cube, bool with_faces) {
-  using sumfact::Sizes;
   const sumfact::TensorBasis<double> basis(Exec(), 3, cube.closed, cube.options);
   const IndexTable indices("indices", cube.elements(), basis.num_nodes());
   std::iota(indices.data(), indices.data() + indices.size(), 0);
   const sumfact::Restriction<> all(Exec(), indices, std::ssize(indices));
   const auto mesh = cube.geometry();
-  const auto u = sumfact::field<Flux, Sizes<2, 3>, Sizes<3, 4>, Sizes<4, 5>, Sizes<5, 6>,
-                                Sizes<6, 7>, Sizes<7, 8>>(basis, all);
+  const auto u = sumfact::field<Flux, sumfact::SizeRange<2, 7>>(basis, all);
   sumfact::Operator<double> a =
       sumfact::make_operator(Exec(), mesh, inputs(u), outputs(u), Unchanged{});
   if (with_faces) {

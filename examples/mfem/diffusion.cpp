@@ -1,7 +1,5 @@
 #include "diffusion.hpp"
 
-using sumfact::Sizes;
-
 /// Where entry (a, b) of a symmetric matrix is stored.
 KOKKOS_INLINE_FUNCTION constexpr int packed(int a, int b) {
   return a < b ? b * (b + 1) / 2 + a : a * (a + 1) / 2 + b;
@@ -46,8 +44,8 @@ sumfact::Operator<double> make_diffusion(mfem::Mesh& mesh,
       }
     }
   };
-  return sumfact::make_operator<Point, Point, Sizes<2, 3>, Sizes<3, 4>, Sizes<4, 5>, Sizes<5, 6>>(
-      Exec(), basis, restriction, physics, factors);
+  return sumfact::make_operator<Point, Point, sumfact::SizeRange<2, 5>>(Exec(), basis, restriction,
+                                                                        physics, factors);
 }
 
 Diffusion::Diffusion(mfem::ParMesh& mesh, int degree)

@@ -1,5 +1,6 @@
 // An operator of fields for each fused kernel: Stokes on a curved mesh, a Laplacian on dense bases,
-// and a mass operator at arbitrary points.
+// and a mass operator at arbitrary points. Vectors on interior faces have the largest of the
+// unfused kernels.
 #include <sumfact/operator.hpp>
 
 namespace sample {
@@ -45,6 +46,19 @@ Operator<double> laplace(const Mesh& mesh, const Field<Flux>& u) {
 
 Operator<double> mass(const sumfact::Points<double>& points, const Field<Value, Sizes<4, 4>>& u) {
   return make_operator(Exec(), points, inputs(u), outputs(u), MassSample{});
+}
+
+struct SwapSample {
+  using Both = sumfact::Sides<sumfact::VectorsAndCurls<double, 3>>;
+
+  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Both& u, Both& v) const {
+    v = {u.plus, u.minus};
+  }
+};
+
+Operator<double> swap(const sumfact::InteriorFaces<double, 3>& faces,
+                      const Field<sumfact::VectorsAndCurls<double, 3>>& u) {
+  return make_operator(Exec(), faces, inputs(u), outputs(u), SwapSample{});
 }
 
 }  // namespace sample

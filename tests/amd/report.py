@@ -114,9 +114,9 @@ def compiled_name(path: pathlib.Path, symbol: str) -> str:
 
 
 def fused_name(symbol: str) -> str | None:
-    """None for the kernels that are not fused, and for the slow team kernel."""
+    """None for the kernels that hold no physics, and for the slow team kernel."""
     name = output_of("c++filt", symbol)
-    if not (kernel := re.search(r"(Column|DenseOperator|PointSweep)Kernel<", name)):
+    if not (kernel := re.search(r"(Column|DenseOperator|PointSweep|Plane)Kernel<", name)):
         return None
     physics = re.search(r"bakeoff::(\w+<\d>)|(\w+Sample)", name)
     sizes = re.search(r"FieldSizes(<[\d, ]+>)(, true)?", name) or ["", "", ""]

@@ -57,12 +57,21 @@ class Engines : public OperatorsOnEachPath {
   }
 };
 
+TEST(SizeLists, SpellOutRanges) {
+  using List = detail::SizeList<Sizes<7, 7>, SizeRange<2, 4>, AnySizes, SizeRange<5, 5, -1>>;
+  std::string all;
+  for (int position = 0; position <= List::count; ++position) {
+    all += detail::text(" p", List::at(position).nodes, "q", List::at(position).points);
+  }
+  EXPECT_EQ(all, " p7q7 p2q3 p3q4 p4q5 p5q4 p5q4");
+}
+
 TEST_P(Engines, TaylorHoodOnACurvedMesh) {
   const auto q2 = tensor(3, gauss_line(3, 4));
   const auto q1 = tensor(3, gauss_line(2, 4));
   for_each_seed(12, [&](Dice& dice) {
     const auto u = dice.field<Gradients<double, 3, 3>, Sizes<3, 4>>(q2);
-    const auto p = dice.field<Values<double, 3>, Sizes<2, 4>>(q1);
+    const auto p = dice.field<Values<double, 3>, SizeRange<1, 2, 2>>(q1);
     expect_right(make_operator(exec_, dice.geometry<double, 3>(q2, q2.axis(0)), inputs(u, p),
                                outputs(u, p), Mixing{}),
                  "columns");

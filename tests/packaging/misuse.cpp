@@ -26,6 +26,9 @@ void use(const sumfact::TensorBasis<double>& basis, const sumfact::DenseBasis<do
   sumfact::apply_operator<Point, Point>(exec, dense, 1, physics, physics, physics);
   a.apply(exec, x.data(), x);
   sumfact::field<sumfact::Values<float, 3>>(basis, restriction);
+  sumfact::field<sumfact::Vectors<double, 3>>(basis, restriction);
+  sumfact::make_operator(exec, mesh.interior(exec, Kokkos::View<int**>()), sumfact::inputs(f),
+                         sumfact::outputs(f), on_mesh);
   basis.grad(exec, u, u);
   basis.interp(exec, u, Kokkos::View<double**>());
   basis.interp(exec, u, Kokkos::View<float***>());

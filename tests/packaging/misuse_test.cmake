@@ -14,6 +14,8 @@ set(messages
   "an output View must not be const"
   "the physics must be callable, as const, with"
   "on a Geometry the physics must be callable"
+  "on interior faces the physics must be callable"
+  "a field of vectors needs a VectorBasis"
   "at points the physics must be callable"
   "an operator on a DenseBasis takes inputs"
   "apply_operator takes a TensorBasis"

@@ -14,6 +14,15 @@ struct Sizes {
   static constexpr int points = Q;
 };
 
+/// Among the sizes that a field or an operator lists, this stands for Sizes<P, P + MorePoints> with
+/// each P from FirstP to LastP. It is for programs that choose their degree at run time.
+template <int FirstP, int LastP, int MorePoints = 1>
+struct SizeRange {
+  static_assert(
+      FirstP >= 1 && LastP >= FirstP && FirstP + MorePoints >= 1,
+      "sumfact: SizeRange<FirstP, LastP, MorePoints> counts nodes and points, from 1 and upwards");
+};
+
 /// Takes the place of Sizes where the sizes are read from the basis at run time. They may then
 /// differ between axes.
 struct AnySizes {};

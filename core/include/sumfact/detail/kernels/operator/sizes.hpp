@@ -9,33 +9,51 @@
 
 namespace sumfact::detail {
 
-/// The nodes and points of an axis. AnySizes has 0 of each, and any other type -1.
+/// The nodes and points of an axis.
 struct AxisSize {
   int nodes;
   int points;
 };
 
+/// What one listed type stands for: `count` sizes, each with a node and a point more than the last.
+/// AnySizes has none, and a type that is no size -1.
+struct ListedSizes {
+  AxisSize first;
+  int count;
+};
+
 template <class Size>
-inline constexpr AxisSize axis_size{-1, -1};
+inline constexpr ListedSizes listed_sizes{{}, -1};
 
 template <>
-inline constexpr AxisSize axis_size<AnySizes>{0, 0};
+inline constexpr ListedSizes listed_sizes<AnySizes>{{}, 0};
 
 template <int P, int Q>
-inline constexpr AxisSize axis_size<Sizes<P, Q>>{P, Q};
+inline constexpr ListedSizes listed_sizes<Sizes<P, Q>>{{P, Q}, 1};
+
+template <int FirstP, int LastP, int MorePoints>
+inline constexpr ListedSizes listed_sizes<SizeRange<FirstP, LastP, MorePoints>>{
+    {FirstP, FirstP + MorePoints}, LastP - FirstP + 1};
 
 /// The sizes that one field lists.
 template <class... Listed>
 struct SizeList {
-  static_assert(((axis_size<Listed>.nodes >= 0) && ...),
-                "sumfact: only Sizes<P, Q> can follow the types of fields");
+  static_assert(((listed_sizes<Listed>.count >= 0) && ...),
+                "sumfact: only Sizes<P, Q> and SizeRange can follow the types of fields");
 
-  static constexpr int count = ((axis_size<Listed>.nodes > 0) || ...) ? sizeof...(Listed) : 0;
+  static constexpr int count = (larger(0, listed_sizes<Listed>.count) + ... + 0);
 
-  /// The entry at `position`, or the last one if the list is shorter.
+  /// The entry at `position`, or the last one if the list is shorter. An empty list gives zeros.
   static constexpr AxisSize at(int position) {
-    constexpr AxisSize sizes[] = {{0, 0}, axis_size<Listed>...};
-    return sizes[smaller(position + 1, count)];
+    constexpr ListedSizes all[] = {{}, listed_sizes<Listed>...};
+    AxisSize found{};
+    for (const ListedSizes& listed : all) {
+      if (const int step = smaller(position, listed.count - 1); step >= 0) {
+        found = {listed.first.nodes + step, listed.first.points + step};
+      }
+      position -= listed.count;
+    }
+    return found;
   }
 
   /// The nodes of the entry at `position` if that has these points, and else of the first entry
