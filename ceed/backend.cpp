@@ -3,6 +3,7 @@
 #include <ceed.h>
 #include <ceed/backend.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 
@@ -118,8 +119,14 @@ int apply(CeedBasis basis, CeedInt elements, CeedTransposeMode transpose, CeedEv
   const BasisData& data = data_of(basis);
   if (data.own && data.own->serves(mode) && u != CEED_VECTOR_NONE) {
     return guarded(data.ceed, [&] {
-      data.own->apply({transpose, mode, reading(u).data(), writing(v, update).data(), update},
-                      elements);
+      const Access out = writing(v, update);
+      data.own->apply({transpose, mode, reading(u).data(), out.data(), update}, elements);
+      if (transpose == CEED_TRANSPOSE && update == Update::overwrite) {  // libCEED clears all of v.
+        const CeedSize nodes = get(CeedBasisGetNumNodes, basis);
+        const CeedSize length = get(CeedVectorGetLength, v);
+        const CeedSize written = nodes * elements * get(CeedBasisGetNumComponents, basis);
+        std::fill(out.data() + std::min(written, length), out.data() + length, 0);
+      }
     });
   }
 #if SUMFACT_NEW_CEED

@@ -115,6 +115,15 @@ TEST(CeedBackend, ServesPoints) {
   expect_same(lagrange_basis(3, 1, 4, 4), CEED_EVAL_GRAD, 5);
 }
 
+TEST(CeedBackend, ClearsAllOfALongerVectorInATranspose) {
+  const Owned<CeedVector> v = vector_of(ours(), {9, 9, 9, 9});
+  ours().check(CeedBasisApply(lagrange_basis(1, 1, 2, 2)(ours()).get(), 1, CEED_TRANSPOSE,
+                              CEED_EVAL_INTERP, vector_of(ours(), {1, 1}).get(), v.get()));
+  double sum = 0;
+  ours().check(CeedVectorNorm(v.get(), CEED_NORM_1, &sum));
+  EXPECT_NEAR(sum, 2, 1e-14);
+}
+
 // Only sumfact refuses this, so it also shows that the calls reach sumfact.
 TEST(CeedBackend, ReportsErrorsAsLibCeedDoes) {
   const Owned<CeedBasis> basis = lagrange_basis(1, 1, 2, 2)(ours());

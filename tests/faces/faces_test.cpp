@@ -201,6 +201,8 @@ TEST_F(FacesOfRectangles, AreRefusedByName) {
                  "no tensor basis");
   EXPECT_REFUSED(side(basis_of(line_, lagrange_on({0, 1}, {{0.5}, {0.1}}))),
                  "the weights of axis 1");
+  EXPECT_REFUSED(side(basis_of(line_, lagrange_on({0, 1}, {{0.2, 0.8}, {1, 1}}))),
+                 "the weights of axis 1");
   const auto radau = basis_of(line_, lagrange_on({0, 1}, {{0, 2.0 / 3}, {0.25, 0.75}}));
   EXPECT_NO_THROW(side(radau));
   EXPECT_REFUSED(geometry(radau).interior(exec_, rows<4>({0, 1, 1, 0})),

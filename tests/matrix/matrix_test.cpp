@@ -187,6 +187,30 @@ TEST_F(MatrixOfALine, RefusesBadArguments) {
   EXPECT_REFUSED(tall.block_diagonal(exec_, View<double***>()), "one input and one output");
 }
 
+/// Diffusion, with a reaction that is cubic or affine.
+struct Reaction {
+  using Point = ValuesAndGradients<float, 1>;
+
+  bool is_cubic;
+
+  KOKKOS_FUNCTION void operator()(const Site<float, 1>& /*at*/, const Point& u, Point& v) const {
+    v = u;
+    v.value[0] += is_cubic ? u.value[0] * u.value[0] * u.value[0] : 1;
+  }
+};
+
+TEST(MatrixOnAFineMesh, IsRefusedThoughDiffusionOutweighsTheFlaw) {
+  const TensorBasis<float> basis(Exec(), 1, collocated_basis(2), {.path = Path::portable});
+  const Kokkos::View<float***, Kokkos::HostSpace> x("x", 1, 1, 2);
+  x(0, 0, 1) = 1e-6F;
+  const auto u = field<Reaction::Point>(basis, Dice(0, 1).chain(2));
+  for (const bool is_cubic : {false, true}) {
+    const auto a = make_operator(Exec(), Geometry<float, 1>(Exec(), basis, x), inputs(u),
+                                 outputs(u), Reaction{is_cubic});
+    EXPECT_REFUSED(a.assemble(Exec()), "nonlinear or affine");
+  }
+}
+
 TEST(MatrixTooLarge, IsRefusedWithItsSize) {
   using Point = Values<double, 3, 10>;
   const TensorBasis<double> basis(Exec(), 3, lagrange({.nodes = 32, .points = 2}),

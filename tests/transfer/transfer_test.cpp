@@ -100,6 +100,9 @@ TEST_P(Transfers, UseDerivativesWhereThePointsAreTooFewForValues) {
       .apply(exec_, view_of<double>({1, 5, NAN}), y);
   EXPECT_THAT(words_of(y), Pointwise(DoubleNear(1e-14), {1, 3, 5}));
   EXPECT_REFUSED(
+      Transfer<double>(exec_, line(3), one_element({0, 1, 2}), line(2), one_element({0, 1})),
+      "span the coarse one");
+  EXPECT_REFUSED(
       Transfer<double>(exec_, line(2), one_element({0, 1}), line(5), one_element({0, 1, 2, 0, 1})),
       "tell the fine functions apart, got 2 for 5");
 }

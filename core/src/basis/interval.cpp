@@ -13,9 +13,12 @@ bool coincide(double a, double b, Interval interval) {
 std::optional<Interval> interval_of(const Basis1D& axis) {
   long double length = 0;
   long double moment = 0;
+  long double second_moment = 0;
   for (int point = 0; point < axis.num_points(); ++point) {
     length += axis.weights()[point];
     moment += static_cast<long double>(axis.weights()[point]) * axis.points()[point];
+    second_moment += static_cast<long double>(axis.weights()[point]) * axis.points()[point] *
+                     axis.points()[point];
   }
   if (!(length > 0)) {
     return std::nullopt;
@@ -31,7 +34,20 @@ std::optional<Interval> interval_of(const Basis1D& axis) {
       return coincide(x, std::clamp(x, found.lower, found.upper), found);
     });
   };
-  return holds(axis.points()) && holds(axis.nodes()) ? std::optional(found) : std::nullopt;
+  // Any weights give some interval. A rule that is exact for quadratics bears it out. One of lower
+  // order needs nodes or points at both ends, or one of the two usual intervals.
+  const auto is_spanned_by = [&](const std::vector<double>& coordinates) {
+    const auto [least, most] = std::minmax_element(coordinates.begin(), coordinates.end());
+    return !coordinates.empty() && coincide(*least, found.lower, found) &&
+           coincide(*most, found.upper, found);
+  };
+  const long double variance = second_moment / length - moment * moment / (length * length);
+  constexpr double moment_rounding = 1e-8;
+  const bool is_borne_out = std::abs(12 * variance / (length * length) - 1) <= moment_rounding ||
+                            is_spanned_by(axis.nodes()) || is_spanned_by(axis.points()) ||
+                            is_spanned_by({-1, 1}) || is_spanned_by({0, 1});
+  return is_borne_out && holds(axis.points()) && holds(axis.nodes()) ? std::optional(found)
+                                                                     : std::nullopt;
 }
 
 }  // namespace sumfact::detail

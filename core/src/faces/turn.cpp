@@ -63,9 +63,9 @@ std::string obstacle_to_faces(std::span<const Basis1D> axes, bool interior) {
     }
     const std::optional<Interval> interval = interval_of(axes[d]);
     if (!interval) {
-      return text(
-          "the weights of axis ", d,
-          " are not those of an interval that holds its nodes and points, so its ends are unknown");
+      return text("the weights of axis ", d,
+                  " are not those of a plain integral over an interval that holds its nodes and "
+                  "points, so its ends are unknown");
     }
     if (interior && !(has_symmetric_rule(axes[d], *interval) &&
                       agree<double>(axes[d].points(), axes[0].points()) &&

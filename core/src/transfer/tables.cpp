@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include <sumfact/detail/basis/interval.hpp>
 #include <sumfact/detail/message.hpp>
@@ -50,16 +51,20 @@ DenseData transfer_tables(const DenseData& coarse, const DenseData& fine, double
   const double least_independence = std::cbrt(epsilon);
   const double most_residual = std::sqrt(epsilon);
   const auto points = static_cast<int>(fine.weights.size());
-  Fit fit = least_squares(fine.interp, coarse.interp, points);
-  if (fit.independence < least_independence) {  // Derivatives may tell apart what values cannot.
-    const auto stacked = [](const DenseData& basis) {
-      std::vector<double> rows = basis.interp;
-      rows.insert(rows.end(), basis.grad.begin(), basis.grad.end());
-      return rows;
-    };
-    fit = least_squares(stacked(fine), stacked(coarse), (1 + fine.dim) * points);
-  }
-  if (fit.independence < least_independence) {
+  // Derivatives may tell apart what values cannot. They are scaled to count as much as the values.
+  const auto largest = [](const std::vector<double>& table) {
+    return std::abs(*std::max_element(
+        table.begin(), table.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }));
+  };
+  const double scale = largest(fine.interp) / std::max(largest(fine.grad), largest(fine.interp));
+  const auto stacked = [&](const DenseData& basis) {
+    std::vector<double> rows = basis.interp;
+    std::transform(basis.grad.begin(), basis.grad.end(), std::back_inserter(rows),
+                   [=](double slope) { return scale * slope; });
+    return rows;
+  };
+  const Fit fit = least_squares(stacked(fine), stacked(coarse), (1 + fine.dim) * points);
+  if (!(fit.independence >= least_independence)) {
     refuse("Transfer", "expected enough points to tell the fine functions apart, got ", points,
            " for ", fine.interp.size() / points, " functions");
   }

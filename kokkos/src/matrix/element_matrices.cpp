@@ -11,6 +11,7 @@ namespace sumfact::detail {
 /// What the check of linearity can find. It keeps the first element that has each.
 enum class Fault { not_finite, not_linear };
 
+inline constexpr int end_of_field = -1;
 inline constexpr int no_element = std::numeric_limits<int>::max();
 
 /// How much of unit input `probe` the last probe holds. All are negative, where the units are
@@ -22,7 +23,9 @@ KOKKOS_FORCEINLINE_FUNCTION Scalar share_of(int probe) {
   return -static_cast<Scalar>(9 + 5 * probe % different_shares) / 7;
 }
 
-/// Compares the response to the last probe with the same combination of those to the others.
+/// Compares the response to the last probe with the same combination of those to the others. It
+/// takes either the outputs' values or their derivatives, which in an element of size h differ by 1
+/// / h^2.
 template <class Scalar>
 struct CheckLinear {
   // A miss is judged by the largest term of its own output field, since other fields may have other
@@ -35,22 +38,23 @@ struct CheckLinear {
 
   Planes<Scalar> planes;
   Probes<Scalar> probes;
-  const int* output_ends;
+  const int* outputs;  ///< The planes of each field, and after them `end_of_field`.
+  int count;
   int* first_faults;
 
   template <class AnyStrip>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
     Scalar excess[AnyStrip::width] = {};
     Scalar scale[AnyStrip::width] = {};
-    for (int field = 0, plane = 0; plane < probes.output_planes; ++field) {
+    for (int k = 0; k < count; ++k) {
       Scalar own_miss[AnyStrip::width] = {};
       Scalar own_scale[AnyStrip::width] = {};
-      for (; plane < output_ends[field]; ++plane) {
+      for (; outputs[k] != end_of_field; ++k) {
         Scalar miss[AnyStrip::width] = {};
         for (int probe = 0; probe < probes.count; ++probe) {
           const Scalar share = probe + 1 < probes.count ? share_of<Scalar>(probe) : -1;
           const Scalar* const response =
-              planes.data + probes.response(probe, plane) * planes.pitch + strip.first;
+              planes.data + probes.response(probe, outputs[k]) * planes.pitch + strip.first;
           for (int i = 0; i < strip.count; ++i) {
             miss[i] += share * response[i];
             own_scale[i] = larger(own_scale[i], magnitude(response[i]));
@@ -143,6 +147,27 @@ std::vector<int> number_probes(const Term<Scalar, Exec>& term) {
   return probes;
 }
 
+/// The planes of the outputs' values, or of their derivatives, as CheckLinear takes them.
+template <class Scalar, class Exec>
+std::vector<int> list_outputs(const Term<Scalar, Exec>& term, bool derivatives) {
+  const int dim = term.form.signature.dim;
+  std::vector<std::vector<int>> by_field(term.outputs.size());
+  for (const Subfield<Scalar, Exec>& output : term.out) {
+    const Quantities& has = output.quantities;
+    for (int k = 0; k < has.components * has.parts(dim); ++k) {
+      if (derivatives != (has.values && k % has.parts(dim) == 0)) {
+        by_field[output.field].push_back(output.first_plane + k);
+      }
+    }
+  }
+  std::vector<int> all;
+  for (const std::vector<int>& planes : by_field) {
+    all.insert(all.end(), planes.begin(), planes.end());
+    all.insert(all.end(), planes.empty() ? 0 : 1, end_of_field);
+  }
+  return all;
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -166,12 +191,11 @@ ElementMatrices<Scalar, Exec>::ElementMatrices(const Exec& exec, const Term<Scal
   }
   inputs_ = to_device(exec, "sumfact::probes", inputs);
   probes_.inputs = inputs_.data();
-  std::vector<int> ends(term.outputs.size());
-  for (const Field& output : term.out) {
-    const Quantities& has = output.quantities;
-    ends[output.field] = output.first_plane + has.components * has.parts(parts_ - 1);
+  for (const bool derivatives : {false, true}) {
+    if (const std::vector<int> planes = list_outputs(term, derivatives); !planes.empty()) {
+      checked_together_.push_back(to_device(exec, "sumfact::probes", planes));
+    }
   }
-  output_ends_ = to_device(exec, "sumfact::probes", ends);
 }
 
 template <class Scalar, class Exec>
@@ -194,9 +218,11 @@ void ElementMatrices<Scalar, Exec>::probe(const Exec& exec, const Part& part) co
     }
   }
   apply_physics(exec, term_, part.planes, probes_);
-  launch_strips(
-      exec, 1, part.planes.size,
-      CheckLinear<Scalar>{part.planes, probes_, output_ends_.data(), first_faults_.data()});
+  for (const View<int>& outputs : checked_together_) {
+    launch_strips(exec, 1, part.planes.size,
+                  CheckLinear<Scalar>{part.planes, probes_, outputs.data(), outputs.extent_int(0),
+                                      first_faults_.data()});
+  }
 }
 
 template <class Scalar, class Exec>

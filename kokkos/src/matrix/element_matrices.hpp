@@ -60,7 +60,7 @@ class ElementMatrices {
   Probes<Scalar> probes_;
   WorkSpace<Scalar, Exec> work_;
   View<typename Probes<Scalar>::Input> inputs_;
-  View<int> output_ends_;  // The plane after the last of each output.
+  std::vector<View<int>> checked_together_;  // Lists of planes of the outputs.
   View<int> first_faults_;
 };
 

@@ -14,7 +14,8 @@ struct Interval {
 
 /// The interval that the axis's rule integrates over: its length is the sum of the weights, and its
 /// centre their mean point. An end that is a node, but for rounding, is exactly that node. The
-/// result is empty unless that interval holds all points and nodes.
+/// result is empty unless that interval holds all points and nodes, and the rule is plainly one for
+/// it.
 std::optional<Interval> interval_of(const Basis1D& axis);
 
 /// Whether two coordinates on an interval are equal but for the rounding of a rule's digits.
