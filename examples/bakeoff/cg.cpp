@@ -26,7 +26,7 @@ CgHistory conjugate_gradients(const System& system, const Vector& r, const Vecto
   const Kokkos::View<double*> m = system.inverse;
   const Vector p = zeros_like(u);
   const Vector ap = zeros_like(u);
-  const Vector z = ap;  // Each is used up before the other is written.
+  const Vector& z = ap;  // Each is used up before the other is written.
   const bool is_jacobi = !settings.precondition;
 
   const double first = sum_over(

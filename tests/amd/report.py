@@ -75,7 +75,7 @@ class Kernel:
         if " mfma " in self.name and "v_mfma_f64_16x16x4" not in self.code:
             found.append("no MFMA instruction")
         if self.origin == "fused":
-            return found + self.scatter_faults()
+            return found if " Plane " in self.name else found + self.scatter_faults()  # That one does not scatter.
         nodes = [int(p) for p in re.findall(r"p(\d+)q", self.name)]
         if self.architecture in ("gfx90a", "gfx942") and max(nodes, default=0) <= 8 and self.waves() < 3:
             found.append("fewer than 3 waves on a SIMD")

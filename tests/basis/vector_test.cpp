@@ -244,8 +244,7 @@ TEST(VectorVerbs, RefuseBadArguments) {
   const View<double**> u("u", 4, 12);
   const View<double**> scalars("du", 4, 9);
   EXPECT_THAT(space.basis.describe(Op::curl).kernel, HasSubstr("2 kernels like"));
-  EXPECT_REFUSED(space.basis.div(Exec(), u, scalars),
-                 "a verb of H(curl), which this basis spans, got div");
+  EXPECT_REFUSED(space.basis.div(Exec(), u, scalars), "this is a basis of H(curl), got div");
   EXPECT_REFUSED(space.basis.describe(Op::grad), "got grad");
   EXPECT_REFUSED(space.basis.curl(Exec(), u, View<double***>("du", 4, 2, 9)),
                  "VectorBasis::curl: expected du to have extents (elem = 4, dir = 1, point = 9)");

@@ -174,6 +174,11 @@ TEST_F(MatrixOfALine, RefusesBadArguments) {
   const View<double*> d("d", 3);
   EXPECT_REFUSED(a.assemble(exec_, other),
                  "matrix of 3 x 3 with 5 values, got one of 4 x 4 with 9");
+  for (const auto numbers : {&Coo<double>::rows, &Coo<double>::columns}) {
+    const Coo<double> changed = a.assemble(exec_);
+    Kokkos::deep_copy(changed.*numbers, 1);
+    EXPECT_REFUSED(a.assemble(exec_, changed), "the rows and columns that this operator assembles");
+  }
   EXPECT_REFUSED(a.diagonal(exec_, View<double*>("d", 4)), "d to have extents (unknown = 3)");
   EXPECT_REFUSED(a.diagonal(exec_, std::tie(d, d)), "expected 1 vectors in d");
   EXPECT_REFUSED(a.diagonal(exec_, state_), "d and the state of a frozen input");

@@ -98,7 +98,10 @@ class FullMatrix {
 template <int Inputs = 1, int Outputs = Inputs, class Scalar>
 void expect_matrices(const Operator<Scalar>& a) {
   const FullMatrix<Scalar, Inputs, Outputs> full(a);
-  full.expect_assembled(a.assemble(Exec()));
+  const Coo<Scalar> matrix = a.assemble(Exec());
+  Kokkos::deep_copy(matrix.values, NAN);
+  a.assemble(Exec(), matrix);
+  full.expect_assembled(matrix);
   if (a.input_sizes() == a.output_sizes()) {
     full.expect_diagonal();
     if (Outputs == 1) {

@@ -32,6 +32,7 @@ struct DerivativeTerm {
 /// The first term of each row has sign 1.
 std::vector<DerivativeTerm> derivative_terms(ElementSizes sizes) {
   std::vector<DerivativeTerm> terms;
+  terms.reserve(2 * max_dim);
   for (int d = 0; d < sizes.dim && sizes.space == FunctionSpace::div; ++d) {
     terms.push_back({0, d, d, 1});
   }

@@ -80,6 +80,7 @@ class ElementRun {
         planes[k] += shift(run, roundings_[k]);
       }
       std::vector<ReferenceGeometry> sides;
+      sides.reserve(maps.size());
       for (std::size_t side = 0; side < maps.size(); ++side) {
         sides.push_back(find_maps(run, side, maps[side]));
       }
@@ -343,6 +344,7 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<H
     }
   }
   std::vector<MapBuilder<Scalar>> maps;
+  maps.reserve(sides.size());
   for (const Mesh& side : sides) {
     maps.emplace_back(side.oracle, side.sizes, on_faces);
   }

@@ -320,7 +320,8 @@ std::size_t scratch_bytes(const OperatorForm<Scalar>& form) {
 
 template <class Scalar>
 std::string describe(const OperatorForm<Scalar>& form) {
-  return text(OperatorRunner<Scalar>(form).items(), " elements in packs of ", lanes<Scalar>);
+  return text("up to ", OperatorRunner<Scalar>(form).items(), " elements at a time, in packs of ",
+              lanes<Scalar>);
 }
 
 template <class Scalar>

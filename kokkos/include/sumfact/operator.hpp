@@ -112,7 +112,7 @@ class Operator {
   Coo<Scalar, Exec> assemble(const Exec& exec) const;
 
   /// Writes new values to a matrix that this operator, or one on the same fields and domain, has
-  /// assembled. It neither reads nor writes `rows` and `columns`, and refuses other sizes.
+  /// assembled. It writes neither `rows` nor `columns`, and refuses any that are not its own.
   void assemble(const Exec& exec, const Coo<Scalar, Exec>& matrix) const;
 
   /// Says which path and kernel run, and why. The reason names whatever costs speed. A sum

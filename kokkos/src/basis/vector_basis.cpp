@@ -95,6 +95,7 @@ class VectorImpl final : public BasisImpl<Scalar, Exec> {
 
   Oracle make_oracle(const Exec& exec) const override {
     std::vector<Oracle> oracles;
+    oracles.reserve(directions_.size());
     for (const Direction& direction : directions_) {
       oracles.push_back(direction.basis->make_oracle(exec));
     }
@@ -119,8 +120,9 @@ Op engine_verb(ElementSizes sizes, Op op) {
       return known;
     }
   }
-  refuse("VectorBasis", "expected a verb of H(", sizes.public_verb(Op::grad),
-         "), which this basis spans, got ", op);
+  const Op derivative = sizes.public_verb(Op::grad);
+  refuse("VectorBasis", "expected interp, ", derivative,
+         ", their transposes or weights, since this is a basis of H(", derivative, "), got ", op);
 }
 
 }  // namespace

@@ -83,13 +83,6 @@ class FaceGrouper {
   }
 
  private:
-  /// The directions of a vector turn with the axes. This is the subfield that becomes `field`.
-  static const Field& source_of(const Field& field, const Turn& turn) {
-    return field.space == FunctionSpace::scalar
-               ? field
-               : (&field)[turn.axes[field.direction] - field.direction];
-  }
-
   /// A reversed direction changes its sign. In H(div), a mirror does too, since it changes that of
   /// det J.
   static int sign_of_direction(const Field& field, const Turn& turn) {
@@ -98,8 +91,12 @@ class FaceGrouper {
     return along * (field.space == FunctionSpace::div ? turn.determinant() : 1);
   }
 
+  /// The directions of a vector turn with the axes, so another of its subfields may become this
+  /// one.
   const Turned& turned(const Field& field, const Turn& turn) {
-    return bases_.turn(*source_of(field, turn).basis, turn, field.quantities.gradients);
+    const int further =
+        field.space == FunctionSpace::scalar ? 0 : turn.axes[field.direction] - field.direction;
+    return bases_.turn(*(&field)[further].basis, turn, field.quantities.gradients);
   }
 
   const Turned& turned_shape(const Turn& turn) {

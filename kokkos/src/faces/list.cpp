@@ -38,8 +38,9 @@ void read_faces(const Exec& exec, const char* call, const Array<const Integer>& 
             matcher.match(first.element, first.turn, element, static_cast<int>(side));
         if (!(match.miss <= most_miss)) {
           refuse(call, "expected both sides of face ", face,
-                 " to have the same corners but for a translation, but those of elements ",
-                 first.element, " and ", element, " differ by ", match.miss, " of its size");
+                 " to have the same corners but for a translation, but side ", rows(face, 1),
+                 " of element ", first.element, " and side ", side, " of element ", element,
+                 " differ by ", match.miss, " of its size");
         }
         turn = match.turn;
       }

@@ -107,6 +107,7 @@ GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, MeshPart which,
                                          std::vector<MeshSide<Scalar, Exec>> given)
     : part(which), sides(std::move(given)), elements(sides[0].elements) {
   std::vector<MapBuilder<Scalar>> built;
+  built.reserve(sides.size());
   for (const MeshSide<Scalar, Exec>& side : sides) {
     built.emplace_back(side.shape->make_oracle(exec), side.shape->sizes(), part != MeshPart::cells);
   }
@@ -117,6 +118,7 @@ GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, MeshPart which,
   for (Index first = 0; first < elements; first += step) {
     const Index count = smaller(step, elements - first);
     std::vector<MappedElements> mapped;
+    mapped.reserve(sides.size());
     for (const MeshSide<Scalar, Exec>& side : sides) {
       mapped.emplace_back(exec, side, first, count);
     }

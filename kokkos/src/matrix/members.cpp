@@ -108,9 +108,12 @@ class Assembler {
 
   Index entries() const { return entries_; }
 
-  void require_linear() const {
+  // These two are as in TermAssembly.
+  void check(const std::int64_t* rows, const std::int64_t* columns) const {
+    Index first = 0;
     for (const TermAssembly<Scalar, Exec>* const term : terms_) {
-      term->require_linear(exec_, call);
+      term->check(exec_, call, rows + first, columns + first);
+      first += rows == nullptr ? 0 : static_cast<Index>(term->entries());
     }
   }
 
@@ -188,7 +191,7 @@ void Operator<Scalar, Exec>::find_blocks(const Exec& exec, const detail::Array<S
 template <class Scalar, class Exec>
 Coo<Scalar, Exec> Operator<Scalar, Exec>::assemble(const Exec& exec) const {
   const detail::Assembler<Scalar, Exec> assembler(exec, *impl_);
-  assembler.require_linear();
+  assembler.check(nullptr, nullptr);
   Coo<Scalar, Exec> matrix{
       detail::allocate<std::int64_t>(exec, "sumfact::rows", assembler.entries()),
       detail::allocate<std::int64_t>(exec, "sumfact::columns", assembler.entries()),
@@ -204,14 +207,16 @@ void Operator<Scalar, Exec>::assemble(const Exec& exec, const Coo<Scalar, Exec>&
   const detail::Index rows = detail::count_entries(output_sizes());
   const detail::Index columns = detail::count_entries(input_sizes());
   if (matrix.num_rows != rows || matrix.num_columns != columns ||
-      std::ssize(matrix.values) != assembler.entries()) {
+      std::ssize(matrix.values) != assembler.entries() ||
+      matrix.rows.size() != matrix.values.size() || matrix.columns.size() != matrix.values.size()) {
     detail::refuse(assembler.call, "expected this operator's matrix of ", rows, " x ", columns,
                    " with ", assembler.entries(), " values, got one of ", matrix.num_rows, " x ",
-                   matrix.num_columns, " with ", matrix.values.size());
+                   matrix.num_columns, " with ", matrix.values.size(), " values, ",
+                   matrix.rows.size(), " rows and ", matrix.columns.size(), " columns");
   }
   const auto values = detail::array_of<Scalar, Exec>(matrix.values);
   impl_->check_output(assembler.call, detail::Argument(assembler.call, "the values", values));
-  assembler.require_linear();
+  assembler.check(matrix.rows.data(), matrix.columns.data());
   assembler.write(values.data, nullptr, nullptr);
 }
 

@@ -68,6 +68,31 @@ struct FindPlaces {
   }
 };
 
+/// Compares the first column of each element with its rows (side 0), or the first row with its
+/// columns (side 1). The rest of its pattern follows from those.
+template <class Scalar>
+struct CheckPattern {
+  Places table;
+  BlockAccess<Scalar> block;
+  int first_element;
+  int side;
+  const std::int64_t* numbers;
+  int* differs;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    for (int c = 0; c < block.components && table.counts[2 * k + 1 - side] > 0; ++c) {
+      for (int node = 0; node < block.field.nodes; ++node) {
+        const int place = table.of(k, block.local(c, node));
+        const Index at = side == 0 ? table.starts[k] + Places::rank(place) : table.start(k, place);
+        if (place != 0 &&
+            numbers[at] != block.global(first_element + static_cast<int>(k), c, node)) {
+          Kokkos::atomic_fetch_max(differs, 1);
+        }
+      }
+    }
+  }
+};
+
 /// Writes one column of each element, in the rows of a block. Its strips run along those rows'
 /// nodes.
 template <class Scalar>
@@ -108,6 +133,12 @@ struct WriteColumn {
 };
 
 namespace {
+
+template <class Scalar, class Block>
+BlockAccess<Scalar> access_to(const Block& block) {
+  return {block.field->restriction->access(Vector<const Scalar>{}),
+          block.field->quantities.components, block.first_local, block.first_global};
+}
 
 /// Adds the unconstrained entries that a subfield has in each element to `counts`.
 template <class Scalar, class Exec>
@@ -159,40 +190,58 @@ TermAssembly<Scalar, Exec>::TermAssembly(const Exec& exec, const Term<Scalar, Ex
 }
 
 template <class Scalar, class Exec>
-void TermAssembly<Scalar, Exec>::require_linear(const Exec& exec, const char* call) const {
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
-  for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
-    matrices.probe(exec, part);
-  }
-  matrices.require_linear(exec, call);
-}
-
-template <class Scalar, class Exec>
-void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::int64_t* rows,
-                                       std::int64_t* columns) const {
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+template <class Visit>
+void TermAssembly<Scalar, Exec>::each_part(const Exec& exec,
+                                           const ElementMatrices<Scalar, Exec>& matrices,
+                                           const Visit& visit) const {
   Index most = 0;
   for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
     most = larger<Index>(most, part.planes.elements);
   }
   const auto starts = to_device(exec, "sumfact::places", starts_);
   const auto places = allocate<int>(exec, "sumfact::places", most * (2 + locals_));
-  const auto access = [](const Block& block) {
-    return BlockAccess<Scalar>{block.field->restriction->access(Vector<const Scalar>{}),
-                               block.field->quantities.components, block.first_local,
-                               block.first_global};
-  };
   for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
     const int first = part.planes.first_element;
     const Places table{places.data() + 2 * most, places.data(), starts.data() + first, locals_};
     for (const auto& [side, blocks] : {std::pair{0, &rows_}, {1, &columns_}}) {
       for (const Block& block : *blocks) {
-        launch_range(
-            exec, kernel_labels().matrix, part.planes.elements,
-            FindPlaces<Scalar>{table, access(block), first, side, &block == blocks->data()});
+        launch_range(exec, kernel_labels().matrix, part.planes.elements,
+                     FindPlaces<Scalar>{table, access_to<Scalar>(block), first, side,
+                                        &block == blocks->data()});
       }
     }
     matrices.probe(exec, part);
+    visit(part, table);
+  }
+  fence(exec, "sumfact::assemble");
+}
+
+template <class Scalar, class Exec>
+void TermAssembly<Scalar, Exec>::check(const Exec& exec, const char* call, const std::int64_t* rows,
+                                       const std::int64_t* columns) const {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  const auto differs = to_device(exec, "sumfact::places", std::vector<int>(1));
+  each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Places& table) {
+    for (int side = 0; side < 2 && rows != nullptr && entries_ > 0; ++side) {
+      for (const Block& block : side == 0 ? rows_ : columns_) {
+        launch_range(
+            exec, kernel_labels().matrix, part.planes.elements,
+            CheckPattern<Scalar>{table, access_to<Scalar>(block), part.planes.first_element, side,
+                                 side == 0 ? rows : columns, differs.data()});
+      }
+    }
+  });
+  matrices.require_linear(exec, call);
+  if (to_host(exec, differs)[0] != 0) {
+    refuse(call, "expected the rows and columns that this operator assembles, got others");
+  }
+}
+
+template <class Scalar, class Exec>
+void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::int64_t* rows,
+                                       std::int64_t* columns) const {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Places& table) {
     for (const Block& input : columns_) {
       for (int node = 0; node < input.field->basis->sizes().nodes; ++node) {
         matrices.choose_node(exec, part, *input.field, node);
@@ -200,14 +249,14 @@ void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::in
           for (const Block& output : rows_) {
             const auto entries = matrices.column(exec, part, *input.field, c, *output.field);
             launch_strips(exec, part.planes.elements, entries.nodes,
-                          WriteColumn<Scalar>{table, access(output), access(input), first, c, node,
-                                              entries, values, rows, columns});
+                          WriteColumn<Scalar>{table, access_to<Scalar>(output),
+                                              access_to<Scalar>(input), part.planes.first_element,
+                                              c, node, entries, values, rows, columns});
           }
         }
       }
     }
-  }
-  fence(exec, "sumfact::assemble");
+  });
 }
 
 SUMFACT_INSTANTIATE_CLASS(TermAssembly)

@@ -21,8 +21,10 @@ class TermAssembly {
   /// It is exact for any matrix that fits a memory, and cannot overflow for the others.
   double entries() const { return entries_; }
 
-  /// Throws std::invalid_argument in the name of `call` if the physics is not linear.
-  void require_linear(const Exec& exec, const char* call) const;
+  /// Throws std::invalid_argument in the name of `call` if the physics is not linear, or unless
+  /// `rows` is null, if the pattern is not this term's. It allocates and fences `exec`.
+  void check(const Exec& exec, const char* call, const std::int64_t* rows,
+             const std::int64_t* columns) const;
 
   /// Writes the values, and the pattern unless `rows` is null. It allocates and fences `exec`.
   void write(const Exec& exec, Scalar* values, std::int64_t* rows, std::int64_t* columns) const;
@@ -34,6 +36,11 @@ class TermAssembly {
     Index first_local;   ///< Among the rows and then the columns of an element.
     Index first_global;  ///< Of its field, in the matrix.
   };
+
+  /// Probes each chunk and finds its Places, and then calls `visit(part, places)`.
+  template <class Visit>
+  void each_part(const Exec& exec, const ElementMatrices<Scalar, Exec>& matrices,
+                 const Visit& visit) const;
 
   const Term<Scalar, Exec>& term_;
   std::vector<Block> rows_;

@@ -159,10 +159,12 @@ void launch_league(const Exec& exec, const std::string& label, const LeagueSizes
 }
 
 /// Launches a kernel on each index below `size`, likewise with its functor in the arguments.
-template <class Exec, class Kernel>
+/// `MaxThreads` bounds a block unless it is 0.
+template <int MaxThreads = 0, class Exec, class Kernel>
 void launch_range(const Exec& exec, const std::string& label, Index size, const Kernel& kernel) {
   namespace experimental = Kokkos::Experimental;
-  const Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> policy(exec, 0, size);
+  const Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, Kokkos::LaunchBounds<MaxThreads, 0>>
+      policy(exec, 0, size);
   const auto lock = lock_launch<Exec, Kernel>();
   Kokkos::parallel_for(
       label, experimental::require(policy, experimental::WorkItemProperty::HintLightWeight),

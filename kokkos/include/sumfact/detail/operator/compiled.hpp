@@ -140,8 +140,10 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
       if (probes.count == 0) {
         launch_range(exec, label, planes.size, PlaneKernel<Physics, false>{physics_, planes, {}});
       } else {
-        launch_range(exec, label, planes.size,
-                     PlaneKernel<Physics, true>{physics_, planes, probes});
+        // Its loop keeps all of a Site in registers, and on AMD a larger block would leave too few.
+        constexpr int most_threads = 256;
+        launch_range<most_threads>(exec, label, planes.size,
+                                   PlaneKernel<Physics, true>{physics_, planes, probes});
       }
     }
   }
