@@ -137,11 +137,12 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
                        [[maybe_unused]] const Planes<Scalar>& planes,
                        [[maybe_unused]] const Probes<Scalar>& probes) const override {
     if constexpr (!is_host<Exec>) {
+      // Unbounded, AMD's compiler plans for 1024 threads, which leaves each too few registers.
+      constexpr int most_threads = is_nvidia<Exec> ? 0 : 256;
       if (probes.count == 0) {
-        launch_range(exec, label, planes.size, PlaneKernel<Physics, false>{physics_, planes, {}});
+        launch_range<most_threads>(exec, label, planes.size,
+                                   PlaneKernel<Physics, false>{physics_, planes, {}});
       } else {
-        // Its loop keeps all of a Site in registers, and on AMD a larger block would leave too few.
-        constexpr int most_threads = 256;
         launch_range<most_threads>(exec, label, planes.size,
                                    PlaneKernel<Physics, true>{physics_, planes, probes});
       }
