@@ -32,7 +32,6 @@ struct DerivativeTerm {
 /// The first term of each row has sign 1.
 std::vector<DerivativeTerm> derivative_terms(ElementSizes sizes) {
   std::vector<DerivativeTerm> terms;
-  terms.reserve(2 * max_dim);
   for (int d = 0; d < sizes.dim && sizes.space == FunctionSpace::div; ++d) {
     terms.push_back({0, d, d, 1});
   }
@@ -46,9 +45,9 @@ std::vector<DerivativeTerm> derivative_terms(ElementSizes sizes) {
 
 /// An axis whose values are `sign` times the derivatives of the given one.
 Basis1D derivative_of(const Basis1D& axis, int sign) {
-  std::vector<double> slopes;
-  for (int k = 0; k < axis.num_points() * axis.num_nodes(); ++k) {
-    slopes.push_back(sign * axis.grad(k / axis.num_nodes(), k % axis.num_nodes()));
+  std::vector<double> slopes(static_cast<std::size_t>(axis.num_points()) * axis.num_nodes());
+  for (int k = 0; k < std::ssize(slopes); ++k) {
+    slopes[k] = sign * axis.grad(k / axis.num_nodes(), k % axis.num_nodes());
   }
   return Basis1D::from_tables(slopes, std::vector<double>(slopes.size()),
                               {axis.points(), axis.weights()});
