@@ -16,6 +16,10 @@ function(sumfact_expand_shapes result)
         foreach(dim 2d 3d)
           list(APPEND shapes ${dim}-p${p}q${p} ${dim}-p${p}q${p}-collocated ${dim}-p${p}q${q})
         endforeach()
+        if(p GREATER 7)  # From here on, a GPU needs the halved arithmetic to keep up with memory.
+          list(APPEND shapes 3d-p${p}q${p}-symmetric 3d-p${p}q${p}-collocated-symmetric
+                             3d-p${p}q${q}-symmetric)
+        endif()
       endforeach()
     elseif(word STREQUAL "short")
       list(APPEND shapes ${SUMFACT_SHORT_SHAPES})

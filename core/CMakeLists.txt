@@ -5,6 +5,7 @@ add_subdirectory(src/simd)
 add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/array.cpp
   src/basis/arguments.cpp
+  src/basis/band_verbs.cpp
   src/basis/basis_1d.cpp
   src/basis/dense_tables.cpp
   src/basis/interval.cpp
@@ -24,6 +25,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/operator/basis.cpp
   src/operator/form.cpp
   src/operator/geometry.cpp
+  src/operator/tile_plan.cpp
   src/path.cpp
   src/points/arguments.cpp
   src/points/polynomials.cpp

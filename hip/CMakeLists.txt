@@ -33,6 +33,7 @@ function(sumfact_add_hip_path target)
   add_library(${target} STATIC $<TARGET_OBJECTS:${target}_kernels>
     "${src}/basis/dense_kernels.cpp"
     "${src}/basis/tensor_kernels.cpp"
+    "${src}/basis/vector_kernels.cpp"
     "${src}/bridge.cpp"
     "${src}/points/point_kernels.cpp"
     "${src}/runtime/jit.cpp"

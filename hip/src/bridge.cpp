@@ -4,6 +4,7 @@
 
 #include "basis/dense_kernels.hpp"
 #include "basis/tensor_kernels.hpp"
+#include "basis/vector_kernels.hpp"
 #include "plain_kernels.hpp"
 #include "points/point_kernels.hpp"
 
@@ -23,10 +24,17 @@ class HipBackend final : public Backend<Scalar> {
     return std::make_unique<DenseKernels<Scalar>>(device, tables, mapping);
   }
 
+  std::unique_ptr<const BasisKernels<Scalar>> make(int device, const VectorAxes<Scalar>& tables,
+                                                   Mapping mapping) const override {
+    return std::make_unique<VectorKernels<Scalar>>(device, tables, mapping);
+  }
+
   std::unique_ptr<const PointLauncher<Scalar>> make(int device, const PointTables<Scalar>& tables,
                                                     Op op) const override {
     return std::make_unique<CompiledPointKernel<Scalar>>(device, tables, op);
   }
+
+  int current_device() const override { return runtime::current_device(); }
 
   void copy(Queue queue, const Batch<Scalar>& batch, int item_size) const override {
     for_each_copy(batch, item_size, plain_threads, [&](Copy<Scalar> work, int chunks) {
@@ -36,9 +44,9 @@ class HipBackend final : public Backend<Scalar> {
     });
   }
 
-  void launch(Queue queue, const void* kernel, int blocks, int threads,
+  void launch(Queue queue, const void* kernel, int blocks, int threads, int lds_bytes,
               void** arguments) const override {
-    runtime::launch(queue, {kernel}, {blocks, 1, threads}, arguments);
+    runtime::launch(queue, {kernel}, {blocks, 1, threads, lds_bytes}, arguments);
   }
 };
 

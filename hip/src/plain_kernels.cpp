@@ -1,4 +1,5 @@
 // The kernels that depend on no shape, and so are always compiled with the library.
+#include <sumfact/detail/kernels/basis/bands.hpp>
 #include <sumfact/detail/kernels/basis/copy.hpp>
 #include <sumfact/detail/kernels/points/evaluate.hpp>
 
@@ -20,6 +21,27 @@ __global__ __launch_bounds__(plain_threads) void ones(const PointWork<Scalar> wo
   fill_ones(team, team.league(), plain_threads, work);
 }
 
+/// A block whose size is known only at its launch.
+struct AnyBlockTeam : BlockTeam<BandPlan::most_threads> {
+  int size;
+
+  __device__ __forceinline__ int team_size() const { return size; }
+};
+
+/// Runs the verbs of elements that are too large for the lines mapping.
+template <class Scalar>
+__global__ __launch_bounds__(BandPlan::most_threads, resident_band_teams<max_axis_size>) void bands(
+    const SUMFACT_GRID_CONSTANT BandWork<Scalar> work) {
+  work.template run<max_axis_size>(AnyBlockTeam{{}, work.plan.threads},
+                                   static_cast<int>(blockIdx.x),
+                                   static_cast<Scalar*>(dynamic_lds()));
+}
+
+template <class Scalar>
+KernelHandle band_kernel() {
+  return {address_of(bands<Scalar>)};
+}
+
 template <class Scalar>
 KernelHandle copy_kernel() {
   return {address_of(copy<Scalar>)};
@@ -30,6 +52,8 @@ KernelHandle ones_kernel() {
   return {address_of(ones<Scalar>)};
 }
 
+template KernelHandle band_kernel<float>();
+template KernelHandle band_kernel<double>();
 template KernelHandle copy_kernel<float>();
 template KernelHandle copy_kernel<double>();
 template KernelHandle ones_kernel<float>();

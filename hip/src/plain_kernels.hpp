@@ -5,12 +5,16 @@
 
 namespace sumfact::hip::detail {
 
-/// The threads of a block in each of them.
+/// The threads of a block that copies or fills.
 inline constexpr int plain_threads = 256;
 
 /// Takes a Copy. Block (x, y) does chunk x of group y.
 template <class Scalar>
 KernelHandle copy_kernel();
+
+/// Takes a BandWork, with as many threads and as much LDS as its plan says.
+template <class Scalar>
+KernelHandle band_kernel();
 
 /// Takes a PointWork, and sets its values to 1: the weights at arbitrary points.
 template <class Scalar>

@@ -2,6 +2,7 @@
 // the instance, so that the vector can be read or destroyed at once.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -67,5 +68,15 @@ class HostArray {
   const T* data_;
   std::array<Index, max_rank> strides_;
 };
+
+/// On a host the calling thread does this at once. On a GPU it is a memset, queued on `exec`.
+template <class Scalar, class Exec>
+void set_to_zero([[maybe_unused]] const Exec& exec, Scalar* first, Index count) {
+  if constexpr (is_host<Exec>) {
+    std::fill_n(first, count, Scalar{});
+  } else {
+    Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(first, count), 0);
+  }
+}
 
 }  // namespace sumfact::detail

@@ -134,6 +134,22 @@ foreach(level 0 g 1)
 endforeach()
 set_target_properties(at_O0 PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 
+# For `./run amd --execute`: the cases as a library for execute/run.py, and for each GPU the kernels
+# that it would otherwise hold.
+find_package(GTest REQUIRED)
+add_library(executed_cases SHARED EXCLUDE_FROM_ALL execute/hip_stand_in.cpp execute/operators_test.cpp execute/verbs_test.cpp)
+target_include_directories(executed_cases PRIVATE .. ../../kokkos/include)
+target_link_libraries(executed_cases PRIVATE sumfact_hip Kokkos::kokkos hip::host GTest::gmock)
+target_compile_options(executed_cases PRIVATE -O1)
+target_link_options(executed_cases PRIVATE LINKER:-Bsymbolic,--gc-sections,--unresolved-symbols=ignore-all)
+sumfact_warnings(executed_cases)
+foreach(architecture IN LISTS architectures)
+  add_device_code(execute_${architecture} ${architecture} execute/operators_test.cpp ../../hip/src/plain_kernels.cpp)
+  set_target_properties(execute_${architecture} PROPERTIES EXCLUDE_FROM_ALL ON)
+  target_include_directories(execute_${architecture} PRIVATE .. ../../hip/src)
+  report(execute_${architecture} execute_${architecture})
+endforeach()
+
 # Shapes from hiprtc.
 add_executable(compile_at_run_time compile_at_run_time.cpp)
 target_link_libraries(compile_at_run_time PRIVATE sumfact_hip)

@@ -11,6 +11,7 @@
 #include "basis/dense_kernels.hpp"
 #include "basis/launch_table.hpp"
 #include "basis/tensor_kernels.hpp"
+#include "basis/vector_kernels.hpp"
 #include "points/point_kernels.hpp"
 #include "runtime/jit.hpp"
 #include "runtime/programs.hpp"
@@ -65,6 +66,30 @@ struct Compiler {
     compile("budgeted", text("dense ", sizes.points, "x", sizes.nodes), programs);
   }
 
+  void dense_cores(ElementSizes sizes) const {
+    const Architecture gpu = architecture_of(architecture);
+    std::vector<Program> programs;
+    for (const Op op : contractions) {
+      programs.push_back(
+          make_program(choose_core_plan(gpu, sizes, op, Order::entries), op, architecture));
+    }
+    if (gpu.has_mfma) {
+      compile("budgeted", text("dense ", sizes.points, "x", sizes.nodes), programs);
+    }
+  }
+
+  void vectors(FunctionSpace space, int p) const {
+    const Shape closed{3, {p, p, p}, {p + 1, p + 1, p + 1}, false, false, true};
+    std::vector<Program> programs;
+    for (const Op op : contractions) {
+      const VectorSpec spec =
+          choose_vector_spec(architecture_of(architecture), closed, space, 8, op, Order::entries);
+      programs.push_back(make_program(spec, 8, architecture));
+    }
+    compile("budgeted", text(space == FunctionSpace::curl ? "nedelec " : "raviart-thomas ", p),
+            programs);
+  }
+
   /// Users compile an operator's scatter with hipcc. This shows what hiprtc's version of the same
   /// compiler makes of its atomic addition.
   void scatter() const {
@@ -102,6 +127,9 @@ void compile_samples(const Compiler& compiler) {
   }
   compiler.dense({3, 4, 4});
   compiler.dense({3, 35, 46});
+  compiler.dense_cores({3, 84, 124});
+  compiler.vectors(FunctionSpace::curl, 7);
+  compiler.vectors(FunctionSpace::div, 3);
   compiler.scatter();
 }
 

@@ -1,6 +1,6 @@
-// An operator of fields for each fused kernel: Stokes on a curved mesh, a Laplacian on dense bases,
-// and a mass operator at arbitrary points. Vectors on interior faces have the largest of the
-// unfused kernels.
+// An operator of fields for each fused kernel: Stokes and curl-curl on a curved mesh, a Laplacian
+// with no sizes listed, a mass operator at arbitrary points, and a flux on faces. Vectors on
+// interior faces have the largest of the kernels for any sizes.
 #include <sumfact/operator.hpp>
 
 namespace sample {
@@ -25,7 +25,10 @@ struct StokesSample {
 };
 
 struct LaplaceSample {
-  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Flux& u, Flux& v) const { v = u; }
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Point& u, Point& v) const {
+    v = u;
+  }
 };
 
 struct MassSample {
@@ -49,12 +52,21 @@ Operator<double> mass(const sumfact::Points<double>& points, const Field<Value, 
 }
 
 struct SwapSample {
-  using Both = sumfact::Sides<sumfact::VectorsAndCurls<double, 3>>;
-
+  template <class Both>
   KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Both& u, Both& v) const {
     v = {u.plus, u.minus};
   }
 };
+
+Operator<double> flux(const sumfact::InteriorFaces<double, 3>& faces,
+                      const Field<sumfact::ValuesAndGradients<double, 3>, Sizes<7, 8>>& u) {
+  return make_operator(Exec(), faces, inputs(u), outputs(u), SwapSample{});
+}
+
+Operator<double> curl_curl(const Mesh& mesh,
+                           const Field<sumfact::VectorsAndCurls<double, 3>, Sizes<7, 8>>& u) {
+  return make_operator(Exec(), mesh, inputs(u), outputs(u), LaplaceSample{});
+}
 
 Operator<double> swap(const sumfact::InteriorFaces<double, 3>& faces,
                       const Field<sumfact::VectorsAndCurls<double, 3>>& u) {

@@ -102,7 +102,7 @@ def listed_name(symbol: str) -> str:
     """From the template arguments in a mangled name."""
     match = re.search(r"shape_(\w+?)ELi0E.*?OpE(\d).*?OrderE(\d)", symbol)
     if not match:
-        kernel, scalar = re.search(r"\d(copy|ones)I(.)", symbol).groups()
+        kernel, scalar = re.search(r"\d(copy|ones|bands)I(.)", symbol).groups()
         return f"{kernel} {SCALARS[scalar]}"
     shape, verb, order = match.groups()
     return f"{shape.replace('_', '-')} lines {VERBS[int(verb)]} {['entries', 'items'][int(order)]}"
@@ -116,10 +116,10 @@ def compiled_name(path: pathlib.Path, symbol: str) -> str:
 def fused_name(symbol: str) -> str | None:
     """None for the kernels that hold no physics, and for the slow team kernel."""
     name = output_of("c++filt", symbol)
-    if not (kernel := re.search(r"(Column|DenseOperator|PointSweep|Plane)Kernel<", name)):
+    if not (kernel := re.search(r"(Column|Face|Tile|DenseOperator|PointSweep|Plane)Kernel<", name)):
         return None
     physics = re.search(r"bakeoff::(\w+<\d>)|(\w+Sample)", name)
-    sizes = re.search(r"FieldSizes(<[\d, ]+>)(, true)?", name) or ["", "", ""]
+    sizes = re.search(r"FieldSizes(<[\d, ]+>)(, \(\S+ColumnVariant\)1)?", name) or ["", "", ""]
     path = "hip" if "run_operator" in name else "portable"
     return f"{path} {kernel[1]} {physics[1] or physics[2]} {sizes[1]}{' collocated' if sizes[2] else ''}"
 
@@ -139,7 +139,7 @@ def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | N
 def scatter_name(symbol: str) -> str | None:
     if "LoopControl" in symbol:
         return CONTROL
-    match = re.search(r"(Column|OperatorTeam)Kernel.*make_diffusionILi\dE(.)", symbol)
+    match = re.search(r"(Column|Tile|OperatorTeam)Kernel.*make_diffusionILi\dE(.)", symbol)
     path = " on the HIP path" if "run_operator" in symbol else ""
     return match and f"scatter of {match[1]}Kernel {SCALARS[match[2]]}{path}"
 

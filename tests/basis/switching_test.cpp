@@ -35,7 +35,20 @@ TEST(Switching, ADescriptionPrintsPathKernelAndReason) {
   EXPECT_THAT(detail::text(describe({.mapping = Mapping::team})),
               testing::MatchesRegex("portable: team 3d-p4q5.*\\(forced by Options::mapping\\)"));
   EXPECT_THAT(describe({.path = Path::portable}, 2, 11, 3).kernel, HasSubstr("run-time sizes"));
-  EXPECT_THAT(describe({.mapping = Mapping::team}, 3, 20, 20).kernel, HasSubstr("level-1 scratch"));
+  EXPECT_THAT(describe({.mapping = Mapping::team}, 3, 20, 20).kernel,
+              testing::ContainsRegex("level-1 scratch|bands"));
+}
+
+TEST(Switching, ADescriptionSaysWhatCostsSpeed) {
+  EXPECT_THAT(describe({.path = Path::portable}, 2, 19, 3).reason, HasSubstr("SUMFACT_SHAPES"));
+  const TensorBasis<double> basis(Exec(), 2, lagrange({.nodes = 2, .points = 5}),
+                                  {.path = Path::portable});
+  const auto reason_in = [&](auto layout) {
+    using Array = View<double**, decltype(layout)>;
+    return basis.describe(Op::interp, Array("u", 3, 4), Array("uq", 3, 25)).reason;
+  };
+  EXPECT_THAT(reason_in(Kokkos::LayoutLeft()), HasSubstr("as in LayoutRight"));
+  EXPECT_EQ(reason_in(Kokkos::LayoutRight()), "forced by Options::path");
 }
 
 TEST(Switching, CollocatedInterpolationIsACopy) {
@@ -79,7 +92,7 @@ TEST_F(WithHip, TheEnvironmentDecidesOnlyForAutomatic) {
 
 TEST_F(WithHip, TheTablePicksAMappingAndAnOptionForcesOne) {
   EXPECT_THAT(describe({}).kernel, testing::StartsWith("lines 3d-p4q5"));
-  EXPECT_THAT(describe({}, 3, 13, 20).kernel, testing::StartsWith("slab"));
+  EXPECT_THAT(describe({}, 3, 13, 20).kernel, testing::StartsWith("bands"));
   EXPECT_THAT(describe({}, 1, 256, 256).kernel, testing::StartsWith("flat"));
   for (const Mapping mapping : {Mapping::lines, Mapping::slab, Mapping::flat}) {
     EXPECT_THAT(describe({.mapping = mapping}).kernel, testing::StartsWith(detail::text(mapping)));

@@ -23,6 +23,7 @@ namespace {
 using detail::text;
 
 thread_local Coordinates current_grid;
+thread_local int launched_bytes = 0;
 
 enum class State { ready, at_barrier, at_mfma, finished };
 
@@ -35,6 +36,7 @@ struct Fiber {
   State state = State::ready;
   std::pair<const char*, int> barrier{};
   std::size_t shared_arrays = 0;
+  int wave = 0;
   double a = 0;
   double b = 0;
   double* d = nullptr;
@@ -82,7 +84,9 @@ class Block {
   void run(const hip::detail::Architecture& gpu) {
     do {
       resume_ready();
-      if (shared_bytes_ > gpu.block_lds) {
+      // NVIDIA's limit is on static LDS alone. A launch may ask for more, up to all of an SM's.
+      const bool is_apart = gpu.vendor == hip::detail::Vendor::nvidia;
+      if (shared_bytes_ - (is_apart ? launched_bytes : 0) > gpu.block_lds) {
         throw Fault(text("a block holds ", shared_bytes_, " bytes of LDS"));
       }
     } while (multiply_waiting_waves(gpu) || release_barrier());
@@ -141,8 +145,8 @@ class Block {
           fibers_.subspan(first, std::min<std::size_t>(gpu.wave, fibers_.size() - first));
       const auto waiting = std::count_if(wave.begin(), wave.end(),
                                          [](const Fiber& f) { return f.state == State::at_mfma; });
-      if (waiting > 0 && (waiting != 64 || !gpu.has_mfma)) {
-        throw Fault("MFMA needs a whole wave of 64 on a GPU with matrix cores");
+      if (waiting > 0 && (waiting != gpu.wave || wave[0].wave != gpu.wave || !gpu.has_mfma)) {
+        throw Fault("MFMA needs a whole wave on a GPU with that vendor's matrix cores");
       }
       if (waiting > 0) {
         multiply(wave);
@@ -154,11 +158,19 @@ class Block {
 
   /// V_MFMA_F64_16X16X4_F64. A[i][k] is in lane i + 16 k, B[k][j] in lane j + 16 k, and D[i][j] in
   /// slot i / 4 of lane j + 16 (i % 4).
+  ///
+  /// Or mma.m8n8k4.f64, where they are in lanes 4 i + k and 4 j + k, and in slot j % 2 of lane
+  /// 4 i + j / 2.
   static void multiply(std::span<Fiber> lanes) {
-    for (int i = 0; i < 16; ++i) {
-      for (int j = 0; j < 16; ++j) {
+    const auto size = static_cast<int>(lanes.size() / 4);
+    for (int i = 0; i < size; ++i) {
+      for (int j = 0; j < size; ++j) {
         for (int k = 0; k < 4; ++k) {
-          lanes[j + 16 * (i % 4)].d[i / 4] += lanes[i + 16 * k].a * lanes[j + 16 * k].b;
+          if (size == 16) {
+            lanes[j + 16 * (i % 4)].d[i / 4] += lanes[i + 16 * k].a * lanes[j + 16 * k].b;
+          } else {
+            lanes[4 * i + j / 2].d[j % 2] += lanes[4 * i + k].a * lanes[4 * j + k].b;
+          }
         }
       }
     }
@@ -193,14 +205,16 @@ Coordinates thread_index() { return {Block::current->thread(), 0}; }
 Coordinates grid_size() { return current_grid; }
 Coordinates block_index() { return Block::current->index(); }
 void* shared_array(int bytes) { return Block::current->shared_array(bytes); }
+void* launched_array() { return shared_array(launched_bytes); }
 
 void barrier(const char* file, int line) {
   Block::current->fiber().barrier = {file, line};
   Block::current->suspend(State::at_barrier);
 }
 
-void mfma(double a, double b, double* d) {
+void mfma(int wave, double a, double b, double* d) {
   Fiber& fiber = Block::current->fiber();
+  fiber.wave = wave;
   fiber.a = a;
   fiber.b = b;
   fiber.d = d;
@@ -218,6 +232,7 @@ void run_grid(hip::detail::Grid grid, const std::function<void()>& thread) {
     throw Fault(text("a grid of ", grid.columns, " x ", grid.rows, " blocks cannot launch"));
   }
   current_grid = {static_cast<unsigned>(grid.columns), static_cast<unsigned>(grid.rows)};
+  launched_bytes = grid.lds_bytes;
   thread_local std::vector<Fiber> pool(1024);
   for (int y = 0; y < grid.rows; ++y) {
     for (int x = 0; x < grid.columns; ++x) {

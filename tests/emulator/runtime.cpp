@@ -84,13 +84,16 @@ using sumfact::detail::text;
 
 Memory memory() { return Memory::host; }
 
+int current_device() { return 0; }
+
 std::string architecture(int /*device*/) { return emulator::settings().architecture; }
 
 std::string device_name(int /*device*/) { return emulator::settings().device_name; }
 
 void launch(Queue /*queue*/, KernelHandle kernel, Grid grid, void** arguments) {
   const auto& entry = *static_cast<const emulator::Kernel*>(kernel.address);
-  if (entry.argument_bytes > 4096) {
+  if (entry.argument_bytes >
+      (emulator::settings().architecture.starts_with("sm_") ? 32764 : 4096)) {
     throw emulator::Fault(text("a kernel takes ", entry.argument_bytes, " bytes of arguments"));
   }
   emulator::run_grid(grid, [&] { entry.call(entry.function, arguments); });

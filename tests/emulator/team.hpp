@@ -44,7 +44,7 @@ struct Gpu {
 template <int MaxThreads, int MinTeams, int Wave, class Kernel>
 void launch_league(const Gpu<Wave>& /*exec*/, const std::string& /*label*/,
                    const detail::LeagueSizes& sizes, const Kernel& kernel) {
-  static_assert(sizeof(Kernel) <= detail::max_functor_bytes);
+  static_assert(sizeof(Kernel) <= detail::max_functor_bytes || Wave == 32);
   if (sizes.threads > MaxThreads) {
     throw Fault("a team has more threads than its launch bounds allow");
   }

@@ -14,10 +14,15 @@ Coordinates thread_index();
 Coordinates block_index();
 Coordinates grid_size();
 void barrier(const char* file, int line);
-void mfma(double a, double b, double* d);
+
+/// A matrix instruction of the vendor whose waves have this many lanes.
+void mfma(int wave, double a, double b, double* d);
 
 /// The block's next shared array, full of NaN at first.
 void* shared_array(int bytes);
+
+/// The same, with as many bytes as the launch has named.
+void* launched_array();
 
 /// A kernel without its type.
 struct Kernel {
@@ -68,6 +73,10 @@ class Lds {
   Scalar* data_ = static_cast<Scalar*>(emulator::shared_array(Size * sizeof(Scalar)));
 };
 
+inline constexpr int most_static_lds_bytes = 64 * 1024;
+
+inline void* dynamic_lds() { return emulator::launched_array(); }
+
 template <class... Arguments>
 const void* address_of(void (*kernel)(Arguments...)) {
   return emulator::remember({reinterpret_cast<void (*)()>(kernel), emulator::call<Arguments...>,
@@ -79,6 +88,12 @@ void store_streaming(Scalar* target, Scalar value) {
   *target = value;
 }
 
-inline void mfma_16x16x4(double a, double b, double (&d)[4]) { emulator::mfma(a, b, d); }
+inline void mfma_16x16x4(double a, double b, double (&d)[4]) { emulator::mfma(64, a, b, d); }
+inline void mma_8x8x4(double a, double b, double (&d)[2]) { emulator::mfma(32, a, b, d); }
+
+inline void mma_16x8x4(const double (&a)[2], double b, double (&d)[2][2]) {
+  mma_8x8x4(a[0], b, d[0]);
+  mma_8x8x4(a[1], b, d[1]);
+}
 
 }  // namespace sumfact::hip::detail

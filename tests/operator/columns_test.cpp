@@ -29,19 +29,6 @@ class GpuBasis {
   OperatorBasis<double> basis_;
 };
 
-/// The indices of a case as a Restriction keeps them.
-std::vector<int> marked_indices(const tests::OperatorCase& c) {
-  std::vector<int> counts(c.unknowns);
-  for (const int unknown : c.indices) {
-    ++counts[unknown];
-  }
-  std::vector<int> marked = c.indices;
-  for (int& index : marked) {
-    index |= counts[index] == 1 ? unshared_bit : 0;
-  }
-  return marked;
-}
-
 template <class In, class Out, int P, int Q, int Wave>
 auto engine_for(const GpuBasis& basis) {
   return column_engine<Path::portable, emulator::Gpu<Wave>, tests::CoupledPhysics<In, Out>,
@@ -60,19 +47,10 @@ void expect_right() {
 
   // One team is full, and a second has one element.
   const tests::OperatorCase c{axes, signature, engine.info.items + 1};
-  const std::vector<int> indices = marked_indices(c);
-  std::vector<double> y(c.unknowns * signature.out.fields[0].components);
-  const int nodes = c.shape.num_nodes();
-  const FieldAccess<const double> from{
-      indices.data(), {}, {c.x.data(), signature.in.fields[0].components, 1}, nodes, {}};
-  const FieldAccess<double> to{indices.data(),
-                               {},
-                               {y.data(), signature.out.fields[0].components, 1},
-                               nodes,
-                               ScatterMode::atomic};
   emulator::settings() = {.whole_waves = false};
-  engine.launch({}, basis.form(signature, c.elements), {},
-                IndexedAccess<double, 1, 1>({&from, &to}));
+  const std::vector<double> y = c.result_of([&](const IndexedAccess<double, 1, 1>& access) {
+    engine.launch({}, basis.form(signature, c.elements), {}, access);
+  });
   emulator::settings() = {};
   c.expect(y, 2e-16);
 }

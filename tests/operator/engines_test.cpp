@@ -1,6 +1,7 @@
 // Seeded random operators, with every engine against the reference. SUMFACT_TEST_SHAPES sets how
 // many there are of each kind.
 #include "support/random_operators.hpp"
+#include "support/turned_pairs.hpp"
 
 namespace sumfact::tests::engines_test {
 namespace {
@@ -38,6 +39,12 @@ class Engines : public OperatorsOnEachPath {
                            const std::string& host_kernel = "simd") {
     EXPECT_THAT(a.describe().kernel, StartsWith(is_gpu_like() ? gpu_kernel : host_kernel));
     EXPECT_EQ(a.describe().path, GetParam());
+    expect_hip_kernel(a, gpu_kernel);
+  }
+
+  /// Every engine must be right, and the HIP path's must have this kernel if there is such a path.
+  template <class Scalar>
+  static void expect_hip_kernel(const Operator<Scalar>& a, const std::string& gpu_kernel) {
     const Report report = cross_check(Exec(), a);
     EXPECT_TRUE(report.passed()) << report;
     EXPECT_THAT(report.skipped, testing::IsEmpty());
@@ -97,6 +104,101 @@ TEST_P(Engines, FieldsOfOtherDegreesInAndOutSomeCollocatedAndOneFrozen) {
   check(lobatto_line(3, 3), lobatto_line(2, 3), "columns");
   check(gauss_line(4, 5), gauss_line(2, 5), "columns");
   check(gauss_line(2, 5), gauss_line(2, 5), "unfused");
+}
+
+// Each axis has a collocated derivative or lacks one, more nodes than points or fewer, and tables
+// that are symmetric, arbitrary or the identity.
+TEST_P(Engines, TensorBasesOfAnySizesWithNoneListed) {
+  for_each_seed(70, [&](Dice& dice) {
+    for (int draw = 0; draw < 3; ++draw) {
+      std::vector<Basis1D> first;
+      std::vector<Basis1D> second;
+      for (int axis = 0; axis < 3; ++axis) {
+        const int q = 2 + dice.roll(4);
+        const int kind = dice.roll(3);
+        first.push_back(lobatto_line(kind == 0 ? q : 2 + dice.roll(5), q));
+        const Basis1D random = random_basis(1 + dice.roll(5), q);
+        second.push_back(Basis1D::from_tables(detail::table_of(random, detail::Factor::interp),
+                                              detail::table_of(random, detail::Factor::grad),
+                                              {first.back().points(), first.back().weights()}));
+      }
+      // The verbs play no part in this kernel, and on this path they need not be compiled.
+      const TensorBasis<double> a(exec_, first, {.path = Path::portable});
+      const TensorBasis<double> b(exec_, second, {.path = Path::portable});
+      const auto u = dice.field<Gradients<double, 3, 2>>(a);
+      const auto w = dice.field<ValuesAndGradients<double, 3>>(b);
+      expect_hip_kernel(make_operator(exec_, inputs(u, w),
+                                      outputs(dice.field<Gradients<double, 3>>(b),
+                                              dice.field<Values<double, 3>>(a)),
+                                      Mixing{}),
+                        "tiles");
+    }
+  });
+}
+
+TEST_P(Engines, TheLongestLinesWithNoSizesListed) {
+  for_each_seed(20, [&](Dice& dice) {
+    for (const int q : {9, 12, 13, 16}) {
+      const TensorBasis<double> basis(exec_, 2, gauss_line(q - 1, q), {.path = Path::portable});
+      const auto u = dice.field<ValuesAndGradients<double, 2>>(basis);
+      expect_hip_kernel(make_operator(exec_, inputs(u), outputs(u), Mixing{}), "tiles");
+    }
+  });
+}
+
+TEST_P(Engines, VectorFieldsWithAndWithoutTheirSizes) {
+  const Basis1D closed = gauss_line(3, 4);
+  const Basis1D open = lagrange({.nodes = 2, .points = 4, .node_rule = Rule::gauss});
+  const auto shape = tensor(3, gauss_line(2, 4));
+  const auto edges = VectorBasis<double>::nedelec(exec_, 3, closed, open, options());
+  const auto faces = VectorBasis<double>::raviart_thomas(exec_, 3, closed, open, options());
+  for_each_seed(9, [&](Dice& dice) {
+    const auto mesh = dice.geometry<double, 3>(shape, shape.axis(0));
+    const Restriction<> on_edges = dice.restriction(edges.num_nodes(), 1);
+    const Restriction<> on_faces = dice.restriction(faces.num_nodes(), 1);
+    const auto e = field<VectorsAndCurls<double, 3>, Sizes<3, 4>>(edges, on_edges);
+    const auto b = field<VectorsAndDivergences<double, 3>, Sizes<3, 4>>(faces, on_faces);
+    const auto flux = field<Vectors<double, 3>, Sizes<3, 4>>(faces, on_faces);
+    expect_right(make_operator(exec_, mesh, inputs(e, flux), outputs(b, e), Mixing{}), "columns");
+    expect_right(make_operator(exec_, mesh, inputs(b), outputs(flux), Mixing{}), "columns");
+    const auto any = field<VectorsAndCurls<double, 3>>(edges, on_edges);
+    expect_right(make_operator(exec_, mesh, inputs(any), outputs(any), Mixing{}), "tiles");
+  });
+}
+
+// The first field has more nodes than points across a face, and the second only those on it.
+TEST_P(Engines, OnInteriorFaces) {
+  const TurnedPairs<3> pairs(211, 0.05);
+  const auto basis = tensor(3, gauss_line(3, 4));
+  const auto faces = pairs.geometry({3, basis.axis(0)}, options()).interior(exec_, pairs.pairs());
+  for_each_seed(1, [&](Dice& dice) {
+    dice.on_elements(pairs.elements());
+    const auto u = dice.field<ValuesAndGradients<double, 3>>(basis);
+    const auto w = dice.field<Values<double, 3, 2>>(basis);
+    const auto g = dice.field<Gradients<double, 3>>(basis);
+    expect_right(make_operator(exec_, faces, inputs(u, w), outputs(g, w), Mixing{}), "tiles");
+    using Listed = Sizes<3, 4>;
+    const auto v = dice.field<ValuesAndGradients<double, 3>, Listed>(basis);
+    const auto z = dice.field<Values<double, 3, 2>, Listed>(basis);
+    const auto h = dice.field<Gradients<double, 3>, Listed>(basis);
+    expect_right(make_operator(exec_, faces, inputs(v, z, h), outputs(h, z, v), Mixing{}), "faces");
+  });
+}
+
+// The first basis is collocated, and the second has no node on a face.
+TEST_P(Engines, OnTheBoundaryIn2D) {
+  const TurnedPairs<2> pairs(1, 0.05);
+  const auto nodal = tensor(2, lobatto_line(3, 3));
+  const auto inner = tensor(
+      2,
+      lagrange({.nodes = 2, .points = 3, .node_rule = Rule::gauss, .point_rule = Rule::lobatto}));
+  const auto faces = pairs.geometry({2, nodal.axis(0)}, options()).boundary(exec_, pairs.sides());
+  for_each_seed(1, [&](Dice& dice) {
+    dice.on_elements(pairs.elements());
+    const auto u = dice.field<Gradients<double, 2, 2>, Sizes<3, 3>>(nodal);
+    const auto w = dice.field<Values<double, 2>, Sizes<2, 3>>(inner);
+    expect_right(make_operator(exec_, faces, inputs(u, w), outputs(w, u), Mixing{}), "faces");
+  });
 }
 
 TEST_P(Engines, ALoadVectorInFloat) {

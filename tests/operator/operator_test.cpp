@@ -136,7 +136,7 @@ TEST_F(SmallOperator, TeamsAddAtomicallyToAFewUnknowns) {
   basis_ = TensorBasis<double>(Exec(), c_.axes, {.mapping = Mapping::team});
   const auto a =
       make_operator<Point, Point>(Exec(), basis_, restriction_of(c_), Coupled<Point, Point>{});
-  EXPECT_THAT(a.describe().kernel, testing::StartsWith("team"));
+  EXPECT_THAT(a.describe().kernel, testing::HasSubstr("team"));
   expect_both_updates(c_, a);
 }
 

@@ -10,6 +10,7 @@
 #include <gmock/gmock.h>
 
 #include <sumfact/basis_1d.hpp>
+#include <sumfact/detail/check/reference.hpp>
 #include <sumfact/detail/environment.hpp>
 
 /// The statement throws an `Exception` whose message holds `part`.
@@ -68,6 +69,25 @@ inline Basis1D without_nodes(const Basis1D& axis) {
 
 inline Basis1D collocated_basis(int p) {
   return lagrange({.nodes = p, .points = p, .point_rule = Rule::lobatto});
+}
+
+/// A tensor basis as full matrices.
+inline detail::DenseData dense_data_of(const std::vector<Basis1D>& axes) {
+  const auto weights = detail::evaluate_reference(axes, Op::weights, {}).values;
+  const auto table = [&](Op op, std::size_t rows) {
+    std::vector<double> entries;
+    for (std::size_t row = 0; row < rows; ++row) {
+      std::vector<long double> unit(rows);
+      unit[row] = 1;
+      const auto found = detail::evaluate_reference(axes, op, unit).values;
+      entries.insert(entries.end(), found.begin(), found.end());
+    }
+    return entries;
+  };
+  return {static_cast<int>(axes.size()),
+          table(Op::interp_transpose, weights.size()),
+          table(Op::grad_transpose, axes.size() * weights.size()),
+          {weights.begin(), weights.end()}};
 }
 
 }  // namespace sumfact::tests

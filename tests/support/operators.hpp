@@ -7,6 +7,7 @@
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/check/reference.hpp>
 #include <sumfact/detail/kernels/operator/domain.hpp>
+#include <sumfact/detail/operator/access.hpp>
 
 #include "support/checks.hpp"
 
@@ -64,6 +65,31 @@ struct OperatorCase {
     std::vector<int> all(static_cast<std::size_t>(elements) * shape.num_nodes());
     std::generate(all.begin(), all.end(), [&] { return static_cast<int>(engine() % unknowns); });
     return all;
+  }
+
+  /// What a fused kernel on the host makes of x. `launch` gets the vectors as a Restriction would
+  /// give them.
+  template <class Launch>
+  std::vector<double> result_of(const Launch& launch) const {
+    std::vector<int> counts(unknowns);
+    for (const int index : indices) {
+      ++counts[index];
+    }
+    std::vector<int> marked = indices;
+    for (int& index : marked) {
+      index |= counts[index] == 1 ? detail::unshared_bit : 0;
+    }
+    const int components = signature.out.fields[0].components;
+    std::vector<double> y(static_cast<std::size_t>(unknowns) * components);
+    const detail::FieldAccess<const double> from{
+        marked.data(), {}, {x.data(), signature.in.fields[0].components, 1}, shape.num_nodes(), {}};
+    const detail::FieldAccess<double> to{marked.data(),
+                                         {},
+                                         {y.data(), components, 1},
+                                         shape.num_nodes(),
+                                         detail::ScatterMode::atomic};
+    launch(detail::IndexedAccess<double, 1, 1>({&from, &to}));
+    return y;
   }
 
   /// By the reference evaluator.

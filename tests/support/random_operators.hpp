@@ -57,26 +57,10 @@ struct Mixing {
 template <class T>
 using HostMatrix = Kokkos::View<T**, Kokkos::LayoutRight, Kokkos::HostSpace>;
 
-/// A tensor basis as full matrices.
 template <class Scalar>
 DenseBasis<Scalar> dense_basis_of(const std::vector<Basis1D>& axes, Options options) {
-  const auto weights = detail::evaluate_reference(axes, Op::weights, {}).values;
-  const auto table = [&](Op op, std::size_t rows) {
-    std::vector<double> entries;
-    for (std::size_t row = 0; row < rows; ++row) {
-      std::vector<long double> unit(rows);
-      unit[row] = 1;
-      const auto found = detail::evaluate_reference(axes, op, unit).values;
-      entries.insert(entries.end(), found.begin(), found.end());
-    }
-    return entries;
-  };
-  return {Exec(),
-          static_cast<int>(axes.size()),
-          table(Op::interp_transpose, weights.size()),
-          table(Op::grad_transpose, axes.size() * weights.size()),
-          {weights.begin(), weights.end()},
-          options};
+  const detail::DenseData tables = dense_data_of(axes);
+  return {Exec(), tables.dim, tables.interp, tables.grad, tables.weights, options};
 }
 
 /// Draws what an operator on one mesh needs.

@@ -42,7 +42,7 @@ enum class Mapping {
   lines,      ///< A thread for each line along the axis that is being contracted.
   slab,       ///< A thread for each entry of a plane; the third axis stays in registers.
   flat,       ///< A thread for each node or point.
-  mfma,       ///< Lines on AMD's FP64 matrix cores. `automatic` takes it only from a tuning file.
+  mfma,       ///< The FP64 matrix cores. A tensor basis takes it only if it is forced or tuned.
   team,       ///< The portable path's team kernels, even on a host, in place of its SIMD kernels.
 };
 

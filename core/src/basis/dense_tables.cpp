@@ -11,6 +11,9 @@ constexpr const char* dense_call = "DenseBasis";
 /// Kernels index a matrix with ints.
 constexpr std::size_t max_entries = std::size_t{1} << 26;
 
+/// Every wave reads the whole matrix, which pays only while the second level of cache holds it.
+constexpr std::size_t max_entries_in_blocks = std::size_t{1} << 18;
+
 ElementSizes checked_sizes(int dim, const std::vector<double>& interp,
                            const std::vector<double>& grad, const std::vector<double>& weights) {
   if (dim < 1 || dim > max_dim) {
@@ -49,6 +52,25 @@ const Scalar* upload_by_columns(const std::vector<double>& table, std::size_t co
   });
 }
 
+/// Uploads the matrix of a verb in MatrixBlocks, given its row-major table.
+template <class Scalar>
+const Scalar* upload_in_blocks(const std::vector<double>& table, ElementSizes sizes, Op op,
+                               const UploadInParts<Scalar>& upload) {
+  const auto [in, out] = sides_of(sizes, op);
+  const MatrixBlocks blocks{out.size(), in.size()};
+  std::vector<Scalar> entries(blocks.size());
+  for (int k = 0; k < std::ssize(table); ++k) {
+    const int point = k / sizes.nodes;
+    const int node = k % sizes.nodes;
+    entries[flow_of(op) == Flow::forward ? blocks.offset(point, node)
+                                         : blocks.offset(node, point)] =
+        static_cast<Scalar>(table[k]);
+  }
+  return upload(entries.size(), [&](std::size_t first, std::span<Scalar> part) {
+    std::copy_n(&entries[first], part.size(), part.begin());
+  });
+}
+
 }  // namespace
 
 DenseSides sides_of(ElementSizes sizes, Op op) {
@@ -77,6 +99,10 @@ DenseTables<Scalar>::DenseTables(int dim, const std::vector<double>& interp,
     matrices_[index_of(op)] =
         upload_by_columns(differentiates(op) ? grad : interp,
                           flow_of(op) == Flow::forward ? sizes_.nodes : 1, upload);
+    if (sizeof(Scalar) == sizeof(double) && grad.size() <= max_entries_in_blocks) {
+      in_blocks_[index_of(op)] =
+          upload_in_blocks(differentiates(op) ? grad : interp, sizes_, op, upload);
+    }
   }
   point_weights_ = upload_by_columns(weights, 1, upload);
 }

@@ -11,20 +11,6 @@
 namespace sumfact::detail {
 namespace {
 
-/// The table B or G of an axis, row-major. For the transposed flow it is the transpose.
-std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow = Flow::forward) {
-  const int p = axis.num_nodes();
-  const int q = axis.num_points();
-  std::vector<double> table(static_cast<std::size_t>(p) * q);
-  for (int point = 0; point < q; ++point) {
-    for (int node = 0; node < p; ++node) {
-      table[flow == Flow::forward ? point * p + node : node * q + point] =
-          factor == Factor::interp ? axis.interp(point, node) : axis.grad(point, node);
-    }
-  }
-  return table;
-}
-
 /// Whether every entry k equals `expected(k)`, up to rounding errors relative to the largest entry.
 template <class Expected>
 bool matches(const std::vector<double>& table, const Expected& expected) {
@@ -110,6 +96,19 @@ void check_dim(Count dim) {
 
 }  // namespace
 
+std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow) {
+  const int p = axis.num_nodes();
+  const int q = axis.num_points();
+  std::vector<double> table(static_cast<std::size_t>(p) * q);
+  for (int point = 0; point < q; ++point) {
+    for (int node = 0; node < p; ++node) {
+      table[flow == Flow::forward ? point * p + node : node * q + point] =
+          factor == Factor::interp ? axis.interp(point, node) : axis.grad(point, node);
+    }
+  }
+  return table;
+}
+
 bool same_functions(const Basis1D& a, const Basis1D& b) {
   return same_tables(a, b) && a.nodes() == b.nodes() && a.points() == b.points();
 }
@@ -173,7 +172,8 @@ std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes) {
 }
 
 std::vector<double> column_tables(const std::vector<Basis1D>& axes,
-                                  const std::vector<Basis1D>& collocated, Flow flow) {
+                                  const std::vector<Basis1D>& collocated, Flow flow,
+                                  bool keeps_identity) {
   const Shape shape = shape_of(axes);
   std::vector<double> entries;
   const auto append = [&](const Basis1D& axis, Factor factor) {
@@ -183,13 +183,40 @@ std::vector<double> column_tables(const std::vector<Basis1D>& axes,
         even_odd_form(table, rows, static_cast<int>(table.size()) / rows);
     entries.insert(entries.end(), halves.begin(), halves.end());
   };
-  if (shape.uniform && shape.symmetric && !collocated.empty()) {
-    if (!shape.collocated) {
-      append(axes[0], Factor::interp);
+  const auto open = std::ranges::min_element(axes, {}, &Basis1D::num_nodes);
+  const auto closed = std::ranges::max_element(axes, {}, &Basis1D::num_nodes);
+  const bool has_open_axes = open->num_nodes() + 1 == closed->num_nodes();
+  const auto is_either = [&](const Basis1D& axis) {
+    return same_tables(axis, *closed) || (has_open_axes && same_tables(axis, *open));
+  };
+  if (shape.symmetric && !collocated.empty() && open->num_points() == closed->num_points() &&
+      std::all_of(axes.begin(), axes.end(), is_either)) {
+    if (!shape.collocated || keeps_identity) {
+      append(*closed, Factor::interp);
     }
-    append(collocated[0], Factor::grad);
+    append(collocated[closed - axes.begin()], Factor::grad);
+    if (has_open_axes) {
+      append(*open, Factor::interp);
+    }
   }
   return entries;
+}
+
+std::vector<double> any_table_entries(const Basis1D& axis, Factor factor, Flow flow,
+                                      bool symmetric) {
+  const std::vector<double> table = table_of(axis, factor, flow);
+  const int rows = flow == Flow::forward ? axis.num_points() : axis.num_nodes();
+  const int columns = static_cast<int>(table.size()) / rows;
+  std::vector<double> parts;
+  for (int r = 0; r < (symmetric ? divide_up(rows, 2) : rows); ++r) {
+    for (int c = 0; 2 * c < columns; ++c) {
+      const double entry = table[r * columns + c];
+      const double mirrored = table[(r + 1) * columns - 1 - c];
+      parts.push_back((entry + mirrored) / (2 * c + 1 == columns ? 4 : 2));
+      parts.push_back((entry - mirrored) / 2);
+    }
+  }
+  return parts;
 }
 
 std::vector<double> pack_tables(const std::vector<Basis1D>& axes, const Shape& assumed, Flow flow) {

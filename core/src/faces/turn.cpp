@@ -7,6 +7,7 @@
 
 #include <sumfact/detail/basis/interval.hpp>
 #include <sumfact/detail/basis/same_points.hpp>
+#include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/message.hpp>
 
 namespace sumfact::detail {
@@ -25,17 +26,6 @@ bool has_symmetric_rule(const Basis1D& axis, Interval interval) {
   return std::equal(mirrored.begin(), mirrored.end(), axis.points().begin(),
                     [=](double a, double b) { return coincide(a, b, interval); }) &&
          agree<double>(axis.weights(), {axis.weights().rbegin(), axis.weights().rend()});
-}
-
-/// The table B or G of an axis, row-major.
-std::vector<double> entries_of(const Basis1D& axis, bool of_derivative) {
-  std::vector<double> entries;
-  for (int point = 0; point < axis.num_points(); ++point) {
-    for (int node = 0; node < axis.num_nodes(); ++node) {
-      entries.push_back(of_derivative ? axis.grad(point, node) : axis.interp(point, node));
-    }
-  }
-  return entries;
 }
 
 }  // namespace
@@ -127,8 +117,8 @@ bool have_like_tables(const TurnedBasis& a, const TurnedBasis& b) {
   return std::equal(
       a.axes.begin(), a.axes.end(), b.axes.begin(), [](const Basis1D& x, const Basis1D& y) {
         return agree<double>(x.points(), y.points()) && agree<double>(x.weights(), y.weights()) &&
-               agree<double>(entries_of(x, false), entries_of(y, false)) &&
-               agree<double>(entries_of(x, true), entries_of(y, true));
+               agree<double>(table_of(x, Factor::interp), table_of(y, Factor::interp)) &&
+               agree<double>(table_of(x, Factor::grad), table_of(y, Factor::grad));
       });
 }
 
@@ -140,7 +130,7 @@ CornerMatcher<Scalar>::CornerMatcher(std::span<const Basis1D> axes,
     std::vector<double> products{1};
     for (int d = 0; d < dim_; ++d) {
       std::vector<double> wider;
-      for (const double value : entries_of(at_end(axes[d], (corner >> d & 1) != 0), false)) {
+      for (const double value : table_of(at_end(axes[d], (corner >> d & 1) != 0), Factor::interp)) {
         std::transform(products.begin(), products.end(), std::back_inserter(wider),
                        [=](double x) { return x * value; });
       }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include <sumfact/detail/kernels/operator/column_plan.hpp>
 #include <sumfact/detail/simd/operator.hpp>
 
 namespace sumfact::detail {
@@ -31,29 +32,32 @@ std::string list_distinct(const Bases& bases, const Name& name) {
   return joined;
 }
 
-/// What keeps the fused kernels of GPUs from an operator.
+/// What keeps the fastest fused kernel of GPUs from an operator.
 template <class Scalar>
 std::string obstacle_on_a_gpu(const OperatorForm<Scalar>& form) {
   using Basis = OperatorBasis<Scalar>;
-  if (!form.has_whole_fields) {
-    return "a GPU has no fused kernel for faces or vector bases";
-  }
   const auto bases = form.bases();
   const auto count = [&](const auto& holds) {
     return std::count_if(bases.begin(), bases.end(), [&](const Basis* b) { return holds(*b); });
   };
   if (const auto dense = count([](const Basis& b) { return b.is_dense(); }); dense > 0) {
     return dense < std::ssize(bases) ? "tensor and dense bases are not fused together"
+           : form.has_vectors        ? "a GPU has no fused kernel for dense vector bases"
                                      : "its dense tables or its fields are too large to fuse";
+  }
+  if (form.on_faces) {
+    return "on faces, the fastest kernel needs scalar fields in 2D or 3D that each list their "
+           "Sizes, "
+           "with one symmetric basis on all axes and P <= Q <= 16";
   }
   if (form.at_arbitrary_points && !form.suits_a_team_for_each_element()) {
     return "its elements have too few points to fill a team each, or some have too many";
   }
-  if (count([](const Basis& b) { return !b.shape.uniform; }) > 0) {
-    return "a fused kernel needs the same 1D basis on all axes";
+  if (!form.has_vectors && count([](const Basis& b) { return !b.shape.uniform; }) > 0) {
+    return "the fastest kernel needs the same 1D basis on all axes";
   }
   if (!form.at_arbitrary_points && count([](const Basis& b) { return !b.suits_columns(); }) > 0) {
-    return "columns need symmetric bases with P <= Q <= 16";
+    return text("columns need symmetric bases with P <= Q <= ", ColumnPlan::longest_column);
   }
   const auto square = count([](const Basis& b) { return b.sizes.nodes == b.sizes.points; });
   const auto collocated = count([](const Basis& b) { return b.shape.collocated; });
@@ -61,10 +65,10 @@ std::string obstacle_on_a_gpu(const OperatorForm<Scalar>& form) {
     return "columns need all bases with P = Q to be collocated, or none";
   }
   const std::string sizes = list_distinct(bases, [](const Basis& b) {
-    return text("Sizes<", b.shape.nodes[0], ", ", b.shape.points[0], ">");
+    return text("Sizes<", std::ranges::max(b.shape.nodes), ", ", b.shape.points[0], ">");
   });
   return "its fields do not each list their sizes, which are " + sizes +
-         ", or an element or the physics is too large to fuse";
+         ", or an element or the physics is too large for the fastest kernel";
 }
 
 }  // namespace
@@ -127,8 +131,9 @@ std::string OperatorForm<Scalar>::name_of(FusedInfo fused) const {
     case OperatorKernel::points:
       return text("points ", shapes, ", a team for each element");
     default:
-      return text(fused.kernel == OperatorKernel::dense ? "dense " : "columns ", shapes, ", ",
-                  fused.items, " elements to a team");
+      constexpr const char* names[] = {"columns", "faces", "tiles", "dense"};
+      return text(names[index_of(fused.kernel) - index_of(OperatorKernel::columns)], " ", shapes,
+                  ", ", fused.items, " elements to a team");
   }
 }
 
@@ -140,8 +145,11 @@ std::string OperatorForm<Scalar>::reason_for(OperatorKernel kernel) const {
     case OperatorKernel::dense:
       return "its bases are dense and small";
     case OperatorKernel::columns:
+    case OperatorKernel::faces:
     case OperatorKernel::points:
       return "its sizes are listed";
+    case OperatorKernel::tiles:
+      return obstacle_on_a_gpu(*this);
     default:
       if (out(0).style.host_threads == 0 || out(0).dispatcher.wants_hip()) {
         return obstacle_on_a_gpu(*this);
@@ -162,8 +170,9 @@ OperatorForm<Scalar> single_basis_form(const char* call, const OperatorBasis<Sca
     refuse(call, "expected from 0 to 2^31 - 1 elements, got ", elements);
   }
   basis.dispatcher.check_device(call, "exec", device);
-  const OperatorForm<Scalar> form{signature, {&basis, &basis}, static_cast<int>(elements)};
+  OperatorForm<Scalar> form{signature, {&basis, &basis}, static_cast<int>(elements)};
   form.check_fits_team(call);
+  form.tiles = plan_tiles(form, TileSearch::none);
   return form;
 }
 

@@ -1,6 +1,7 @@
 #include <sumfact/detail/operator/geometry.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -103,6 +104,12 @@ MapBuilder<Scalar>::MapBuilder(const Oracle& shape, ElementSizes sizes, bool on_
   rule_ = shape.dense() != nullptr ? offsets_of_points(*shape.dense())
                                    : offsets_of_points(shape.axes(), sizes.points);
   rule_.insert(rule_.begin(), weights.begin(), weights.end());
+  monomials_.assign(sizes.points, 1);
+  for (int a = 0; a < sizes.dim; ++a) {
+    for (int k = 0; k < sizes.points << a; ++k) {
+      monomials_.push_back(monomials_[k] * rule_[(1 + a) * sizes.points + k % sizes.points]);
+    }
+  }
 }
 
 template <class Scalar>
@@ -141,29 +148,63 @@ void MapBuilder<Scalar>::check(const MappedElement& element) const {
   }
 }
 
+// On a tensor product of points the monomials are orthogonal, so each coefficient is a projection.
+// All but the constant come from the Jacobians, which hold no large translation.
 template <class Scalar>
-bool MapBuilder<Scalar>::is_affine(const MappedElement& element) const {
+auto MapBuilder<Scalar>::fit(const MappedElement& element, int most_axes) const -> Coefficients {
+  const int points = sizes_.points;
+  Coefficients found{};
+  for (int k = 0; k < layout_.multilinear_size(); ++k) {
+    const int axes = k / sizes_.dim;
+    const int i = k % sizes_.dim;
+    const int count = std::popcount<unsigned>(axes);
+    const int a = count == 0 ? 0 : std::countr_zero<unsigned>(axes);
+    const auto given = count == 0
+                           ? element.positions.subspan(i * points, points)
+                           : element.jacobians.subspan((i * sizes_.dim + a) * points, points);
+    if (count <= 1) {
+      found[k] = mean_of(given);
+    } else if (count <= most_axes) {
+      double along = 0;
+      double norm = 0;
+      for (int point = 0; point < points; ++point) {
+        const double others = monomial(axes ^ 1 << a, point);
+        along += (given[point] - given[0]) * others;
+        norm += others * others;
+      }
+      found[k] = norm > 0 ? along / norm : 0;
+    }
+  }
+  return found;
+}
+
+template <class Scalar>
+bool MapBuilder<Scalar>::matches(const MappedElement& element,
+                                 const Coefficients& coefficients) const {
   const int dim = sizes_.dim;
   const int points = sizes_.points;
-  const Jacobian mean = mean_jacobian(element, sizes_);
   for (int i = 0; i < dim; ++i) {
     // At a high degree, a derivative is far less certain than a position. Each has its own bound,
     // so that a bend which the positions show is never smoothed away.
     const double unit = unit_rounding(element, i);
     const double most_miss = 2 * value_gain_ * unit;
     const double most_deviation = larger_gain() * unit;
-    const double centre = mean_of(element.positions.subspan(i * points, points));
     // With few points, an element can have one Jacobian at all of them and still be curved between.
     for (int point = 0; point < points; ++point) {
-      double miss = centre - element.positions[i * points + point];
-      double deviation = 0;
-      for (int a = 0; a < dim; ++a) {
-        miss += mean.of[i][a] * rule_[(1 + a) * points + point];
-        deviation = std::max(
-            deviation, std::abs(element.jacobians[(i * dim + a) * points + point] - mean.of[i][a]));
+      double miss = -element.positions[i * points + point];
+      double slopes[max_dim] = {};
+      for (int axes = 0; axes < 1 << dim; ++axes) {
+        const double coefficient = coefficients[layout_.coefficient(axes, i)];
+        miss += coefficient * monomial(axes, point);
+        for (int a = 0; a < dim && coefficient != 0; ++a) {
+          slopes[a] += (axes >> a & 1) != 0 ? coefficient * monomial(axes ^ 1 << a, point) : 0;
+        }
       }
-      if (!(std::abs(miss) <= most_miss && deviation <= most_deviation)) {
-        return false;
+      for (int a = 0; a < dim; ++a) {
+        const double deviation = element.jacobians[(i * dim + a) * points + point] - slopes[a];
+        if (!(std::abs(miss) <= most_miss && std::abs(deviation) <= most_deviation)) {
+          return false;
+        }
       }
     }
   }
@@ -171,10 +212,20 @@ bool MapBuilder<Scalar>::is_affine(const MappedElement& element) const {
 }
 
 template <class Scalar>
+MapKind MapBuilder<Scalar>::kind_of(const MappedElement& element) const {
+  if (matches(element, fit(element, 1))) {
+    return MapKind::affine;
+  }
+  return !layout_.on_faces && sizes_.dim > 1 && matches(element, fit(element, sizes_.dim))
+             ? MapKind::multilinear
+             : MapKind::curved;
+}
+
+template <class Scalar>
 void MapBuilder<Scalar>::add_affine(const MappedElement& element) {
   const int dim = sizes_.dim;
   const Jacobian mean = mean_jacobian(element, sizes_);
-  handles_.push_back(MapHandle::of(std::ssize(entries_), true));
+  handles_.push_back(MapHandle::of(std::ssize(entries_), MapKind::affine));
   entries_.resize(entries_.size() + layout_.affine_size());
   Scalar* const map = &entries_[handles_.back().start()];
   mean.write(layout_, map, 1);
@@ -187,7 +238,7 @@ void MapBuilder<Scalar>::add_affine(const MappedElement& element) {
 
 template <class Scalar>
 Scalar* MapBuilder<Scalar>::add_curved(std::span<const double> positions) {
-  handles_.push_back(MapHandle::of(std::ssize(entries_), false));
+  handles_.push_back(MapHandle::of(std::ssize(entries_), MapKind::curved));
   entries_.resize(entries_.size() + Index{layout_.curved_size()} * sizes_.points);
   Scalar* const map = &entries_[handles_.back().start()];
   std::copy(positions.begin(), positions.end(), map + Index{layout_.position(0)} * sizes_.points);
@@ -195,10 +246,14 @@ Scalar* MapBuilder<Scalar>::add_curved(std::span<const double> positions) {
 }
 
 template <class Scalar>
-void MapBuilder<Scalar>::add(const MappedElement& element, bool affine) {
+void MapBuilder<Scalar>::add(const MappedElement& element, MapKind kind) {
   check(element);
-  if (affine) {
+  if (kind == MapKind::affine) {
     add_affine(element);
+  } else if (kind == MapKind::multilinear) {
+    handles_.push_back(MapHandle::of(std::ssize(entries_), kind));
+    std::copy_n(fit(element, sizes_.dim).begin(), layout_.multilinear_size(),
+                std::back_inserter(entries_));
   } else {
     Scalar* const map = add_curved(element.positions);
     for (int point = 0; point < sizes_.points; ++point) {

@@ -19,7 +19,9 @@ Kernel<Batch<Scalar>> make_kernel(const TensorTables<Scalar>& tables, Op op) {
         const auto* const product = std::get_if<Product<Scalar>>(&step);
         return product != nullptr && !product->has_fixed_size();
       });
-  return make_kernel(name_of(shape) + (unlisted ? " with run-time sizes" : ""), program);
+  auto kernel = make_kernel(name_of(shape) + (unlisted ? " with run-time sizes" : ""), program);
+  kernel.gains_from_listing = unlisted;
+  return kernel;
 }
 
 namespace {

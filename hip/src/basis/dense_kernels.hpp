@@ -6,6 +6,7 @@
 
 #include <sumfact/detail/basis/dense_tables.hpp>
 
+#include "basis/kernels/dense_core_plan.hpp"
 #include "runtime/architecture.hpp"
 #include "runtime/runtime.hpp"
 
@@ -18,6 +19,10 @@ DensePlan choose_dense_plan(const Architecture& gpu, ElementSizes sizes, int sca
 /// Writes the source of the kernel that runs a verb by this plan.
 Program make_program(const DensePlan& plan, Op op, int scalar_bytes,
                      const std::string& architecture);
+
+/// The same two for the matrix cores.
+DenseCorePlan choose_core_plan(const Architecture& gpu, ElementSizes sizes, Op op, Order order);
+Program make_program(const DenseCorePlan& plan, Op op, const std::string& architecture);
 
 /// The kernels of one dense basis on one device. The tables that it is made from must outlive it.
 template <class Scalar>
@@ -32,7 +37,8 @@ class DenseKernels final : public BasisKernels<Scalar> {
 
  private:
   struct Kernel {
-    DensePlan plan;
+    KernelInfo info;
+    int threads;
     const Scalar* matrix;
     KernelHandle handle;
   };

@@ -60,6 +60,7 @@ class LaunchTable {
         spec_{.shape = request.shape, .op = request.op, .order = request.order} {
     spec_.mapping =
         request.mapping == Mapping::automatic ? best_mapping(request.shape) : request.mapping;
+    spec_.wave = gpu_.wave;
     spec_.banks = gpu_.bank_bytes / bytes_;
     if (spec_.moves_lines()) {
       plan_lines();
@@ -84,7 +85,9 @@ class LaunchTable {
     if (spec_.mapping == Mapping::mfma) {
       spec_.shape.collocated = spec_.shape.symmetric = false;
     }
-    spec_.inline_tables = !amd() && fits_in_arguments(spec_.shape, flow_of(spec_.op), bytes_);
+    // With the matrix cores each lane reads another entry, which arguments would serve one by one.
+    spec_.inline_tables = !amd() && spec_.mapping != Mapping::mfma &&
+                          fits_in_arguments(spec_.shape, flow_of(spec_.op), bytes_);
     if (spec_.order == Order::entries) {
       plan_along_entries();
     } else {

@@ -36,7 +36,7 @@ constexpr const char* unmet_requirement(Mapping mapping, const Architecture& arc
                  : "at most 1024 entries in an element, between any two contractions";
     case Mapping::mfma:
       if (!architecture.has_mfma || scalar_bytes != double_bytes) {
-        return "double on gfx90a, gfx942 or gfx950";
+        return "double on gfx90a, gfx942, gfx950, or sm_80 and later";
       }
       for (int axis = 0; axis < shape.dim; ++axis) {
         if (shape.dim == 1 || shape.nodes[axis] < min_mfma_nodes) {

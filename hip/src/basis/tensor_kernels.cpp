@@ -7,7 +7,9 @@
 #include <sumfact/detail/message.hpp>
 #include <sumfact/path.hpp>
 
+#include "basis/launch_chunks.hpp"
 #include "basis/registry.hpp"
+#include "plain_kernels.hpp"
 #include "runtime/jit.hpp"
 #include "runtime/programs.hpp"
 #include "tuning/tuning.hpp"
@@ -29,18 +31,20 @@ const RegistryEntry<BuiltKernels<Scalar>>* find_built(const Request& request) {
 
 }  // namespace
 
-Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture) {
-  const auto& [shape, op, order, mapping, items, threads, banks, min_occupancy, inline_tables,
+std::string source_of(const Spec& spec) {
+  const auto& [shape, op, order, mapping, items, threads, wave, banks, min_occupancy, inline_tables,
                stage_nodes, stage_points, one_burst, streaming, by_collocation] = spec;
-  const std::string value =
-      braced(source_of(shape), text("Op::", op), source_of(order), text("Mapping::", mapping),
-             items, threads, banks, min_occupancy, inline_tables, stage_nodes, stage_points,
-             one_burst, streaming, by_collocation);
-  return kernel_program(
-      "basis/kernels/tensor.hpp", "SUMFACT_KERNEL",
-      text("sumfact_", mapping, "_", op, "_", index_of(order)),
-      constant_source("Spec", "spec", value) + constant_source("Shape", "shape", "spec.shape"),
-      scalar_bytes, architecture);
+  return braced(source_of(shape), text("Op::", op), source_of(order), text("Mapping::", mapping),
+                items, threads, wave, banks, min_occupancy, inline_tables, stage_nodes,
+                stage_points, one_burst, streaming, by_collocation);
+}
+
+Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture) {
+  return kernel_program("basis/kernels/tensor.hpp", "SUMFACT_KERNEL",
+                        text("sumfact_", spec.mapping, "_", spec.op, "_", index_of(spec.order)),
+                        constant_source("Spec", "spec", source_of(spec)) +
+                            constant_source("Shape", "shape", "spec.shape"),
+                        scalar_bytes, architecture);
 }
 
 template <class Scalar>
@@ -60,6 +64,11 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
                                             [](const auto& axis) { return axis.collocated_grad; });
   const Tuning tuning = mapping == Mapping::automatic ? Tuning::from_environment(device) : Tuning{};
   const auto* const listed = find_built<Scalar>(request);
+  if (mapping == Mapping::automatic && request.shape.dim == 3 && !lines_fit(request.shape)) {
+    // Each GPU gives a block this much if asked, and an SM of NVIDIA's then holds several.
+    constexpr int band_bytes = 64 * 1024;
+    bands_.emplace(tables, request.architecture.wave, band_bytes);
+  }
   for (const Order order : orders) {
     for (const Op op : contractions) {
       request.op = op;
@@ -70,6 +79,8 @@ TensorKernels<Scalar>::TensorKernels(int device, const TensorTables<Scalar>& tab
       if (const std::optional<Spec> tuned = tuning.find(request)) {
         kernel.spec = *tuned;
         kernel.tuned = true;
+      } else if (bands_) {
+        kernel = {LaunchTable::choose(request), band_kernel<Scalar>(), false, true, {}};
       } else if (listed != nullptr) {
         kernel.spec =
             LaunchTable::choose({request.architecture, listed->shape, sizeof(Scalar), op, order});
@@ -136,16 +147,25 @@ void TensorKernels<Scalar>::pack(const TensorTables<Scalar>& tables) {
 template <class Scalar>
 void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& batch) const {
   const Kernel& kernel = kernels_[index_of(batch.order())][index_of(op)];
-  for_each_launch(batch, kernel.spec.items, 1, [&](Batch<Scalar> part, int chunks) {
-    void* arguments[] = {&part, const_cast<void*>(tables_for(kernel))};
-    runtime::launch(queue, kernel.handle,
-                    {chunks, static_cast<int>(part.groups), kernel.spec.threads}, arguments);
-  });
+  if (kernel.takes_bands) {
+    return bands_->for_each_grid(op, batch, [&](BandWork<Scalar> work, int blocks) {
+      void* arguments[] = {&work};
+      runtime::launch(queue, kernel.handle,
+                      {blocks, 1, work.plan.threads,
+                       work.plan.scratch_size() * static_cast<int>(sizeof(Scalar))},
+                      arguments);
+    });
+  }
+  launch_chunks(queue, kernel.handle, batch, kernel.spec.items, kernel.spec.threads,
+                tables_for(kernel));
 }
 
 template <class Scalar>
 KernelInfo TensorKernels<Scalar>::describe(Op op, Order order) const {
   const Kernel& kernel = kernels_[index_of(order)][index_of(op)];
+  if (kernel.takes_bands) {
+    return bands_->describe(op, order);
+  }
   const Spec& spec = kernel.spec;
   return {text(spec.mapping, " ", name_of(spec.shape),
                kernel.tuned           ? " tuned"

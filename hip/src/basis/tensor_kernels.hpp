@@ -1,15 +1,19 @@
 // The HIP path of a tensor basis at its quadrature points.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <sumfact/detail/basis/tensor_tables.hpp>
+#include <sumfact/detail/basis/band_verbs.hpp>
 
 #include "basis/kernels/spec.hpp"
 #include "runtime/runtime.hpp"
 
 namespace sumfact::hip::detail {
+
+/// As an initializer.
+std::string source_of(const Spec& spec);
 
 /// Writes the source of the kernel that a spec describes, for the run-time compiler.
 Program make_program(const Spec& spec, int scalar_bytes, const std::string& architecture);
@@ -31,7 +35,8 @@ class TensorKernels final : public BasisKernels<Scalar> {
   struct Kernel {
     Spec spec;
     KernelHandle handle;
-    bool tuned = false;  ///< Whether the spec comes from a tuning file.
+    bool tuned = false;        ///< Whether the spec comes from a tuning file.
+    bool takes_bands = false;  ///< If so, nothing else here is used.
 
     // The packed tables, in both of the forms that PackedTables has: the entries on the host, and
     // their address on the device if the kernel takes that.
@@ -49,7 +54,8 @@ class TensorKernels final : public BasisKernels<Scalar> {
   const void* tables_for(const Kernel& kernel) const;
 
   Kernel kernels_[2][num_contractions];  // Indexed by Order, then by Op.
-  DeviceTables<Scalar> plain_;           // The unpacked tables, which slab and flat take.
+  std::optional<BandVerbs<Scalar>> bands_;
+  DeviceTables<Scalar> plain_;  // The unpacked tables, which slab and flat take.
 };
 
 }  // namespace sumfact::hip::detail

@@ -17,7 +17,7 @@ struct Architecture {
   int block_lds;   ///< The bytes of static LDS that a block may have.
   int wave_lds;    ///< The bytes of LDS that a wave may take without lowering occupancy too far.
   int bank_bytes;  ///< The bytes that the banks of LDS serve in one cycle.
-  bool has_mfma;   ///< Whether it has the FP64 16 x 16 x 4 matrix instruction.
+  bool has_mfma;   ///< Whether it has an FP64 matrix instruction.
 
   /// The same limits, in the form that the kernels shared with the portable path are planned for.
   constexpr sumfact::detail::TeamBudget budget() const { return {wave, wave_lds, block_lds}; }
@@ -35,7 +35,8 @@ constexpr Architecture architecture_of(std::string_view name) {
   if (name.starts_with("sm_")) {
     constexpr int static_limit = 48 * kib;  // CUDA allows a block no more static shared memory.
     constexpr int warp_share = 12 * kib;    // This leaves a dozen warps or more resident on an SM.
-    return {Vendor::nvidia, narrow_wave, static_limit, warp_share, usual_banks, false};
+    return {Vendor::nvidia, narrow_wave, static_limit,
+            warp_share,     usual_banks, !name.starts_with("sm_7")};
   }
 
   // On AMD, three waves on each of a compute unit's four SIMDs keep enough loads in flight. So a

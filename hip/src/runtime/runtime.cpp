@@ -23,9 +23,7 @@ void check(SUMFACT_API(Error_t) status, const char* action) {
 
 /// Asking costs less than setting, and this is on the path of every launch.
 void select(int device) {
-  int current = -1;
-  check(SUMFACT_API(GetDevice)(&current), "query the device");
-  if (current != device) {
+  if (current_device() != device) {
     check(SUMFACT_API(SetDevice)(device), "select the device");
   }
 }
@@ -115,15 +113,22 @@ vendor::DeviceProperties properties_of(int device) {
 
 Memory memory() { return Memory::device; }
 
+int current_device() {
+  int current = -1;
+  check(SUMFACT_API(GetDevice)(&current), "query the device");
+  return current;
+}
+
 std::string architecture(int device) { return vendor::architecture_name(properties_of(device)); }
 
 std::string device_name(int device) { return properties_of(device).name; }
 
 void launch(Queue queue, KernelHandle kernel, Grid grid, void** arguments) {
   select(queue.device);
+  check(vendor::allow_lds(kernel.address, grid.lds_bytes), "give a kernel its shared memory");
   check(kernel.loaded ? vendor::launch_loaded(kernel.address, grid, arguments, queue.stream)
                       : SUMFACT_API(LaunchKernel)(kernel.address, dim3(grid.columns, grid.rows),
-                                                  dim3(grid.threads), arguments, 0,
+                                                  dim3(grid.threads), arguments, grid.lds_bytes,
                                                   static_cast<SUMFACT_API(Stream_t)>(queue.stream)),
         "launch a kernel");
 }

@@ -18,6 +18,7 @@ struct Grid {
   int columns;
   int rows;
   int threads;
+  int lds_bytes = 0;  ///< Beyond those that the kernel declares.
 };
 
 struct Header {
@@ -36,6 +37,9 @@ namespace runtime {
 
 /// Where the arrays of its kernels must lie.
 Memory memory();
+
+/// That of the calling thread.
+int current_device();
 
 /// As the compiler spells it.
 std::string architecture(int device);

@@ -38,9 +38,11 @@ inline std::vector<std::string> compiler_options(const std::string& architecture
   return {"-std=c++20", "-O3", "--offload-arch=" + architecture};
 }
 
+inline hipError_t allow_lds(const void* /*function*/, int /*bytes*/) { return hipSuccess; }
+
 inline hipError_t launch_loaded(const void* function, Grid grid, void** arguments, void* stream) {
   return hipModuleLaunchKernel(static_cast<Function>(const_cast<void*>(function)), grid.columns,
-                               grid.rows, 1, grid.threads, 1, 1, 0,
+                               grid.rows, 1, grid.threads, 1, 1, grid.lds_bytes,
                                static_cast<hipStream_t>(stream), arguments, nullptr);
 }
 
@@ -67,9 +69,17 @@ inline std::vector<std::string> compiler_options(const std::string& architecture
   return {"-std=c++20", "-default-device", "-arch=" + architecture};
 }
 
+/// A kernel must ask for more than this much.
+inline cudaError_t allow_lds(const void* function, int bytes) {
+  constexpr int usual_bytes = 48 * 1024;
+  return bytes <= usual_bytes
+             ? cudaSuccess
+             : cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+}
+
 inline cudaError_t launch_loaded(const void* function, Grid grid, void** arguments, void* stream) {
-  return cudaLaunchKernel(function, dim3(grid.columns, grid.rows), dim3(grid.threads), arguments, 0,
-                          static_cast<cudaStream_t>(stream));
+  return cudaLaunchKernel(function, dim3(grid.columns, grid.rows), dim3(grid.threads), arguments,
+                          grid.lds_bytes, static_cast<cudaStream_t>(stream));
 }
 
 #endif

@@ -70,8 +70,8 @@ struct SizesOfField<Field<T, Listed...>> {
 /// Makes a field whose type at a point is `T`: Values, Gradients or ValuesAndGradients. `basis` is
 /// a TensorBasis or a DenseBasis with the scalar type of `T`.
 ///
-/// `Listed` are any number of Sizes and SizeRanges. A GPU runs an operator on tensor bases as one
-/// kernel if every field lists the sizes of its basis. A host needs none. A dense basis ignores
+/// `Listed` are any number of Sizes and SizeRanges. A GPU runs an operator on tensor bases twice
+/// as fast if every field lists the sizes of its basis. A host needs none. A dense basis ignores
 /// them, and gives a `Field<T>`.
 ///
 /// It launches nothing and throws nothing. `make_operator` checks that the two belong together.

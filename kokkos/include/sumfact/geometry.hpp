@@ -50,7 +50,8 @@ template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
 using InteriorFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::interior_faces>;
 
 /// The map from the reference element to each element of a mesh, at the quadrature points. It keeps
-/// one Jacobian for an affine element, and one at each point of any other.
+/// a few coefficients for an affine or multilinear element, and a Jacobian at each point of any
+/// other.
 ///
 /// It is immutable and cheap to copy, and like a View must be destroyed before Kokkos is finalized.
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>

@@ -308,7 +308,7 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                     const Views&... reads) {
   using Physics = detail::Physics<detail::QuadratureDomain, detail::FieldsOf<In>,
                                   detail::FieldsOf<Out>, Function>;
-  static_assert(Physics::has_whole_fields,
+  static_assert(!Physics::vectors,
                 "sumfact: apply_operator takes Values, Gradients or ValuesAndGradients");
   if constexpr (Physics::template check<Scalar>() &&
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {

@@ -42,7 +42,8 @@ class SimdEngine final : public BasisEngine<Scalar, Exec> {
   }
 
   KernelInfo describe(Op op, Order /*order*/) const override {
-    return {kernels_[index_of(op)].name, kernels_[index_of(op)].items};
+    const auto& kernel = kernels_[index_of(op)];
+    return {kernel.name, kernel.items, kernel.gains_from_listing};
   }
 
  private:

@@ -78,7 +78,14 @@ KernelInfo BasisImpl<Scalar, Exec>::kernel(Op op, Order order) const {
 
 template <class Scalar, class Exec>
 Description BasisImpl<Scalar, Exec>::describe(Op op, Order order) const {
-  return {choice_.path, kernel(op, order).name, choice_.reason};
+  const KernelInfo info = kernel(op, order);
+  return {
+      choice_.path, info.name,
+      text(choice_.reason,
+           info.gains_from_listing ? "; it would be faster with its shape in SUMFACT_SHAPES" : "",
+           order == Order::items ? "; it would be faster on Views whose last index is adjacent in "
+                                   "memory, as in LayoutRight"
+                                 : "")};
 }
 
 template <class Scalar, class Exec>

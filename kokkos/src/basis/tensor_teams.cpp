@@ -1,12 +1,38 @@
 // The engine that runs a tensor basis as portable team kernels. It takes the specialized kernels
 // from the registry if that has the shape, and otherwise those with run-time sizes, which this file
 // instantiates.
+#include <optional>
+
+#include <sumfact/detail/basis/band_verbs.hpp>
+
 #include "basis/engine.hpp"
 #include "basis/team_copy.hpp"
 #include "basis/team_launch.hpp"
 
 namespace sumfact::detail {
+
+template <int Longest, class Scalar>
+struct BandKernel {
+  BandWork<Scalar> work;
+
+  template <TeamLike Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    work.template run<Longest>(
+        team, team.league_rank(),
+        assume_shared(team_scratch<Scalar>(team, 0, work.plan.scratch_size())));
+  }
+};
+
 namespace {
+
+template <int Longest, class Scalar, class Exec>
+void launch_bands(const Exec& exec, const std::string& label, const BandWork<Scalar>& work,
+                  int teams) {
+  // A bound on the size of a team limits its registers, whatever scratch memory it takes.
+  launch_planned<BandPlan::most_threads*(is_nvidia<Exec> ? resident_band_teams<Longest> : 1)>(
+      exec, label, {teams, work.plan.threads, 0, work.plan.scratch_size() * sizeof(Scalar)},
+      BandKernel<Longest, Scalar>{work});
+}
 
 /// The TeamLaunch::Function of a kernel with run-time sizes.
 template <class Scalar, class Exec, int Dim, Op op>
@@ -26,13 +52,15 @@ TeamFunctions<Scalar, Exec> any_size_functions(int dim) {
     }
   }
   TeamFunctions<Scalar, Exec> all;
-  for (auto& functions : all.functions) {
-    functions[index_of(Op::interp)] = launch_any_size<Scalar, Exec, Dim, Op::interp>;
-    functions[index_of(Op::grad)] = launch_any_size<Scalar, Exec, Dim, Op::grad>;
-    functions[index_of(Op::interp_transpose)] =
-        launch_any_size<Scalar, Exec, Dim, Op::interp_transpose>;
-    functions[index_of(Op::grad_transpose)] =
-        launch_any_size<Scalar, Exec, Dim, Op::grad_transpose>;
+  if constexpr (Dim < 3 || is_host<Exec>) {  // In 3D, a GPU takes bands.
+    for (auto& functions : all.functions) {
+      functions[index_of(Op::interp)] = launch_any_size<Scalar, Exec, Dim, Op::interp>;
+      functions[index_of(Op::grad)] = launch_any_size<Scalar, Exec, Dim, Op::grad>;
+      functions[index_of(Op::interp_transpose)] =
+          launch_any_size<Scalar, Exec, Dim, Op::interp_transpose>;
+      functions[index_of(Op::grad_transpose)] =
+          launch_any_size<Scalar, Exec, Dim, Op::grad_transpose>;
+    }
   }
   return all;
 }
@@ -60,6 +88,9 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
         listed_ ? listed->kernels : any_size_functions<Scalar, Exec, max_dim>(shape.dim);
 
     const TeamStyle style = style_of<Exec>();
+    if (style.gpu() && shape.dim == 3) {
+      bands_.emplace(tables, style.wave, style.scratch_bytes);
+    }
     const Scalar* uploaded[2] = {};
     for (const Flow flow : {Flow::forward, Flow::transposed}) {
       packed_[index_of(flow)] = tables.packed(shape, flow);
@@ -75,11 +106,23 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
         launches_[index_of(order)][index_of(op)] = {
             functions.functions[index_of(order)][index_of(op)], plan, layout_of(plan),
             packed_[flow].data(), uploaded[flow]};
+        // Unless a team has this many items, their runs in LayoutLeft are too short for memory.
+        constexpr int least_items = 4;
+        takes_bands_[index_of(order)][index_of(op)] =
+            bands_ && (!listed_ || plan.scratch_level > 0 ||
+                       (order == Order::items && plan.items < least_items));
       }
     }
   }
 
   void contract(const Exec& exec, Op op, const Batch<Scalar>& batch) const override {
+    if (takes_bands_[index_of(batch.order())][index_of(op)]) {
+      return bands_->for_each_grid(op, batch, [&](const BandWork<Scalar>& work, int teams) {
+        bands_->has_long_lines()
+            ? launch_bands<max_axis_size>(exec, this->label(op), work, teams)
+            : launch_bands<short_band_line>(exec, this->label(op), work, teams);
+      });
+    }
     const auto& launch = launches_[index_of(batch.order())][index_of(op)];
     launch.function(launch, exec, this->label(op), batch);
   }
@@ -90,17 +133,24 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
 
   KernelInfo describe(Op op, Order order) const override {
     const TeamPlan& plan = launches_[index_of(order)][index_of(op)].plan;
+    const bool gains = !is_host<Exec> && !listed_ && plan.scratch_level == 0;
+    if (takes_bands_[index_of(order)][index_of(op)]) {
+      const KernelInfo bands = bands_->describe(op, order);
+      return {"team " + bands.name, bands.items, gains};
+    }
     return {
         text("team ", name_of(plan.shape), listed_ ? "" : " with run-time sizes",
              plan.scratch_level == 0 ? "" : " in level-1 scratch", ", ", plan.items, " items on ",
              style_of<Exec>().team_size(plan.threads), " threads, ", name_of(plan.order)),
-        plan.items};
+        plan.items, gains};
   }
 
  private:
   bool listed_ = false;            // Whether the kernels come from the registry.
   std::vector<Scalar> packed_[2];  // The tables on the host, indexed by Flow.
   TeamLaunch<Scalar, Exec> launches_[2][num_contractions];  // Indexed by Order, then by Op.
+  bool takes_bands_[2][num_contractions] = {};
+  std::optional<BandVerbs<Scalar>> bands_;  // Only for a GPU in 3D.
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// A VectorBasis is a basis like the others, whose engine runs the verbs of scalar bases.
+// A VectorBasis is a basis like the others, whose engine runs the verbs of scalar bases unless the
+// HIP path has one kernel for each of its own.
 #include <sumfact/vector_basis.hpp>
 
 #include <algorithm>
@@ -6,6 +7,8 @@
 #include <sumfact/detail/basis/vector_tables.hpp>
 
 #include "basis/derived.hpp"
+#include "basis/device_store.hpp"
+#include "basis/engines.hpp"
 
 namespace sumfact {
 namespace detail {
@@ -71,22 +74,24 @@ class VectorImpl final : public BasisImpl<Scalar, Exec> {
  public:
   VectorImpl(const Exec& exec, VectorTables tables, Options options)
       : Base(exec, "VectorBasis", options), tables_(std::move(tables)) {
-    for (const auto& scalar_tables : tables_.bases) {
-      bases_.push_back(
-          std::visit([&](const auto& given) { return make_basis<Scalar>(exec, given, options); },
-                     scalar_tables));
-    }
+    const auto make_bases = [&](std::size_t count) {
+      while (bases_.size() < count) {
+        bases_.push_back(
+            std::visit([&](const auto& given) { return make_basis<Scalar>(exec, given, options); },
+                       tables_.bases[bases_.size()]));
+      }
+    };
+    make_bases(tables_.direction_nodes.size());
     for (const NodeRange nodes : tables_.direction_nodes) {
       directions_.push_back({bases_[directions_.size()], nodes});
     }
-    // It is on the HIP path if all its parts are.
-    const auto portable = std::find_if(bases_.begin(), bases_.end(), [](const auto& basis) {
-      return basis->path() == Path::portable;
-    });
-    const Base& model = portable == bases_.end() ? *bases_[0] : **portable;
-    this->adopt_engine({std::make_unique<StepEngine<Scalar, Exec>>(model.path(), tables_, bases_),
-                        model.path(), model.dispatcher().reason()},
-                       tables_.sizes, model.point_weights());
+    BasisEnginePointer<Scalar, Exec> engine = fused_engine(exec);
+    if (!engine) {
+      make_bases(tables_.bases.size());
+      engine = std::make_unique<StepEngine<Scalar, Exec>>(model().path(), tables_, bases_);
+    }
+    this->adopt_engine({std::move(engine), model().path(), model().dispatcher().reason()},
+                       tables_.sizes, model().point_weights());
   }
 
   std::span<const Direction> directions() const override { return directions_; }
@@ -107,6 +112,29 @@ class VectorImpl final : public BasisImpl<Scalar, Exec> {
   }
 
  private:
+  /// The part whose path the whole is on. That is the HIP path only if all parts are.
+  const Base& model() const {
+    const auto portable = std::find_if(bases_.begin(), bases_.end(), [](const auto& basis) {
+      return basis->path() == Path::portable;
+    });
+    return portable == bases_.end() ? *bases_[0] : **portable;
+  }
+
+  /// It is empty unless the HIP path has one kernel for each verb.
+  BasisEnginePointer<Scalar, Exec> fused_engine(const Exec& exec) try {
+    if (model().path() != Path::hip || model().axes().empty()) {
+      return nullptr;
+    }
+    VectorAxes<Scalar> axes{tables_.sizes.space, {}, store_.uploader(exec)};
+    for (const Direction& direction : directions_) {
+      axes.directions.emplace_back(direction.basis->axes().begin(), direction.basis->axes().end());
+    }
+    return std::make_unique<HipEngine<Scalar, Exec>>(exec, axes, this->dispatcher().mapping());
+  } catch (const Unavailable&) {
+    return nullptr;  // The steps need no kernels beyond those of scalar bases.
+  }
+
+  DeviceStore<Scalar, Exec> store_;
   VectorTables tables_;
   std::vector<BasisPointer<Scalar, Exec>> bases_;
   std::vector<Direction> directions_;

@@ -124,14 +124,14 @@ GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, MeshPart which,
     }
     for (Index k = 0; k < count; ++k) {
       // Both sides of a face are stored alike, so that one handle serves them.
-      bool affine = true;
-      for (std::size_t side = 0; side < sides.size(); ++side) {
-        affine = affine && built[side].is_affine(mapped[side].element(k));
+      MapKind kind = built[0].kind_of(mapped[0].element(k));
+      if (sides.size() == 2 && kind != built[1].kind_of(mapped[1].element(k))) {
+        kind = MapKind::curved;
       }
       for (std::size_t side = 0; side < sides.size(); ++side) {
-        built[side].add(mapped[side].element(k, name(first + k, side)), affine);
+        built[side].add(mapped[side].element(k, name(first + k, side)), kind);
       }
-      affine_elements += affine ? 1 : 0;
+      affine_elements += kind == MapKind::affine ? 1 : 0;
     }
   }
   for (const MapBuilder<Scalar>& side : built) {

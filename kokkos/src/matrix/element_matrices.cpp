@@ -20,7 +20,7 @@ inline constexpr int no_element = std::numeric_limits<int>::max();
 template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION Scalar share_of(int probe) {
   constexpr int different_shares = 13;
-  return -static_cast<Scalar>(9 + 5 * probe % different_shares) / 7;
+  return -static_cast<Scalar>(9 + 5 * probe % different_shares) / 8;
 }
 
 /// Compares the response to the last probe with the same combination of those to the others. It
@@ -51,6 +51,7 @@ struct CheckLinear {
       Scalar own_scale[AnyStrip::width] = {};
       for (; outputs[k] != end_of_field; ++k) {
         Scalar miss[AnyStrip::width] = {};
+        SUMFACT_UNROLL_BY(4)  // A GPU then has several loads in flight.
         for (int probe = 0; probe < probes.count; ++probe) {
           const Scalar share = probe + 1 < probes.count ? share_of<Scalar>(probe) : -1;
           const Scalar* const response =
@@ -130,9 +131,8 @@ struct MultiplyFunction {
 
 namespace {
 
-/// Probing holds many more planes than an apply, so a host gets more room for a pack of elements. A
-/// GPU gets less, since this is allocated for each call.
-constexpr WorkBytes matrix_bytes{.on_a_gpu = 1 << 28, .for_each_thread = 1 << 21};
+/// Probing holds many more planes than an apply, so a host gets more room for a pack of elements.
+constexpr WorkBytes matrix_bytes{.on_a_gpu = unfused_bytes.on_a_gpu, .for_each_thread = 1 << 21};
 
 template <class Scalar, class Exec>
 std::vector<int> number_probes(const Term<Scalar, Exec>& term) {
@@ -210,7 +210,7 @@ Index ElementMatrices<Scalar, Exec>::planes_needed() const {
 template <class Scalar, class Exec>
 void ElementMatrices<Scalar, Exec>::probe(const Exec& exec, const Part& part) const {
   if (term_.points && term_.form.cloud.padded()) {  // No probe writes to a slot with no point.
-    work_.clear(exec, part.planes.data, planes_needed() * part.planes.pitch);
+    set_to_zero(exec, part.planes.data, planes_needed() * part.planes.pitch);
   }
   for (const Field& input : term_.in) {
     if (const TermField<Scalar, Exec>& field = term_.inputs[input.field]; field.is_frozen()) {

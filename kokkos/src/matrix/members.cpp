@@ -1,7 +1,5 @@
 // The members of an Operator that give its diagonal and its matrix, and the checks of their
 // arguments.
-#include <unistd.h>
-
 #include <iomanip>
 
 #include <sumfact/detail/kernels/team.hpp>
@@ -60,19 +58,6 @@ void write_diagonal(const Exec& exec, const char* call, const OperatorImpl<Scala
     }
   }
   fence(exec, "sumfact::diagonal");
-}
-
-/// The bytes of memory that an instance's device has in all.
-template <class Exec>
-double memory_of([[maybe_unused]] const Exec& exec) {
-  if constexpr (!is_host<Exec>) {
-#if defined(KOKKOS_ENABLE_CUDA)
-    return static_cast<double>(exec.cuda_device_prop().totalGlobalMem);
-#elif defined(KOKKOS_ENABLE_HIP)
-    return static_cast<double>(exec.hip_device_prop().totalGlobalMem);
-#endif
-  }
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 Index count_entries(const std::vector<VectorSize>& sizes) {

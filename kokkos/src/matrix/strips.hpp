@@ -2,6 +2,8 @@
 // entry.
 #pragma once
 
+#include <limits>
+
 #include <sumfact/detail/spaces.hpp>
 
 #include "labels.hpp"
@@ -22,12 +24,18 @@ struct Strip {
 
 template <int Width, class Kernel>
 struct StripKernel {
+  static constexpr Index most_narrow = std::numeric_limits<int>::max();
+
   Kernel kernel;
   Index length;
   Index strips;
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
-    const Index row = thread / strips;
+    // A GPU takes longer to divide in 64 bits than to do the work of a strip.
+    const Index row = thread < strips ? 0
+                      : thread <= most_narrow
+                          ? quotient(static_cast<int>(thread), static_cast<int>(strips))
+                          : thread / strips;
     const Index start = (thread - row * strips) * Width;
     const int count = Width == 1 ? 1 : static_cast<int>(smaller<Index>(Width, length - start));
     kernel(Strip<Width>{row, start, row * length + start, count});

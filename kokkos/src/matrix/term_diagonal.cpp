@@ -7,18 +7,32 @@
 
 namespace sumfact::detail {
 
-/// Either plane may be null.
+/// Sums pairs of planes into consecutive ones. Either of a pair may be null.
 template <class Scalar>
 struct AddPlanes {
-  const Scalar* a;
-  const Scalar* b;
-  Scalar* sum;
+  static constexpr int most = 1 + max_dim;  ///< A value and its derivatives.
+
+  const Scalar* pairs[most][2];
+  int count;
+  Scalar* sums;
+  Index pitch;
 
   template <class AnyStrip>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
-    for (Index i = strip.first; i < strip.first + strip.count; ++i) {
-      sum[i] = (a == nullptr ? 0 : a[i]) + (b == nullptr ? 0 : b[i]);
-    }
+    Scalar found[most][AnyStrip::width];  // A GPU issues all loads before the first store.
+    repeat<most>([&](int k) {
+      const Scalar* const a = pairs[k][0];
+      const Scalar* const b = pairs[k][1];
+      for (int i = 0; i < strip.count; ++i) {
+        found[k][i] =
+            (a == nullptr ? 0 : a[strip.first + i]) + (b == nullptr ? 0 : b[strip.first + i]);
+      }
+    });
+    repeat<most>([&](int k) {
+      for (int i = 0; k < count && i < strip.count; ++i) {
+        sums[k * pitch + strip.first + i] = found[k][i];
+      }
+    });
   }
 };
 
@@ -157,12 +171,13 @@ void TermDiagonal<Scalar, Exec>::add_products(const Exec& exec,
   for (const auto& [plan, basis] : coupling.products) {
     Scalar* plane = matrices.spare_planes(part);
     for (int row = 0; row < components; ++row) {
+      AddPlanes<Scalar> add{{}, 0, plane, part.planes.pitch};
       for (const auto [a, b] : plan.pairs) {
-        launch_strips(
-            exec, 1, part.planes.size,
-            AddPlanes<Scalar>{entry(row, a, b), a == b ? nullptr : entry(row, b, a), plane});
-        plane += part.planes.pitch;
+        add.pairs[add.count][0] = entry(row, a, b);
+        add.pairs[add.count++][1] = a == b ? nullptr : entry(row, b, a);
       }
+      launch_strips(exec, 1, part.planes.size, add);
+      plane += add.count * part.planes.pitch;
     }
     matrices.work().apply_verbs(
         exec, part, *basis, {components, plan.has.values, plan.has.gradients}, Flow::transposed,
@@ -213,7 +228,7 @@ void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
       for (const Field& output : term_.out) {
         const int components = output.quantities.components;
         const NodalArray<Scalar> sums = matrices.work().nodal(part, output.basis->sizes().nodes, 1);
-        matrices.work().clear(exec, sums.data, components * sums.component);
+        set_to_zero(exec, sums.data, components * sums.component);
         for (const Coupling& coupling : couplings_) {
           if (coupling.output == &output && coupling.products.empty()) {
             add_columns(exec, matrices, part, coupling, target.column, sums);

@@ -95,10 +95,11 @@ class FusedEngine final : public TermEngine<Scalar, Exec> {
 const std::string& operator_label() { return kernel_labels().fused; }
 
 template <class Exec>
-void launch_on_hip_path(const Exec& exec, const void* kernel, int teams, int threads,
+void launch_on_hip_path(const Exec& exec, const void* kernel, const LeagueSizes& sizes,
                         void** arguments) {
   const RawLaunch launch(exec, operator_label());
-  hip_backend<double, Exec>().launch(launch.queue(), kernel, teams, threads, arguments);
+  hip_backend<double, Exec>().launch(launch.queue(), kernel, sizes.teams, sizes.threads,
+                                     static_cast<int>(sizes.scratch_bytes), arguments);
 }
 
 template <class Scalar, class Exec>
@@ -125,7 +126,7 @@ SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
 
 #define SUMFACT_INSTANTIATE(function, Exec) \
-  template void function(const Exec&, const void*, int, int, void**);
+  template void function(const Exec&, const void*, const LeagueSizes&, void**);
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, launch_on_hip_path)
 #undef SUMFACT_INSTANTIATE
 

@@ -33,8 +33,7 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
     for (Subfield<Scalar, Exec>& subfield : *subfields) {
       subfield.first_plane = side->planes(signature.dim);
       form.all_bases[signature.in.count + signature.out.count] = subfield.basis->for_operators();
-      form.has_whole_fields =
-          form.has_whole_fields && !definition.faces && subfield.space == FunctionSpace::scalar;
+      form.has_vectors = form.has_vectors || subfield.space != FunctionSpace::scalar;
       side->fields[side->count++] = subfield.quantities;
     }
   }
@@ -43,6 +42,8 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
   if (points) {
     read_points(exec);
   }
+  form.on_faces = definition.faces != nullptr;
+  form.tiles = plan_tiles(form, TileSearch::for_banks);
   if (fusion == Fusion::always) {
     form.check_fits_team("make_operator");
   }
@@ -101,7 +102,8 @@ Description Term<Scalar, Exec>::describe(EngineKind kind) const {
   }
   if (form.data.ignored > 0) {
     reason +=
-        "; a View after the physics is not prefetched, as a small one in LayoutRight would be";
+        "; a View after the physics is not prefetched, as a small one in LayoutRight would be, and "
+        "in another layout its loads do not coalesce";
   }
   return {on_hip ? Path::hip : Path::portable, form.name_of(fused(kind)), reason};
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <sumfact/detail/simd/kernels.hpp>
+
 #include "labels.hpp"
 #include "points/verbs.hpp"
 
@@ -70,18 +72,8 @@ int WorkSpace<Scalar, Exec>::elements_that_fit(int first, Index scalars) const {
     }
   }
   // A host's verbs take elements in packs, of which the widest fills a cache line.
-  constexpr int pack = 64 / sizeof(Scalar);
+  constexpr int pack = simd::cache_line_bytes / sizeof(Scalar);
   return is_host<Exec> && low > pack && low < rest ? low / pack * pack : low;
-}
-
-template <class Scalar, class Exec>
-void WorkSpace<Scalar, Exec>::clear(const Exec& exec, Scalar* first, Index count) {
-  if constexpr (is_host<Exec>) {
-    fence(exec, "sumfact::work_space");
-    std::fill_n(first, count, Scalar{});
-  } else {
-    Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(first, count), 0);
-  }
 }
 
 template <class Scalar, class Exec>

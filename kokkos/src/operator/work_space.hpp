@@ -45,9 +45,6 @@ class WorkSpace {
         nodes);
   }
 
-  /// Sets `count` scalars of this work space to zero.
-  static void clear(const Exec& exec, Scalar* first, Index count);
-
   /// Gathers an input into the first nodal array, and evaluates it in its planes.
   void to_points(const Exec& exec, const Part& part, const Subfield<Scalar, Exec>& input,
                  const FieldAccess<const Scalar>& x) const;

@@ -155,11 +155,8 @@ void NodeTransfer<Scalar, Exec>::clear(const Vector<Scalar>& y) const {
     launch_range(
         exec_, label_, restriction_.unknowns,
         SumRows<Scalar>{nullptr, nullptr, nullptr, {}, {}, y, components_, Update::overwrite});
-  } else if constexpr (is_host<Exec>) {
-    std::fill_n(y.data, size, Scalar{});
   } else {
-    // Kokkos turns this into a memset, which is the fastest way to clear memory on a GPU.
-    Kokkos::deep_copy(exec_, Borrowed<Scalar, typename Exec::memory_space>(y.data, size), 0);
+    set_to_zero(exec_, y.data, size);
   }
 }
 

@@ -1,9 +1,8 @@
 // The two ways in which the kernel of lines.hpp can hold a line in registers and multiply it by a
-// table: on the vector units, or on AMD's matrix cores.
+// table: on the vector units, or on the matrix cores.
 #pragma once
 
-#include <sumfact/hip/detail/vendor.hpp>
-
+#include "basis/kernels/matrix_core.hpp"
 #include "basis/kernels/spec.hpp"
 
 namespace sumfact::hip::detail {
@@ -17,12 +16,12 @@ namespace sumfact::hip::detail {
 ///   leader(thread)  The first of the lines that are multiplied in one instruction with its own.
 ///                   The thread must take part whenever that line exists, even if its own does not.
 ///   accumulate      Computes out += table * in, on the thread's slots.
-template <Mapping mapping>
+template <Mapping mapping, int Wave>
 struct Lanes;
 
 /// A thread holds a whole line and uses the vector units.
-template <>
-struct Lanes<Mapping::lines> {
+template <int Wave>
+struct Lanes<Mapping::lines, Wave> {
   static constexpr int per_line = 1;
 
   __device__ static int line(int thread) { return thread; }
@@ -46,49 +45,40 @@ struct Lanes<Mapping::lines> {
   }
 };
 
-/// A wave of 64 holds 16 lines as the columns of a matrix, and multiplies them on the matrix cores.
-/// Four lanes share each line. The instruction takes its input and leaves its result in this same
-/// layout (see `mfma_16x16x4`), so no values need to move between lanes.
-template <>
-struct Lanes<Mapping::mfma> {
-  static constexpr int per_line = Spec::mfma_lanes_per_line;
+/// A wave multiplies its lines together, as MatrixCore says.
+template <int Wave>
+struct Lanes<Mapping::mfma, Wave> {
+  using Core = MatrixCore<Wave>;
 
-  // The instruction fixes these sizes.
-  static constexpr int wave_lanes = 64;  ///< The lanes that execute it together.
-  static constexpr int wave_lines = 16;  ///< The columns of its result: one for each line.
-  static constexpr int band_rows = 16;   ///< The rows of its result, and so of the table.
-  static constexpr int band_slots = 4;   ///< The entries of its result that each lane holds.
+  static constexpr int per_line = Core::parts;
+  static_assert(per_line == Spec::mfma_lanes_per_line);
 
-  __device__ static int line(int thread) { return leader(thread) + modulo(thread, wave_lines); }
-  __device__ static int part(int thread) {
-    return quotient(modulo(thread, wave_lanes), wave_lines);
-  }
-  __device__ static int leader(int thread) { return quotient(thread, wave_lanes) * wave_lines; }
+  __device__ static int line(int thread) { return leader(thread) + Core::line(thread); }
+  __device__ static int part(int thread) { return Core::part(thread); }
+  __device__ static int leader(int thread) { return Core::first_line(thread); }
 
-  /// Covers the table with blocks of 16 rows and 4 columns, padded with zeros, and issues one
-  /// instruction for each. Entries of `in` past the end of the line must be zero, since a NaN there
-  /// would survive the multiplication by the padding.
+  /// Covers the table with blocks, and issues one instruction for each. Entries of `in` past the
+  /// end of the line must be zero, and slots of `out` past its end get numbers of no meaning.
+  ///
+  /// A block that runs past the table repeats its last row or column. A load under a predicate
+  /// would make each instruction wait for its own.
   template <class Table>
   __device__ __forceinline__ static void accumulate(const Table& table, const double* in,
                                                     double* out, int thread) {
     constexpr int out_slots = divide_up(Table::rows, per_line);
-    SUMFACT_UNROLL
-    for (int band = 0; band_rows * band < Table::rows; ++band) {
-      const int row = band_rows * band + modulo(thread, band_rows);
-      double sum[band_slots] = {};
-      SUMFACT_UNROLL
-      for (int slot = 0; per_line * slot < Table::columns; ++slot) {
-        const int column = per_line * slot + part(thread);
-        const bool inside = row < Table::rows && column < Table::columns;
-        mfma_16x16x4(inside ? table.row(row)[column] : 0.0, in[slot], sum);
-      }
-      SUMFACT_UNROLL
-      for (int r = 0; r < band_slots; ++r) {
-        if (band_slots * band + r < out_slots) {
-          out[band_slots * band + r] += sum[r];
+    repeat<divide_up(Table::rows, Core::rows)>([&](int band) {
+      const auto row = table.row(smaller(Core::rows * band + Core::row(thread), Table::rows - 1));
+      double sums[Core::slots] = {};
+      repeat<divide_up(Table::columns, per_line)>([&](int slot) {
+        Core::add_product(row[smaller(per_line * slot + part(thread), Table::columns - 1)],
+                          in[slot], sums);
+      });
+      repeat<Core::slots>([&](int r) {
+        if (Core::slots * band + r < out_slots) {
+          out[Core::slots * band + r] += sums[r];
         }
-      }
-    }
+      });
+    });
   }
 };
 

@@ -14,12 +14,21 @@
 
 namespace sumfact::hip::detail {
 
+template <class Kernel>
+using LineTables =
+    PackedTables<typename Kernel::Scalar, packed_size(Kernel::shape, flow_of(Kernel::spec.op)),
+                 Kernel::spec.inline_tables>;
+
 /// One thread's part in the kernel, and the mapping that `sweep` drives. `Kernel` gives the type
 /// `Scalar` and the constants `shape` and `spec`.
-template <class Kernel>
+template <class Kernel, class HeldTables = const LineTables<Kernel>&>
 class Lines {
+  // It runs several of these in turn, and hands the points from one to another.
+  template <class>
+  friend class VectorLines;
+
   using Scalar = typename Kernel::Scalar;
-  using Lane = Lanes<Kernel::spec.mapping>;
+  using Lane = Lanes<Kernel::spec.mapping, Kernel::spec.wave>;
 
   static constexpr Spec spec = Kernel::spec;
   static constexpr Shape shape = spec.shape;
@@ -30,9 +39,9 @@ class Lines {
 
  public:
   static constexpr int dim = shape.dim;
-  using Tables = PackedTables<Scalar, packed_size(shape, flow_of(op)), spec.inline_tables>;
+  using Tables = LineTables<Kernel>;
 
-  __device__ Lines(const Chunk<Scalar>& chunk, const Tables& tables, Scalar* tile)
+  __device__ Lines(const Chunk<Scalar>& chunk, HeldTables tables, Scalar* tile)
       : chunk_(chunk), tables_(tables), tile_(tile), thread_(static_cast<int>(threadIdx.x)) {
     __builtin_assume(thread_ >= 0 && thread_ < threads);
   }
@@ -96,6 +105,11 @@ class Lines {
   static constexpr int rounds = divide_up(items * shape.most_lines(), lines_per_round);
   static constexpr int slots = divide_up(shape.longest_line(), Lane::per_line);
 
+  /// Whether a thread with no line in a step gives its registers a value too. No step reads them,
+  /// and on short lines that would be a fifth of all instructions. But without it, AMD's compiler
+  /// keeps the old values alive, which long lines have no registers for.
+  static constexpr bool clears_idle_lines = Lane::per_line > 1 || shape.longest_line() > 5;
+
   /// This thread's lines of one partial result. The array is sized for the largest, but every index
   /// into it is a constant after unrolling, so only the entries in use take registers.
   using ThreadLines = Scalar[rounds][slots];
@@ -127,11 +141,13 @@ class Lines {
   template <class Step>
   __device__ __forceinline__ void multiply(const ThreadLines& in, ThreadLines& out) const {
     const auto table = fixed_table<Kernel, Step>(tables_);
-    if constexpr (Step::update == Update::overwrite) {
+    if constexpr (Step::update == Update::overwrite && clears_idle_lines) {
       clear_lines(out);
     }
-    for_each_line<Step::axis>(
-        [&](int round, int /*line*/) { Lane::accumulate(table, in[round], out[round], thread_); });
+    for_each_line<Step::axis>([&](int round, int /*line*/) {
+      clear<(Step::update == Update::overwrite && !clears_idle_lines ? slots : 0)>(out[round]);
+      Lane::accumulate(table, in[round], out[round], thread_);
+    });
   }
 
   /// Transposes a partial result through the tile: the threads write their lines along axis `From`,
@@ -252,7 +268,9 @@ class Lines {
   /// Reads this thread's lines along `Axis` from the tile. Slots that get no entry are zero.
   template <int Partial, int Axis>
   __device__ __forceinline__ void read_tile(const Scalar* tile, ThreadLines& values) const {
-    clear_lines(values);
+    if constexpr (clears_idle_lines) {
+      clear_lines(values);
+    }
     for_each_line<Axis>([&](int round, int line) {
       constexpr TileLines lines = tiling.tile_lines(Partial, Axis);
       const auto entries = lines.line(tile, line);
@@ -287,7 +305,7 @@ class Lines {
   }
 
   Chunk<Scalar> chunk_;
-  const Tables& tables_;
+  HeldTables tables_;
   Scalar* tile_;
   int thread_;
   bool tile_used_ = false;          // This is a constant at each use, once everything is inlined.

@@ -10,7 +10,7 @@ using namespace sumfact::detail;  // NOLINT(google-build-using-namespace): one i
 
 /// Everything that one kernel is compiled for, except its scalar type.
 struct Spec {
-  /// The lanes that share a line in the MFMA mapping, where a wave of 64 multiplies 16 lines.
+  /// The lanes that share a line in the MFMA mapping.
   static constexpr int mfma_lanes_per_line = 4;
 
   Shape shape;
@@ -19,6 +19,7 @@ struct Spec {
   Mapping mapping = Mapping::lines;
   int items = 1;    ///< The items of one block's chunk.
   int threads = 1;  ///< The threads of a block, which are a whole number of waves.
+  int wave = 1;     ///< The threads that run in lockstep.
   int banks = 1;    ///< The scalars that LDS serves in one cycle. Tiles are padded for it.
 
   /// The second argument of `__launch_bounds__`. The compiler limits its use of registers so that

@@ -1,6 +1,8 @@
 // All that differs between Kokkos's backends, and between its versions from 3.4 to 5.2.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <mutex>
 #include <string>
@@ -90,6 +92,19 @@ void* stream_of([[maybe_unused]] const Exec& exec) {
 #endif
   }
   return nullptr;
+}
+
+/// The bytes of memory that an instance's device has in all.
+template <class Exec>
+double memory_of([[maybe_unused]] const Exec& exec) {
+  if constexpr (!is_host<Exec>) {
+#if defined(KOKKOS_ENABLE_CUDA)
+    return static_cast<double>(exec.cuda_device_prop().totalGlobalMem);
+#elif defined(KOKKOS_ENABLE_HIP)
+    return static_cast<double>(exec.hip_device_prop().totalGlobalMem);
+#endif
+  }
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 template <class Exec>

@@ -46,12 +46,16 @@ class DenseTables {
   /// table as the user gave it.
   const Scalar* matrix(Op op) const { return matrices_[index_of(op)]; }
 
+  /// The same in MatrixBlocks. It is null in float, and for tables too large to stay in cache.
+  const Scalar* matrix_in_blocks(Op op) const { return in_blocks_[index_of(op)]; }
+
   /// The quadrature weights, on the device.
   const Scalar* point_weights() const { return point_weights_; }
 
  private:
   ElementSizes sizes_;
   const Scalar* matrices_[num_contractions] = {};
+  const Scalar* in_blocks_[num_contractions] = {};
   const Scalar* point_weights_ = nullptr;
 };
 

@@ -8,6 +8,8 @@ namespace sumfact::detail {
 struct KernelInfo {
   std::string name;  ///< For people.
   int items;         ///< How many items a block, a team or a host's thread takes at a time.
+  bool gains_from_listing =
+      false;  ///< Whether its shape would have a faster kernel if it were listed.
 };
 
 }  // namespace sumfact::detail

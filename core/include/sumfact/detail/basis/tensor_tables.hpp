@@ -9,7 +9,7 @@
 #include <sumfact/basis_1d.hpp>
 #include <sumfact/detail/basis/upload.hpp>
 #include <sumfact/detail/kernels/batch.hpp>
-#include <sumfact/detail/kernels/shape.hpp>
+#include <sumfact/detail/kernels/sweep.hpp>
 #include <sumfact/device_tables.hpp>
 
 namespace sumfact::detail {
@@ -28,6 +28,9 @@ std::string name_of(const Shape& shape);
 /// The words with which a kernel's description says what strides it serves.
 const char* name_of(Order order);
 
+/// The table B or G of an axis, row-major. For the transposed flow it is the transpose.
+std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow = Flow::forward);
+
 /// Whether two axes have the same tables, nodes and points.
 bool same_functions(const Basis1D& a, const Basis1D& b);
 
@@ -40,9 +43,15 @@ std::vector<double> collocated_derivative(const Basis1D& axis);
 std::vector<Basis1D> collocated_axes(const std::vector<Basis1D>& axes);
 
 /// The ColumnTables of one flow, given the `collocated_axes` too. The result is empty if the kernel
-/// in column_sweep.hpp cannot serve these axes.
+/// in column_sweep.hpp cannot serve these axes. A B that is the identity is left out unless it
+/// `keeps_identity`.
 std::vector<double> column_tables(const std::vector<Basis1D>& axes,
-                                  const std::vector<Basis1D>& collocated, Flow flow);
+                                  const std::vector<Basis1D>& collocated, Flow flow,
+                                  bool keeps_identity);
+
+/// B or G as an AnyTable stores it, in one of the symmetric forms or in the general one.
+std::vector<double> any_table_entries(const Basis1D& axis, Factor factor, Flow flow,
+                                      bool symmetric);
 
 /// The tables in the layout of packed_tables.hpp, for a kernel that is built for the shape
 /// `assumed`. That shape may claim fewer properties than the axes have.

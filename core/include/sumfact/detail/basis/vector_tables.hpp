@@ -6,6 +6,7 @@
 
 #include <sumfact/basis_1d.hpp>
 #include <sumfact/detail/basis/arguments.hpp>
+#include <sumfact/detail/basis/upload.hpp>
 #include <sumfact/detail/check/reference.hpp>
 
 namespace sumfact::detail {
@@ -29,6 +30,14 @@ struct VectorTables {
   std::vector<NodeRange> direction_nodes;
   std::vector<VectorStep> value_steps;
   std::vector<VectorStep> derivative_steps;
+};
+
+/// A vector basis whose directions are tensor bases, as the HIP path takes it.
+template <class Scalar>
+struct VectorAxes {
+  FunctionSpace space;
+  std::vector<std::vector<Basis1D>> directions;
+  Upload<Scalar> upload;
 };
 
 // These take the arguments of VectorBasis, and throw std::invalid_argument.

@@ -70,29 +70,38 @@ struct PackedTables {
   SUMFACT_INLINE const Scalar* get() const { return entries; }
 };
 
+/// The address of a table in global memory that all threads read alike, and that is aligned for
+/// `Aligned` entries.
+///
 /// AMD GPUs read a table through their scalar registers, which hold about 40 doubles. Given the
 /// entries, the compiler loads them all at the start and spills. Given an address that it cannot
 /// recognize from one contraction to the next, it streams them in as they are used.
+template <int Aligned = 1, class Scalar>
+SUMFACT_INLINE auto read_only(const Scalar* entries) {
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__OPTIMIZE__)
+  // The address is the same in all lanes, but at -O1 the compiler cannot always tell, and then
+  // fails to put it in scalar registers. Reading it from the first lane tells it so.
+  const auto bits = reinterpret_cast<unsigned long long>(entries);
+  const unsigned low = __builtin_amdgcn_readfirstlane(static_cast<unsigned>(bits));
+  const unsigned high = __builtin_amdgcn_readfirstlane(static_cast<unsigned>(bits >> 32));
+  auto address = static_cast<unsigned long long>(high) << 32 | low;
+  asm volatile("" : "+s"(address));
+  return reinterpret_cast<const __attribute__((address_space(4))) Scalar*>(address);
+#elif defined(__CUDA_ARCH__)
+  __builtin_assume(__isGlobal(entries));
+  return static_cast<const Scalar*>(__builtin_assume_aligned(entries, Aligned * sizeof(Scalar)));
+#else
+  return entries;
+#endif
+}
+
 template <class Scalar, int Size>
 struct PackedTables<Scalar, Size, false> {
   const Scalar* entries;
 
   void set(const Scalar* /*on_host*/, const Scalar* on_device) { entries = on_device; }
 
-  SUMFACT_INLINE auto get() const {
-#if defined(__HIP_DEVICE_COMPILE__) && defined(__OPTIMIZE__)
-    // The address is the same in all lanes, but at -O1 the compiler cannot always tell, and then
-    // fails to put it in scalar registers. Reading it from the first lane tells it so.
-    const auto bits = reinterpret_cast<unsigned long long>(entries);
-    const unsigned low = __builtin_amdgcn_readfirstlane(static_cast<unsigned>(bits));
-    const unsigned high = __builtin_amdgcn_readfirstlane(static_cast<unsigned>(bits >> 32));
-    auto address = static_cast<unsigned long long>(high) << 32 | low;
-    asm volatile("" : "+s"(address));
-    return reinterpret_cast<const __attribute__((address_space(4))) Scalar*>(address);
-#else
-    return entries;
-#endif
-  }
+  SUMFACT_INLINE auto get() const { return read_only(entries); }
 };
 
 /// The table of a step, where `Sized::shape` is known at compile time.

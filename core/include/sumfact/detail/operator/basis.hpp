@@ -6,7 +6,7 @@
 
 #include <sumfact/detail/basis/arguments.hpp>
 #include <sumfact/detail/dispatcher.hpp>
-#include <sumfact/detail/kernels/shape.hpp>
+#include <sumfact/detail/kernels/any_line.hpp>
 #include <sumfact/detail/team_style.hpp>
 #include <sumfact/device_tables.hpp>
 
@@ -31,6 +31,9 @@ struct MirroredTable {
   const Scalar* on_device = nullptr;
 };
 
+/// The tables of an axis: B, G, and the collocated derivative D.
+enum class LineTable { values, derivatives, collocated };
+
 template <class Scalar>
 struct OperatorBasis {
   /// `style` is that of the execution space. The tables must outlive this. It uploads further ones.
@@ -43,6 +46,23 @@ struct OperatorBasis {
   /// Whether the column kernel serves this basis, once it is compiled for its sizes.
   bool suits_columns() const { return !columns[0].on_host.empty(); }
 
+  /// Likewise the kernel of faces, for a basis that has been turned.
+  bool suits_faces() const { return !along_faces[0].on_host.empty(); }
+
+  /// Whether the tile kernel serves this basis.
+  bool suits_tiles() const {
+    return line_table(Flow::forward, 0, LineTable::derivatives).entries != nullptr;
+  }
+
+  /// It has no entries if B is the identity, or if there is no D.
+  const AnyTable<Scalar>& line_table(Flow flow, int axis, LineTable which) const {
+    return line_tables[index_of(flow)][axis][index_of(which)];
+  }
+
+  bool has_collocated_derivative(int axis) const {
+    return line_table(Flow::forward, axis, LineTable::collocated).entries != nullptr;
+  }
+
   Dispatcher dispatcher;
   TeamStyle style;
   ElementSizes sizes;
@@ -53,7 +73,10 @@ struct OperatorBasis {
   // These are for a tensor basis.
   Shape shape{};
   DeviceTables<Scalar> plain{};
-  MirroredTable<Scalar> columns[2]{};  ///< The ColumnTables of each Flow, padded to capacity.
+  MirroredTable<Scalar> columns[2]{};      ///< The ColumnTables of each Flow, padded to capacity.
+  MirroredTable<Scalar> along_faces[2]{};  ///< The same, of the axes of a face.
+  std::vector<Scalar> across_faces[2]{};   ///< B and G of the last axis of a face.
+  AnyTable<Scalar> line_tables[2][max_dim][3]{};
   const PointTables<Scalar>* at_points = nullptr;
 
   const Scalar* matrices[num_contractions] = {};  ///< Of a dense basis, as in DenseTables.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <sumfact/detail/array.hpp>
+#include <sumfact/detail/kernels/prefetch.hpp>
 
 namespace sumfact::detail {
 
@@ -45,21 +46,7 @@ struct ElementData {
   }
 };
 
-/// Prefetches a range of memory into a GPU's second level of cache. Only NVIDIA's GPUs from Hopper
-/// on have an instruction for a whole range, and elsewhere this does nothing.
-SUMFACT_INLINE void fetch_range([[maybe_unused]] const char* first, [[maybe_unused]] int bytes) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  // The instruction needs an address and a size that are multiples of this, so the ends are cut.
-  constexpr int alignment = 16;
-  const int skipped = static_cast<int>(-reinterpret_cast<Index>(first) & (alignment - 1));
-  const int whole = (bytes - skipped) & ~(alignment - 1);
-  if (whole > 0) {
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first + skipped), "r"(whole));
-  }
-#endif
-}
-
-/// Prefetches the data of `count` elements in that way, from each array that has no gaps.
+/// Prefetches the data of `count` elements into a GPU's cache, from each array that has no gaps.
 SUMFACT_INLINE void fetch_elements(const ElementData& data, int element, int count) {
   SUMFACT_UNROLL
   for (int k = 0; k < ElementData::capacity; ++k) {

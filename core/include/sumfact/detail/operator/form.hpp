@@ -11,11 +11,12 @@
 #include <sumfact/detail/kernels/points/cloud.hpp>
 #include <sumfact/detail/operator/basis.hpp>
 #include <sumfact/detail/operator/element_data.hpp>
+#include <sumfact/detail/operator/tile_plan.hpp>
 
 namespace sumfact::detail {
 
 /// The kernels that can run an operator. docs/operators.md says what each serves.
-enum class OperatorKernel { none, simd, columns, dense, points, team };
+enum class OperatorKernel { none, simd, columns, faces, tiles, dense, points, team };
 
 /// A fused kernel, and the elements that one of its teams takes.
 struct FusedInfo {
@@ -46,7 +47,9 @@ struct OperatorForm {
   ElementData data{};
   Maps<Scalar> maps{};
 
-  bool has_whole_fields = true;  ///< It is false on faces, and with a VectorBasis.
+  TilePlan<Scalar> tiles{};
+  bool on_faces = false;
+  bool has_vectors = false;
 
   bool at_arbitrary_points = false;
   Cloud<Scalar> cloud{};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,12 +36,12 @@ class MapBuilder {
   /// faces/turn.hpp says.
   MapBuilder(const Oracle& shape, ElementSizes sizes, bool on_faces);
 
-  /// Whether it is so to the rounding of its coordinates.
-  bool is_affine(const MappedElement& element) const;
+  /// The simplest kind that the element is, to the rounding of its coordinates.
+  MapKind kind_of(const MappedElement& element) const;
 
-  /// Appends one map if the element is `affine`, and else one for each point. Throws
-  /// std::invalid_argument if it is degenerate or tangled.
-  void add(const MappedElement& element, bool affine);
+  /// Appends the map of an element, as one of a kind that it is. Throws std::invalid_argument if it
+  /// is degenerate or tangled.
+  void add(const MappedElement& element, MapKind kind);
 
   /// Appends maps that have these positions (dir, point), but leave gradients as they are.
   /// `measures` has the volume at each point, and on a face then the normal as (dir, point).
@@ -63,6 +64,15 @@ class MapBuilder {
   void check(const MappedElement& element) const;
   void add_affine(const MappedElement& element);
 
+  /// Those of a multilinear map, as MapEntries numbers them. Only the sets of up to `most_axes`
+  /// axes get one that is not zero.
+  using Coefficients = std::array<double, max_dim << max_dim>;
+  Coefficients fit(const MappedElement& element, int most_axes) const;
+  bool matches(const MappedElement& element, const Coefficients& coefficients) const;
+
+  /// The product of a point's offsets along a set of axes.
+  double monomial(int axes, int point) const { return monomials_[axes * sizes_.points + point]; }
+
   /// Appends a map for each point, with these positions and otherwise zero. Returns the first.
   Scalar* add_curved(std::span<const double> positions);
 
@@ -71,6 +81,7 @@ class MapBuilder {
   double value_gain_;         // By how much the basis can magnify errors in coordinates,
   double gradient_gain_;      // and by how much its derivatives can.
   std::vector<double> rule_;  // As in Maps.
+  std::vector<double> monomials_;
   std::vector<MapHandle> handles_;
   std::vector<Scalar> entries_;
 };

@@ -43,7 +43,8 @@ struct Kernel {
   std::string name;
   std::size_t scratch_bytes = 0;  ///< What each worker needs, however much work there is.
   std::function<void(const Work&, const Worker&)> run;
-  int items = 1;  ///< The number of items that a worker takes at a time.
+  int items = 1;                    ///< The number of items that a worker takes at a time.
+  bool gains_from_listing = false;  ///< As in KernelInfo.
 };
 
 // These make the kernel of one verb: for a tensor basis, for a dense basis, and at arbitrary

@@ -10,6 +10,7 @@
 #include <sumfact/detail/basis/dense_tables.hpp>
 #include <sumfact/detail/basis/kernel_info.hpp>
 #include <sumfact/detail/basis/tensor_tables.hpp>
+#include <sumfact/detail/basis/vector_tables.hpp>
 #include <sumfact/detail/kernels/points/cloud.hpp>
 #include <sumfact/detail/points/tables.hpp>
 
@@ -26,7 +27,7 @@ struct Queue {
 /// Where the arrays of an execution space lie.
 enum class Memory { host, device };
 
-/// The kernels of one tensor or dense basis at its quadrature points.
+/// The kernels of one basis at its quadrature points.
 template <class Scalar>
 class BasisKernels {
  public:
@@ -58,15 +59,21 @@ class Backend {
   virtual std::unique_ptr<const BasisKernels<Scalar>> make(int device,
                                                            const DenseTables<Scalar>& tables,
                                                            Mapping mapping) const = 0;
+  virtual std::unique_ptr<const BasisKernels<Scalar>> make(int device,
+                                                           const VectorAxes<Scalar>& tables,
+                                                           Mapping mapping) const = 0;
   virtual std::unique_ptr<const PointLauncher<Scalar>> make(int device,
                                                             const PointTables<Scalar>& tables,
                                                             Op op) const = 0;
+
+  /// That of the calling thread, for a caller with no execution space.
+  virtual int current_device() const = 0;
 
   /// Launches a verb that only moves `item_size` values for each item. See Copy.
   virtual void copy(Queue queue, const Batch<Scalar>& batch, int item_size) const = 0;
 
   /// Launches a kernel that a user's file has compiled, given its `address_of`.
-  virtual void launch(Queue queue, const void* kernel, int blocks, int threads,
+  virtual void launch(Queue queue, const void* kernel, int blocks, int threads, int lds_bytes,
                       void** arguments) const = 0;
 
  protected:

@@ -24,6 +24,18 @@ namespace sumfact::hip::detail {
 template <class Scalar, int Size>
 using Lds = Scalar[Size];
 
+#if defined(__HIP__)
+inline constexpr int most_static_lds_bytes = 64 * 1024;
+#else
+inline constexpr int most_static_lds_bytes = 48 * 1024;
+#endif
+
+/// The LDS whose size the launch has named.
+__device__ __forceinline__ void* dynamic_lds() {
+  extern __shared__ double sumfact_dynamic_lds[];
+  return sumfact_dynamic_lds;
+}
+
 #if !defined(__HIPCC_RTC__) && !defined(__CUDACC_RTC__)
 /// The address by which the runtime identifies a kernel that was compiled with the library.
 template <class... Arguments>
@@ -59,6 +71,36 @@ __device__ __forceinline__ void mfma_16x16x4([[maybe_unused]] double a, [[maybe_
   __builtin_trap();
 #else
   __trap();
+#endif
+}
+
+/// NVIDIA's FP64 matrix instruction. A warp together computes d += a b, for an 8 x 4 matrix a and a
+/// 4 x 8 matrix b. Lane L passes a[L / 4][L % 4] and b[L % 4][L / 4], and its `d[r]` is entry
+/// [L / 4][2 (L % 4) + r] of the result. On a GPU without the instruction, this traps.
+__device__ __forceinline__ void mma_8x8x4([[maybe_unused]] double a, [[maybe_unused]] double b,
+                                          [[maybe_unused]] double (&d)[2]) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+               : "+d"(d[0]), "+d"(d[1])
+               : "d"(a), "d"(b));
+#elif defined(__HIP__)
+  __builtin_trap();
+#else
+  __trap();
+#endif
+}
+
+/// The same for two matrices a, which from Hopper on is one instruction.
+__device__ __forceinline__ void mma_16x8x4(const double (&a)[2], double b, double (&d)[2][2]) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile(
+      "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, "
+      "%2, %3};"
+      : "+d"(d[0][0]), "+d"(d[0][1]), "+d"(d[1][0]), "+d"(d[1][1])
+      : "d"(a[0]), "d"(a[1]), "d"(b));
+#else
+  mma_8x8x4(a[0], b, d[0]);
+  mma_8x8x4(a[1], b, d[1]);
 #endif
 }
 

@@ -7,68 +7,83 @@
 
 namespace sumfact::detail {
 
-/// `Sizes` is a FieldSizes. If the kernel `Collocates`, B is the identity for each field that has
-/// as many nodes as points.
-template <class Exec, class Physics, class Sizes, bool Collocates>
-inline constexpr ColumnPlan column_plan{Physics::dim,
-                                        Physics::slots,
-                                        Physics::gradients,
-                                        Sizes::most_nodes,
-                                        Sizes::points,
-                                        Collocates&& Sizes::all_square,
-                                        sizeof(typename Physics::Scalar),
-                                        wave_of<Exec>};
+/// `Sizes` is a FieldSizes.
+template <Path path, class Exec, class Physics, class Sizes, ColumnVariant variant>
+inline constexpr ColumnPlan column_plan{
+    Physics::dim,
+    Physics::slots,
+    Physics::gradients,
+    Sizes::most_nodes,
+    Sizes::points,
+    variant == ColumnVariant::collocated&& Sizes::all_square && !Physics::vectors,
+    sizeof(typename Physics::Scalar),
+    wave_of<Exec>,
+    most_team_bytes<path, Exec>};
 
-template <class Exec, class PhysicsType, class Access, class SizesType, bool Collocates>
+template <Path path, class Exec, class PhysicsType, class Access, class SizesType,
+          ColumnVariant variant>
 struct ColumnKernel {
   using Physics = PhysicsType;
   using Sizes = SizesType;
   using Scalar = typename Physics::Scalar;
+  using Fields = ColumnFields<Physics, Sizes, variant>;
 
-  static constexpr bool collocates = Collocates;
-  static constexpr ColumnPlan plan = column_plan<Exec, Physics, Sizes, Collocates>;
+  static constexpr ColumnPlan plan = column_plan<path, Exec, Physics, Sizes, variant>;
   static constexpr int items = plan.items();
   static constexpr int threads = plan.threads();
-  static constexpr int scratch_size = larger(1, plan.scratch_size());
+  static constexpr int fixed_scratch_size = larger(1, plan.scratch_size());
+
+  static constexpr bool has_one_slot = Physics::slots == 1;
 
   /// Left to itself, nvcc saves registers by loading the physics' data one point at a time. Told
-  /// that only so many teams need be resident, it takes more registers and loads ahead. This number
-  /// of them measured best on an H100, which hands them out to pairs of warps.
-  static constexpr int thread_registers = 96;
-  static constexpr int resident_teams =
-      teams_that_fit(sm_registers / thread_registers / round_up(threads, 2 * nvidia_style.wave),
-                     threads, scratch_size * sizeof(Scalar), least_sm_shared_bytes);
-  static constexpr int min_teams = is_nvidia<Exec> ? resident_teams : 1;
-  static constexpr bool is_faster_in_a_loop = is_nvidia<Exec>;
-  static constexpr int table_size = ColumnTables::capacity(Sizes::points);
+  /// that only so many teams need be resident, it takes more registers and loads ahead. These
+  /// numbers measured best on an H200, which hands them out to pairs of warps. They hold the
+  /// columns and two more lines, and several components leave more room for their physics.
+  static constexpr int thread_registers =
+      larger(96, (has_one_slot ? 24 : 100) + 2 * (Physics::slots + 2) * Sizes::points);
 
-  /// This many resident threads hide the latency of memory by themselves, and need no prefetch.
-  static constexpr int threads_that_hide_latency = 350;
+  /// One component of the usual degrees is faster with the registers of fewer teams than would fit.
+  static constexpr int shared_bytes =
+      has_one_slot && Sizes::points <= 10 ? least_sm_shared_bytes : sm_shared_bytes;
+  static constexpr int min_teams =
+      is_nvidia<Exec> ? teams_that_fit(sm_registers / thread_registers /
+                                           round_up(threads, 2 * nvidia_style.wave),
+                                       threads, fixed_scratch_size * sizeof(Scalar), shared_bytes)
+                      : 1;
+  static constexpr bool is_faster_in_a_loop = is_nvidia<Exec> && has_one_slot;
+  static constexpr int table_size = ColumnTables::capacity(Sizes::points, Physics::vectors);
 
   static FusedInfo info(const OperatorForm<Scalar>& form) {
-    for (int k = 0; k < Sizes::count; ++k) {
-      const OperatorBasis<Scalar>& basis = *form.bases()[k];
-      const int p = Sizes::nodes_of(k);
-      if (!basis.suits_columns() || basis.shape.nodes[0] != p ||
-          basis.shape.points[0] != Sizes::points ||
-          basis.shape.collocated != (Collocates && p == Sizes::points)) {
-        return {};
+    bool serves = true;
+    each_basis(form, [&](auto field, const OperatorBasis<Scalar>& basis) {
+      using F = decltype(field);
+      serves = serves && basis.suits_columns() && basis.shape.points[0] == Sizes::points &&
+               basis.shape.collocated == F::collocated;
+      for (int axis = 0; axis < Physics::dim; ++axis) {
+        serves = serves && basis.shape.nodes[axis] == F::nodes().on(axis);
       }
-    }
-    return {OperatorKernel::columns, items};
+    });
+    return serves ? FusedInfo{OperatorKernel::columns, items} : FusedInfo{};
   }
 
+  template <class Visit>
+  static void each_basis(const OperatorForm<Scalar>& form, const Visit& visit) {
+    Fields::template each<Flow::forward>([&](auto field) { visit(field, form.in(field.number)); });
+    Fields::template each<Flow::transposed>(
+        [&](auto field) { visit(field, form.out(field.number)); });
+  }
+
+  /// All directions of a vector field have the same tables.
   ColumnKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
       : physics(given),
         domain(form.maps),
         access(accessor),
         data(form.data),
         elements(form.elements) {
-    for (int k = 0; k < Sizes::count; ++k) {
-      const Flow flow = k < Physics::In::count ? Flow::forward : Flow::transposed;
-      const MirroredTable<Scalar>& table = form.bases()[k]->columns[index_of(flow)];
-      tables[k].set(table.on_host.data(), table.on_device);
-    }
+    each_basis(form, [&](auto field, const OperatorBasis<Scalar>& basis) {
+      const MirroredTable<Scalar>& table = basis.columns[index_of(field.flow)];
+      tables[field.index].set(table.on_host.data(), table.on_device);
+    });
   }
 
   static int elements_of_a_team() { return items; }
@@ -77,9 +92,7 @@ struct ColumnKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, int number, Scalar* scratch) const {
     const int element = number * items;
     const int count = smaller(items, elements - element);
-    if (resident_teams * threads < threads_that_hide_latency && team.team_rank() == 0) {
-      fetch_elements(data, element, count);  // It arrives while the team gathers and interpolates.
-    }
+    fetch_ahead<Physics>(team, domain, data, element, count);
     ColumnSweep<ColumnKernel, Team>(*this, team, scratch).run(element, count);
   }
 
@@ -93,17 +106,28 @@ struct ColumnKernel {
   int elements;
 };
 
-template <Path path, class Exec, class Physics, class Access, class Sizes, bool Collocates = false>
+/// The kernel of the first variant that serves the form. Only those that could are compiled.
+template <Path path, class Exec, class Physics, class Access, class Sizes,
+          ColumnVariant variant = ColumnVariant::plain>
 OperatorEngine<Exec, Physics, Access> column_engine(
     [[maybe_unused]] const OperatorForm<typename Physics::Scalar>& form) {
   OperatorEngine<Exec, Physics, Access> engine;
   if constexpr (Sizes::complete) {
-    if constexpr (column_plan<Exec, Physics, Sizes, Collocates>.fits()) {
-      using Kernel = ColumnKernel<Exec, Physics, Access, Sizes, Collocates>;
+    if constexpr (column_plan<path, Exec, Physics, Sizes, variant>.fits()) {
+      using Kernel = ColumnKernel<path, Exec, Physics, Access, Sizes, variant>;
       engine = KernelEngine<path, Exec, Kernel, Physics, Access>::offer(form);
     }
-    if constexpr (Sizes::any_square && !Collocates) {
-      engine = engine ? engine : column_engine<path, Exec, Physics, Access, Sizes, true>(form);
+    if constexpr (variant == ColumnVariant::plain && Sizes::any_square) {
+      engine =
+          engine
+              ? engine
+              : column_engine<path, Exec, Physics, Access, Sizes, ColumnVariant::collocated>(form);
+    }
+    if constexpr (variant == ColumnVariant::plain &&
+                  (Physics::In::plain_vectors || Physics::Out::plain_vectors)) {
+      engine = engine
+                   ? engine
+                   : column_engine<path, Exec, Physics, Access, Sizes, ColumnVariant::in_div>(form);
     }
   }
   return engine;

@@ -11,21 +11,26 @@
 #include <sumfact/detail/operator/column_kernel.hpp>
 #include <sumfact/detail/operator/definition.hpp>
 #include <sumfact/detail/operator/dense_kernel.hpp>
+#include <sumfact/detail/operator/face_kernel.hpp>
 #include <sumfact/detail/operator/point_kernel.hpp>
 #include <sumfact/detail/operator/simd_kernel.hpp>
 #include <sumfact/detail/operator/team_kernel.hpp>
+#include <sumfact/detail/operator/tile_kernel.hpp>
 
 namespace sumfact::detail {
 
-/// The first of a GPU's kernels on a path that serves the form. `Lists` is a SizeLists. Fields that
-/// list no sizes may have dense bases, so they get the dense kernel in place of the others.
+/// The first of a GPU's kernels on a path that serves the form. `Lists` is a SizeLists. To save
+/// compile time, an operator gets the kernels for any sizes only if it lists none, or if none for
+/// listed sizes serves its kind of faces.
 template <Path path, Fusion fusion, class Exec, class Physics, class Access, class Lists,
           int... Set>
 OperatorEngine<Exec, Physics, Access> gpu_engine(
     [[maybe_unused]] const OperatorForm<typename Physics::Scalar>& form,
     std::integer_sequence<int, Set...> /*sets*/) {
   OperatorEngine<Exec, Physics, Access> engine;
-  if constexpr (!compiles_gpu_kernels<Exec, path> || !Physics::has_whole_fields) {
+  if constexpr (!compiles_gpu_kernels<Exec, path> ||
+                larger(Physics::In::subfields, Physics::Out::subfields) > most_fields ||
+                (Physics::vectors && Physics::Domain::at_arbitrary_points)) {
     return engine;
   } else if constexpr (Physics::Domain::at_arbitrary_points) {
     ((engine =
@@ -35,8 +40,19 @@ OperatorEngine<Exec, Physics, Access> gpu_engine(
                     form)),
      ...);
     return engine;
-  } else if constexpr (Lists::sets == 0 && fusion == Fusion::where_faster) {
-    return dense_engine<path, Exec, Physics, Access>(form);
+  } else if constexpr (Lists::sets == 0 ||
+                       (Physics::Domain::on_faces && (Physics::vectors || Physics::dim == 1))) {
+    if constexpr (fusion == Fusion::where_faster && !Physics::vectors &&
+                  !Physics::Domain::on_faces) {
+      engine = dense_engine<path, Exec, Physics, Access>(form);
+    }
+    return engine ? engine : tile_engine<path, Exec, Physics, Access>(form);
+  } else if constexpr (Physics::Domain::on_faces) {
+    ((engine = engine ? engine
+                      : face_engine<path, Exec, Physics, Access,
+                                    typename Lists::template AtQuadrature<Set>>(form)),
+     ...);
+    return engine;
   } else {
     ((engine = engine ? engine
                       : column_engine<path, Exec, Physics, Access,
@@ -101,7 +117,7 @@ ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] 
 template <Fusion fusion, class Exec, class Physics, class Lists, class... Views>
 class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar, Exec> {
   using Scalar = typename Physics::Scalar;
-  using Access = IndexedAccess<Scalar, Physics::In::count, Physics::Out::count>;
+  using Access = IndexedAccess<Scalar, Physics::In::subfields, Physics::Out::subfields>;
 
  public:
   explicit CompiledPhysicsOf(const Physics& physics, const Views&... reads)

@@ -16,7 +16,7 @@ struct DenseOperatorKernel {
   static constexpr int threads = DenseSweepPlan::waves * wave_of<Exec>;
   static constexpr int min_teams = 1;
   static constexpr bool is_faster_in_a_loop = false;
-  static constexpr int scratch_size =
+  static constexpr int fixed_scratch_size =
       (DenseSweepPlan::tile_bytes + DenseSweepPlan::load_bytes) / sizeof(Scalar);
 
   /// The row at which the nodes of an input start, or after the last input those of the points.

@@ -31,7 +31,7 @@ void apply_to_each_row(const Physics& physics, const PointRows<Scalar>& rows,
                        const Maps<Scalar>& maps) {
   const typename Physics::Domain domain(maps);
   for (int k = 0; k < rows.elements; ++k) {
-    domain.with_element(rows.first_element + k, [&](const auto& element) {
+    domain.with_kind(domain.element(rows.first_element + k), [&](const auto& element) {
       apply_to_row(physics, element, rows.first_point, rows.points,
                    rows.data + k * Physics::planes * PointRows<Scalar>::row_length);
     });

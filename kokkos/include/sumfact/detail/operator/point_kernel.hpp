@@ -52,7 +52,7 @@ struct PointSweepKernel<Exec, PhysicsType, Access, SizesType, std::integer_seque
 
   static constexpr PointSweepPlan plan = point_sweep_plan<Exec, Physics, Sizes>;
   static constexpr int threads = plan.threads;
-  static constexpr int scratch_size = plan.scratch_size;
+  static constexpr int fixed_scratch_size = plan.scratch_size;
   static constexpr bool is_faster_in_a_loop = false;
 
   /// A team waits for memory several times in a row, so many must be resident, and a thread gets
@@ -62,7 +62,7 @@ struct PointSweepKernel<Exec, PhysicsType, Access, SizesType, std::integer_seque
   static constexpr int min_teams =
       is_nvidia<Exec>
           ? teams_that_fit(sm_registers / thread_registers / threads, threads,
-                           scratch_size * sizeof(Scalar) + shared_granule, sm_shared_bytes)
+                           fixed_scratch_size * sizeof(Scalar) + shared_granule, sm_shared_bytes)
           : 1;
 
   static FusedInfo info(const OperatorForm<Scalar>& form) {

@@ -27,6 +27,27 @@ struct DenseSide {
   }
 };
 
+/// The order in which the matrix cores read a matrix: in blocks of a few rows and columns, each of
+/// which is one run of memory. Zeros fill the last ones.
+struct MatrixBlocks {
+  static constexpr int rows = 8;
+  static constexpr int columns = 4;
+
+  int all_rows;
+  int all_columns;
+
+  /// The blocks that lie side by side.
+  SUMFACT_INLINE constexpr int steps() const { return divide_up(all_columns, columns); }
+
+  /// AMD's instruction takes two blocks, one above the other.
+  SUMFACT_INLINE constexpr int size() const { return offset(round_up(all_rows, 2 * rows), 0); }
+
+  SUMFACT_INLINE constexpr int offset(int row, int column) const {
+    const int block = quotient(row, rows) * steps() + quotient(column, columns);
+    return (block * rows + modulo(row, rows)) * columns + modulo(column, columns);
+  }
+};
+
 /// How a team shares out the product. Its threads form a grid of `row_lanes` by `item_lanes`, and
 /// each sums `band` rows for `depth` items at a time.
 struct DensePlan {

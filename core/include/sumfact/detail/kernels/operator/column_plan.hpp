@@ -7,32 +7,36 @@
 
 namespace sumfact::detail {
 
-/// The tables of one field in one flow, which all axes share: B and then D, or their transposes,
-/// each in its even-odd decomposition.
+/// The tables of one field in one flow, which all axes share: B, D, and for a vector field the B of
+/// its open axes. They are transposed for an output, and each is in its even-odd decomposition.
 struct ColumnTables {
   int p;
   int q;
   bool collocated;  ///< Whether B is the identity, which is not stored.
 
   /// Factor::grad selects D, not G.
-  SUMFACT_INLINE constexpr TableSlot slot(Flow flow, Factor factor) const {
-    const bool forward = flow == Flow::forward;
-    const TableSlot b{0, forward ? q : p, forward ? p : q,
-                      collocated ? Form::identity : Form::even};
-    return factor == Factor::interp ? b : TableSlot{b.end(), q, q, Form::odd};
+  SUMFACT_INLINE constexpr TableSlot slot(Flow flow, Factor factor, bool open) const {
+    const auto values = [&](int offset, int nodes) {
+      return TableSlot{offset, flow == Flow::forward ? q : nodes, flow == Flow::forward ? nodes : q,
+                       collocated ? Form::identity : Form::even};
+    };
+    const TableSlot d{values(0, p).end(), q, q, Form::odd};
+    return factor == Factor::grad ? d : open ? values(d.end(), p - 1) : values(0, p);
   }
 
   /// Room for either flow of any field with these points.
-  SUMFACT_INLINE static constexpr int capacity(int q) { return 2 * divide_up(q, 2) * q; }
+  SUMFACT_INLINE static constexpr int capacity(int q, bool has_open_axes) {
+    return (has_open_axes ? 3 : 2) * divide_up(q, 2) * q;
+  }
 };
 
 /// The plan for one operator and one set of sizes. Each basis must be symmetric, have the same
-/// tables on every axis, and have a collocated derivative D.
+/// tables on every axis that is not open, and have a collocated derivative D.
 ///
 /// A column is the line of q points along the last axis of an element, and each has its own thread.
 struct ColumnPlan {
   /// The shared memory that CUDA gives a team without a special request.
-  static constexpr int team_bytes = 48 * 1024;
+  static constexpr int usual_bytes = 48 * 1024;
 
   /// Of a team's shared memory, Kokkos keeps this much for each thread, and this much besides.
   static constexpr int kokkos_bytes_per_thread = 8;
@@ -53,7 +57,7 @@ struct ColumnPlan {
 
   /// The limits of a thread's registers: the most points in a column, and the most in the columns
   /// of all components together.
-  static constexpr int longest_column = 16;
+  static constexpr int longest_column = 17;
   static constexpr int most_column_entries = 48;
 
   int dim;
@@ -63,7 +67,8 @@ struct ColumnPlan {
   int q;            ///< The number of points on an axis.
   bool collocated;  ///< Whether B is the identity for every field.
   int scalar_bytes;
-  int wave;  ///< The number of threads that run in lockstep.
+  int wave;        ///< The number of threads that run in lockstep.
+  int most_bytes;  ///< The shared memory that a team can have if one element needs it.
 
   /// The number of columns in an element, which is also the number of its threads.
   SUMFACT_INLINE constexpr int columns() const { return power(q, dim - 1); }
@@ -77,7 +82,7 @@ struct ColumnPlan {
   /// The number of elements that share a team: the fewest that leave few lanes of its waves idle.
   SUMFACT_INLINE constexpr int items() const {
     int best = 1;
-    for (int count = 2; count * columns() <= usual_threads && fits_shared_memory(count, true);
+    for (int count = 2; count * columns() <= usual_threads && bytes(count, true) <= usual_bytes;
          ++count) {
       best = fill(count) > fill(best) + least_gain_in_fill ? count : best;
     }
@@ -129,9 +134,11 @@ struct ColumnPlan {
 
   /// Whether the kernel can serve these sizes. One element's tiles must fit shared memory, and a
   /// thread's registers must hold two columns of each component: its values and their derivatives.
+  /// Several components past `usual_bytes` leave so few threads resident that the unfused engine is
+  /// faster.
   SUMFACT_INLINE constexpr bool fits() const {
     return q >= p && q <= longest_column && slots * q <= most_column_entries &&
-           fits_shared_memory(1, false);
+           bytes(1, false) <= (slots == 1 ? most_bytes : usual_bytes);
   }
 
  private:
@@ -146,16 +153,17 @@ struct ColumnPlan {
   SUMFACT_INLINE constexpr int banks() const { return usual_bank_bytes / scalar_bytes; }
 
   /// Whether the tiles are padded. Those of the largest elements fit shared memory only without.
-  SUMFACT_INLINE constexpr bool padded() const { return fits_shared_memory(1, true); }
+  SUMFACT_INLINE constexpr bool padded() const {
+    return bytes(1, true) <= (bytes(1, false) <= usual_bytes ? usual_bytes : most_bytes);
+  }
 
-  /// Whether the tiles of `count` elements fit a team's shared memory.
-  SUMFACT_INLINE constexpr bool fits_shared_memory(int count, bool with_padding) const {
+  /// The shared memory of a team with `count` elements.
+  SUMFACT_INLINE constexpr int bytes(int count, bool with_padding) const {
     const int plane =
         count * columns() / q * (with_padding ? q | 1 : q) + (with_padding ? banks() : 0);
     const int scalars = slots * tiles() * q * plane;
     return scalars * scalar_bytes + kokkos_bytes_per_thread * count * columns() +
-               kokkos_bytes_per_team <=
-           team_bytes;
+           kokkos_bytes_per_team;
   }
 
   /// Estimates the cycles that interpolating `count` elements spends on a tile, in order to compare

@@ -8,8 +8,7 @@
 // All fields take each step together, so more fields need no more barriers.
 #pragma once
 
-#include <sumfact/detail/kernels/operator/column_plan.hpp>
-#include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/kernels/operator/column_fields.hpp>
 #include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
@@ -41,37 +40,14 @@ class ColumnSweep {
   static constexpr unsigned none = 0;
   static constexpr unsigned all = ~none;
 
-  /// The inputs of the physics, or its outputs.
-  template <Flow flow>
-  using Fields =
-      std::conditional_t<flow == Flow::forward, typename Physics::In, typename Physics::Out>;
-
-  /// One of them, with its sizes.
-  template <Flow F, class Traits>
-  struct Field : Traits {
-    static constexpr Flow flow = F;
-    static constexpr int index = (F == Flow::forward ? 0 : Physics::In::count) + Traits::number;
-    static constexpr int p = Kernel::Sizes::template nodes<index>;
-    static constexpr bool collocated = Kernel::collocates && p == q;
-
-    /// Whether B passes through a tile. It need not in 1D, or if it is the identity.
-    static constexpr bool tiled = !collocated && last > 0;
-
-    /// The axis whose lines are gathered and scattered, and which is therefore contracted first.
-    /// Unless it is axis 0, neighbouring threads access neighbouring nodes.
-    static constexpr int first = tiled ? last - 1 : last;
-  };
-
-  template <Flow flow, class... Traits>
-  static constexpr bool any_is_tiled(FieldList<Traits...> /*fields*/) {
-    return (Field<flow, Traits>::tiled || ...);
-  }
+  using Fields = typename Kernel::Fields;
 
   template <Flow flow>
-  static constexpr bool is_tiled = any_is_tiled<flow>(Fields<flow>{});
+  static constexpr bool is_tiled = Fields::template any_is_tiled<flow>();
 
-  /// The first output often has the restriction of the first input, whose indices are then kept.
-  static constexpr int kept_nodes = Kernel::Sizes::template nodes<0>;
+  /// Where the restrictions put the nodes of this thread's lines, for each subfield of a side.
+  template <Flow flow>
+  using Indices = int[larger(1, Fields::template Side<flow>::subfields)][q];
 
  public:
   static constexpr int dim = Physics::dim;
@@ -84,33 +60,49 @@ class ColumnSweep {
 
   /// Applies the operator to this team's `count` elements, which start at `element`.
   SUMFACT_INLINE void run(int element, int count) {
-    // As a member, this array would be split into registers too late. LLVM would first merge a load
-    // from it with a load of the restriction's indices, and then keep this whole object in memory.
-    int kept[kept_nodes] = {};
-    each_field<Flow::forward>([&](auto field) { gather(field, element, count, kept); });
+    // As members, these arrays would be split into registers too late. LLVM would first merge a
+    // load from one with a load of the restriction's indices, and then keep this whole object in
+    // memory.
+    Indices<Flow::forward> from = {};
+    Indices<Flow::transposed> to = {};
+    const Line points = line<0, last, all>();
+    const auto own = kernel_.domain.element(element + smaller(points.item, count - 1));
+    // Each of these passes waits for memory once, however many subfields and components there are.
+    each_line<Flow::forward>(element, count, [&](auto field, int e, const Line& nodes) {
+      locate(field, kernel_.access.in[field.number], e, nodes, from[field.number]);
+    });
+    each_line<Flow::forward>(element, count, [&](auto field, int e, const Line& nodes) {
+      read(field, e, nodes, from[field.number]);
+    });
+    each_line<Flow::forward>(element, count,
+                             [&](auto field, int e, const Line& nodes) { start(field, e, nodes); });
     contract_all<Flow::forward>();
-    const Line points = line<0, last, all, q>();
     if (points.item < count) {
-      apply_physics(element + points.item, points);
+      apply_physics(own, points);
     }
     contract_all<Flow::transposed>();
-    each_field<Flow::transposed>([&](auto field) { scatter(field, element, count, kept); });
+    each_line<Flow::transposed>(element, count, [&](auto field, int e, const Line& nodes) {
+      locate_output(field, e, nodes, from, to[field.number]);
+    });
+    each_line<Flow::transposed>(element, count, [&](auto field, int e, const Line& nodes) {
+      scatter(field, e, nodes, to[field.number]);
+    });
   }
 
-  /// Applies B, or its transpose, along every axis but `first`, which `gather` and `scatter`
+  /// Applies B, or its transpose, along every axis but `first`, which `start` and `scatter`
   /// contract. The values at the points are in the threads' columns.
   template <Flow flow>
   SUMFACT_INLINE void interpolate() {
     if constexpr (is_tiled<flow> && flow == Flow::forward) {
       interpolate_middle_axis<flow>();
-      each_slot<flow, Factor::interp>([&](auto field, int s) {
-        multiply<Factor::interp>(field, column<for_values>(s), &values_[s][0]);
+      each_slot<flow, Factor::interp, last>([&](auto field, int s) {
+        multiply<Factor::interp, last>(field, column<for_values>(s), &values_[s][0]);
       });
       change_layout();
     } else if constexpr (is_tiled<flow>) {
       change_layout();
-      each_slot<flow, Factor::interp>([&](auto field, int s) {
-        multiply<Factor::interp>(field, values_[s], column<for_values>(s));
+      each_slot<flow, Factor::interp, last>([&](auto field, int s) {
+        multiply<Factor::interp, last>(field, values_[s], column<for_values>(s));
       });
       interpolate_middle_axis<flow>();
     }
@@ -121,17 +113,17 @@ class ColumnSweep {
   template <int Axis>
   SUMFACT_INLINE void differentiate(Derivative<Flow::forward, Axis> /*step*/) {
     if constexpr (Axis == 0) {
-      each_slot<Flow::forward, Factor::grad>([&](auto /*field*/, int s) {
-        repeat<last>([&](int d) { copy_line<q>(values_[s], column_for(d, s)); });
-      });
+      each_tile<Flow::forward>(
+          [&](int s, const auto& column) { copy_line<q>(values_[s], column); });
       await_tiles();
     }
     if constexpr (Axis < last) {
       contract<Flow::forward, Factor::grad, Axis, all>();
     } else {
       await_tiles();
-      each_slot<Flow::forward, Factor::grad>(
-          [&](auto field, int s) { multiply<Factor::grad>(field, values_[s], &slopes_[s][0]); });
+      each_slot<Flow::forward, Factor::grad, last>([&](auto field, int s) {
+        multiply<Factor::grad, last>(field, values_[s], &slopes_[s][0]);
+      });
     }
   }
 
@@ -142,43 +134,47 @@ class ColumnSweep {
     if constexpr (Axis < last) {
       contract<Flow::transposed, Factor::grad, Axis, all>();
     } else {
-      each_slot<Flow::transposed, Factor::grad>([&](auto field, int s) {
-        multiply<Factor::grad>(field, slopes_[s], &values_[s][0],
-                               decltype(field)::values ? Update::add : Update::overwrite);
+      each_slot<Flow::transposed, Factor::grad, last>([&](auto field, int s) {
+        multiply<Factor::grad, last>(field, slopes_[s], &values_[s][0],
+                                     decltype(field)::values ? Update::add : Update::overwrite);
       });
       await_tiles();
     }
     if constexpr (Axis == 0) {
       await_tiles();
-      each_slot<Flow::transposed, Factor::grad>([&](auto /*field*/, int s) {
-        repeat<last>([&](int d) { add_line<q>(column_for(d, s), values_[s]); });
-      });
+      each_tile<Flow::transposed>(
+          [&](int s, const auto& column) { add_line<q>(column, values_[s]); });
     }
   }
 
  private:
   using Line = ColumnTile::Line;
 
-  template <Flow flow, class Visit>
-  SUMFACT_INLINE static void each_field(const Visit& visit) {
-    Fields<flow>::each([&](auto traits) { visit(Field<flow, decltype(traits)>{}); });
-  }
-
   /// Calls `visit(field, slot)` for the slots that pass through tiles for B, or for those that have
-  /// derivatives.
-  template <Flow flow, Factor factor, class Visit>
+  /// a derivative along `Axis`.
+  template <Flow flow, Factor factor, int Axis, class Visit>
   SUMFACT_INLINE static void each_slot(const Visit& visit) {
-    each_field<flow>([&](auto field) {
+    Fields::template each<flow>([&](auto field) {
       using F = decltype(field);
-      constexpr bool takes_part = factor == Factor::interp ? F::tiled : F::gradients;
+      constexpr bool takes_part = factor == Factor::interp ? F::tiled : F::differentiates(Axis);
       repeat<(takes_part ? F::components : 0)>([&](int c) { visit(field, F::first_slot + c); });
     });
+  }
+
+  /// Calls `visit(slot, column)` with this thread's column in each tile of a derivative.
+  template <Flow flow, int Axis = 0, class Visit>
+  SUMFACT_INLINE void each_tile(const Visit& visit) const {
+    if constexpr (Axis < last) {
+      each_slot<flow, Factor::grad, Axis>(
+          [&](auto /*field*/, int s) { visit(s, column<Axis>(s)); });
+      each_tile<flow, Axis + 1>(visit);
+    }
   }
 
   /// Runs the contractions between the gathered lines and the points.
   template <Flow flow>
   SUMFACT_INLINE void contract_all() {
-    if constexpr (Fields<flow>::gradients) {
+    if constexpr (Fields::template Side<flow>::gradients) {
       sweep_by_collocation<flow>(*this);
     } else {
       interpolate<flow>();
@@ -193,11 +189,11 @@ class ColumnSweep {
   }
 
   /// This thread's line along `Axis` in the tile `Use`, when the axes in `AtPoints` hold points and
-  /// the others `P` nodes.
-  template <int Use, int Axis, unsigned AtPoints, int P>
-  SUMFACT_INLINE Line line() const {
+  /// the others `nodes`.
+  template <int Use, int Axis, unsigned AtPoints>
+  SUMFACT_INLINE Line line(ColumnNodes nodes = {}) const {
     constexpr ColumnTile tile = layout<Use>;
-    return tile.line(rank_, Axis, AtPoints, P);
+    return tile.line(rank_, Axis, AtPoints, nodes);
   }
 
   /// The entries of a line along `Axis`, in one slot's tile `Use`.
@@ -210,7 +206,7 @@ class ColumnSweep {
   /// This thread's column in one slot's tile `Use`.
   template <int Use>
   SUMFACT_INLINE Strided<Scalar*> column(int slot) const {
-    return in_tile<Use, last>(line<Use, last, all, q>(), slot);
+    return in_tile<Use, last>(line<Use, last, all>(), slot);
   }
 
   /// This thread's column in the tile that is differentiated along `axis`.
@@ -234,11 +230,12 @@ class ColumnSweep {
                     : Strided<Scalar*>{values_[F::first_slot + component], 1};
   }
 
-  /// Multiplies one line by a field's B or D, or for an output by the transpose.
-  template <Factor factor, class F, class From, class To>
+  /// Multiplies one line along `Axis` by a field's B or D, or for an output by the transpose.
+  template <Factor factor, int Axis, class F, class From, class To>
   SUMFACT_INLINE void multiply(F /*field*/, const From& from, const To& to,
                                Update update = Update::overwrite) const {
-    constexpr TableSlot slot = ColumnTables{F::p, q, F::collocated}.slot(F::flow, factor);
+    constexpr TableSlot slot =
+        ColumnTables{F::p, q, F::collocated}.slot(F::flow, factor, F::nodes().is_open(Axis));
     const auto entries = kernel_.tables[F::index].get() + slot.offset;
     multiply_line<Scalar>(
         FixedTable<decltype(+entries), slot.rows, slot.columns, slot.form>{entries}, from, to,
@@ -250,18 +247,22 @@ class ColumnSweep {
   template <Flow flow, Factor factor, int Axis, unsigned AtPoints>
   SUMFACT_INLINE void contract() const {
     constexpr int use = factor == Factor::interp ? for_values : Axis;
-    each_slot<flow, factor>([&](auto field, int s) {
-      const Line at = line<use, Axis, AtPoints, decltype(field)::p>();
+    each_slot<flow, factor, Axis>([&](auto field, int s) {
+      const Line at = line<use, Axis, AtPoints>(decltype(field)::nodes());
       if (AtPoints == all || at.item < Kernel::items) {
-        multiply<factor>(field, in_tile<use, Axis>(at, s), in_tile<use, Axis>(at, s));
+        multiply<factor, Axis>(field, in_tile<use, Axis>(at, s), in_tile<use, Axis>(at, s));
       }
     });
   }
 
+  /// The nodes of a gathered line.
+  template <class F>
+  static constexpr int gathered = F::nodes().on(F::first);
+
   /// The element node that is entry `k` of a gathered line.
   template <class F>
   SUMFACT_INLINE static int node_of(const Line& nodes, int k) {
-    return nodes.entry + k * power(F::p, F::first);
+    return nodes.entry + k * F::nodes().stride(F::first);
   }
 
   /// Applies the signs and constraints of a restriction to a line, if it has any.
@@ -269,51 +270,72 @@ class ColumnSweep {
   SUMFACT_INLINE static void orient(const Access& access, int e, int c, const Line& nodes,
                                     Scalar* u) {
     if (access.has_signs()) {
-      repeat<F::p>([&](int k) { u[k] = access.signed_value(e, c, node_of<F>(nodes, k), u[k]); });
+      repeat<gathered<F>>(
+          [&](int k) { u[k] = access.signed_value(e, c, node_of<F>(nodes, k), u[k]); });
     }
   }
 
-  /// Reads one line of an element's nodes, and applies B along it.
+  /// Calls `visit(field, element, line)` for each subfield of which this thread has a line of
+  /// nodes.
+  template <Flow flow, class Visit>
+  SUMFACT_INLINE void each_line(int element, int count, const Visit& visit) const {
+    Fields::template each<flow>([&](auto field) {
+      using F = decltype(field);
+      if (const Line nodes = line<for_values, F::first, none>(F::nodes()); nodes.item < count) {
+        visit(field, element + nodes.item, nodes);
+      }
+    });
+  }
+
+  template <class F, class Access>
+  SUMFACT_INLINE static void locate(F /*field*/, const Access& access, int e, const Line& nodes,
+                                    int* indices) {
+    repeat<gathered<F>>([&](int k) { indices[k] = access.locate(e, node_of<F>(nodes, k)); });
+  }
+
+  /// The first output often has the restriction of the first input, whose indices are then kept.
+  /// Keeping those of others too costs more in registers than it saves.
   template <class F>
-  SUMFACT_INLINE void gather(F field, int element, int count, int* kept) {
-    const auto& access = kernel_.access.in[F::number];
-    const Line nodes = line<for_values, F::first, none, F::p>();
-    const int e = element + nodes.item;
-    if (nodes.item >= count) {
-      return;
+  SUMFACT_INLINE void locate_output(F field, int e, const Line& nodes,
+                                    const Indices<Flow::forward>& of_inputs, int* indices) const {
+    constexpr bool may_be_kept = Fields::template has_input_like<F>() && F::number == 0;
+    copy_line<(may_be_kept ? gathered<F> : 0)>(of_inputs[0], indices);
+    if (!may_be_kept || !kernel_.access.shares_first_indices()) {
+      locate(field, kernel_.access.out[F::number], e, nodes, indices);
     }
-    int indices[F::p];
-    repeat<F::p>([&](int k) { indices[k] = access.locate(e, node_of<F>(nodes, k)); });
-    copy_line<(F::number == 0 ? kept_nodes : 0)>(indices, kept);
+  }
+
+  /// Reads a line of nodes into the registers of the column, which are still free.
+  template <class F>
+  SUMFACT_INLINE void read(F /*field*/, int e, const Line& nodes, const int* indices) {
     repeat<F::components>([&](int c) {
-      Scalar u[F::p];
-      repeat<F::p>([&](int k) { u[k] = access.read(e, c, node_of<F>(nodes, k), indices[k]); });
-      orient<F>(access, e, c, nodes, u);
-      multiply<Factor::interp>(field, u, interpolated<F>(nodes, c));
+      repeat<gathered<F>>([&](int k) {
+        values_[F::first_slot + c][k] =
+            kernel_.access.in[F::number].read(e, c, node_of<F>(nodes, k), indices[k]);
+      });
+    });
+  }
+
+  /// Applies B along the line that has been read.
+  template <class F>
+  SUMFACT_INLINE void start(F field, int e, const Line& nodes) {
+    repeat<F::components>([&](int c) {
+      Scalar* const u = values_[F::first_slot + c];
+      orient<F>(kernel_.access.in[F::number], e, c, nodes, u);
+      multiply<Factor::interp, F::first>(field, u, interpolated<F>(nodes, c));
     });
   }
 
   /// Applies the transpose of B along one line, and writes the result to the element's nodes.
   template <class F>
-  SUMFACT_INLINE void scatter(F field, int element, int count, const int* kept) {
+  SUMFACT_INLINE void scatter(F field, int e, const Line& nodes, const int* indices) {
     const auto& access = kernel_.access.out[F::number];
-    const Line nodes = line<for_values, F::first, none, F::p>();
-    const int e = element + nodes.item;
-    if (nodes.item >= count) {
-      return;
-    }
-    constexpr bool may_be_kept = F::number == 0 && Physics::In::count > 0 && F::p == kept_nodes;
-    int indices[F::p];
-    copy_line<(may_be_kept ? F::p : 0)>(kept, indices);
-    if (!may_be_kept || !kernel_.access.shares_first_indices()) {
-      repeat<F::p>([&](int k) { indices[k] = access.locate(e, node_of<F>(nodes, k)); });
-    }
     repeat<F::components>([&](int c) {
-      Scalar u[F::p];
-      multiply<Factor::interp>(field, interpolated<F>(nodes, c), &u[0]);
+      Scalar u[gathered<F>];
+      multiply<Factor::interp, F::first>(field, interpolated<F>(nodes, c), &u[0]);
       orient<F>(access, e, c, nodes, u);
       access.with_writer([&](const auto& write) {
-        repeat<F::p>([&](int k) { write(e, c, node_of<F>(nodes, k), indices[k], u[k]); });
+        repeat<gathered<F>>([&](int k) { write(e, c, node_of<F>(nodes, k), indices[k], u[k]); });
       });
     });
   }
@@ -331,15 +353,24 @@ class ColumnSweep {
 
   /// Calls the physics at each point of this thread's column. The values and the derivatives along
   /// the column are in registers, and the other derivatives in their tiles.
-  SUMFACT_INLINE void apply_physics(int e, const Line& points) {
-    const auto element = kernel_.domain.element(e);
-    repeat<q>([&](int k) {
-      const auto at = [&](PointEntry entry) -> Scalar& {
-        return entry.part == 0     ? values_[entry.slot][k]
-               : entry.part == dim ? slopes_[entry.slot][k]
-                                   : column_for(entry.part - 1, entry.slot)[k];
-      };
-      kernel_.physics(element.at(points.entry + k * power(q, last)), at, at);
+  template <class Element>
+  SUMFACT_INLINE void apply_physics(const Element& own, const Line& points) {
+    kernel_.domain.with_kind(own, [&](const auto& element) {
+      repeat<q>([&](int k) {
+        const auto at = [&](PointEntry entry) -> Scalar& {
+          return entry.part == 0     ? values_[entry.slot][k]
+                 : entry.part == dim ? slopes_[entry.slot][k]
+                                     : column_for(entry.part - 1, entry.slot)[k];
+        };
+        Scalar unused = 0;  // This stands for the derivatives that no curl or divergence has.
+        const auto read = [&](PointEntry entry) -> Scalar {
+          return Fields::template has<Flow::forward>(entry) ? at(entry) : 0;
+        };
+        const auto write = [&](PointEntry entry) -> Scalar& {
+          return Fields::template has<Flow::transposed>(entry) ? at(entry) : unused;
+        };
+        kernel_.physics(element.at(points.entry + k * power(q, last), points.entry), read, write);
+      });
     });
   }
 

@@ -2,7 +2,9 @@
 // coordinates it works.
 //
 // A kernel makes a domain from its Maps, which are empty unless it has a geometry. It then finds
-// the *place* of a point as `domain.element(e).at(point)`, and hands that to the physics.
+// the *place* of a point as `domain.element(e).at(point)`, and hands that to the physics. A
+// kernel that walks a line along the last axis also names one fixed point of it, after `point`. The
+// compiler then finds only once what is the same all along that line.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +13,7 @@
 #include <sumfact/detail/kernels/operator/inverse_jacobian.hpp>
 #include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/kernels/prefetch.hpp>
 
 namespace sumfact::detail {
 
@@ -60,7 +63,9 @@ struct ReferenceDomain {
   struct Element {
     int number;
 
-    SUMFACT_INLINE Place at(Index point) const { return {number, static_cast<PointIndex>(point)}; }
+    SUMFACT_INLINE Place at(Index point, Index /*on_its_line*/ = 0) const {
+      return {number, static_cast<PointIndex>(point)};
+    }
   };
 
   template <class Scalar>
@@ -69,9 +74,11 @@ struct ReferenceDomain {
   SUMFACT_INLINE static Element element(int e) { return {e}; }
 
   template <class Use>
-  SUMFACT_INLINE static void with_element(int e, const Use& use) {
-    use(element(e));
+  SUMFACT_INLINE static void with_kind(const Element& given, const Use& use) {
+    use(given);
   }
+
+  SUMFACT_INLINE static void fetch(int /*e*/) {}
 };
 
 using QuadratureDomain = ReferenceDomain<int>;
@@ -82,6 +89,7 @@ using PointsDomain = ReferenceDomain<std::int64_t>;
 template <class Scalar, int Dim, MeshPart part>
 class MeshDomain {
   static constexpr int sides = part == MeshPart::interior_faces ? 2 : 1;
+  static constexpr bool may_be_multilinear = part == MeshPart::cells && Dim > 1;
 
  public:
   static constexpr bool at_arbitrary_points = false;
@@ -125,19 +133,53 @@ class MeshDomain {
     }
   };
 
-  /// `IsAffine` is bool, or a std::bool_constant where the kind of the element is known.
-  template <class IsAffine>
+  /// `Kind` is MapKind, or a std::integral_constant where the kind of the element is known.
+  template <class Kind>
   struct Element {
     FaceName name;
-    IsAffine affine;
+    Kind kind;
     const Scalar* map;
     const Scalar* other_map;  ///< Of the second side.
     const Scalar* rule;
     int points;
 
-    SUMFACT_INLINE Place at(Index q) const {
+    SUMFACT_INLINE Place at(Index q) const { return at(q, q); }
+
+    SUMFACT_INLINE Place at(Index q, Index on_its_line) const {
+      return may_be_multilinear && value_of(kind) == MapKind::multilinear ? computed(q, on_its_line)
+                                                                          : stored(q);
+    }
+
+    SUMFACT_INLINE Place computed(Index q, Index on_its_line) const {
+      Scalar offsets[Dim];
+      repeat<Dim>(
+          [&](int a) { offsets[a] = rule[(1 + a) * points + (a + 1 < Dim ? on_its_line : q)]; });
+      // No lambda may capture the object that is returned. Clang 21 would keep it in scratch.
+      Site<Scalar, Dim> site{name.element, static_cast<int>(q), name.face, {}, {}, 0};
+      InverseJacobian<Scalar, Dim> inverse;
+      repeat<Dim>([&](int i) {
+        // Each axis in turn joins the coefficients that differ only in it. The one that has the
+        // axis is also a coefficient of the derivative along it.
+        Scalar sums[1 << Dim];
+        repeat<(1 << Dim)>([&](int axes) {
+          sums[axes] = map[MapEntries{Dim, false}.coefficient(axes, i)];
+        });
+        repeat<Dim>([&](int a) {
+          repeat<(1 << Dim)>([&](int axes) {
+            sums[axes] += (axes >> a & 1) == 0 ? sums[axes | 1 << a] * offsets[a] : -Scalar{};
+          });
+        });
+        site.x[i] = sums[0];
+        repeat<Dim>([&](int a) { inverse.of[i][a] = sums[1 << a]; });
+      });
+      const Scalar det = inverse.invert();
+      site.dx = rule[q] * larger(det, -det);
+      return {site, {inverse}};
+    }
+
+    SUMFACT_INLINE Place stored(Index q) const {
       constexpr MapEntries entries{Dim, on_faces};
-      const bool once = is_set(affine);
+      const bool once = value_of(kind) == MapKind::affine;
       const auto offset = [&](int k) { return once ? k : k * Index{points} + q; };
       const auto entry = [&](int k) { return map[offset(k)]; };
       Place place{
@@ -166,34 +208,57 @@ class MeshDomain {
 
   SUMFACT_INLINE explicit MeshDomain(const Maps<Scalar>& maps) : maps_(maps) {}
 
-  SUMFACT_INLINE Element<bool> element(int e) const { return element(e, handle(e).affine()); }
+  SUMFACT_INLINE Element<MapKind> element(int e) const {
+    const MapHandle handle = maps_.handles[e - maps_.first_element];
+    return {on_faces ? maps_.faces[e] : FaceName{-1, e},
+            handle.kind(),
+            maps_.entries + handle.start(),
+            sides == 2 ? maps_.other_entries + handle.start() : nullptr,
+            maps_.rule,
+            maps_.points};
+  }
 
-  /// Calls `use(element)`, compiled for each kind of element. A host can then vectorize a loop over
-  /// the points, since it holds no branch.
+  /// Calls `use(element)`, compiled for each kind of element. A loop over the points then holds no
+  /// branch, so that a host can vectorize it and a GPU can load ahead.
   template <class Use>
-  SUMFACT_INLINE void with_element(int e, const Use& use) const {
-    if (handle(e).affine()) {
-      use(element(e, std::true_type{}));
-    } else {
-      use(element(e, std::false_type{}));
+  SUMFACT_INLINE static void with_kind(const Element<MapKind>& given, const Use& use) {
+    if (given.kind == MapKind::affine) {
+      use(known<MapKind::affine>(given));
+    } else if (!may_be_multilinear || given.kind == MapKind::curved) {
+      use(known<MapKind::curved>(given));
+    } else if constexpr (may_be_multilinear) {
+      use(known<MapKind::multilinear>(given));
+    }
+  }
+
+  /// Prefetches the inverse Jacobians and the volumes of an element, or what they follow from.
+  SUMFACT_INLINE void fetch(int e) const {
+    constexpr MapEntries entries{Dim, on_faces};
+    constexpr int bytes = sizeof(Scalar);
+    const Element<MapKind> found = element(e);
+    const int copies = found.kind == MapKind::curved ? found.points : 1;
+    fetch_range(found.map,
+                bytes * (found.kind == MapKind::multilinear ? entries.multilinear_size()
+                                                            : (entries.volume() + 1) * copies));
+    if constexpr (sides == 2) {
+      fetch_range(found.other_map, bytes * entries.volume() * copies);
     }
   }
 
  private:
-  SUMFACT_INLINE static bool is_set(bool flag) { return flag; }
+  template <MapKind kind>
+  using Known = std::integral_constant<MapKind, kind>;
 
-  template <bool Flag>
-  SUMFACT_INLINE static bool is_set(std::bool_constant<Flag> /*flag*/) {
-    return Flag;
+  template <MapKind kind>
+  SUMFACT_INLINE static Element<Known<kind>> known(const Element<MapKind>& given) {
+    return {given.name, {}, given.map, given.other_map, given.rule, given.points};
   }
 
-  SUMFACT_INLINE MapHandle handle(int e) const { return maps_.handles[e - maps_.first_element]; }
+  SUMFACT_INLINE static MapKind value_of(MapKind kind) { return kind; }
 
-  template <class IsAffine>
-  SUMFACT_INLINE Element<IsAffine> element(int e, IsAffine affine) const {
-    const Index start = handle(e).start();
-    return {on_faces ? maps_.faces[e] : FaceName{-1, e},        affine,     maps_.entries + start,
-            sides == 2 ? maps_.other_entries + start : nullptr, maps_.rule, maps_.points};
+  template <MapKind kind>
+  SUMFACT_INLINE static MapKind value_of(Known<kind> /*known*/) {
+    return kind;
   }
 
   Maps<Scalar> maps_;

@@ -41,6 +41,16 @@ struct InverseJacobian {
     }
   }
 
+  /// Replaces this matrix by its inverse, and returns the determinant that it had.
+  SUMFACT_INLINE Scalar invert() {
+    const InverseJacobian given = *this;
+    const Scalar det = given.determinant();
+    const Scalar scale = 1 / det;
+    repeat<Dim * Dim>(
+        [&](int k) { of[k / Dim][k % Dim] = scale * given.cofactor(k % Dim, k / Dim); });
+    return det;
+  }
+
  private:
   SUMFACT_INLINE Scalar cofactor([[maybe_unused]] int a, [[maybe_unused]] int i) const {
     if constexpr (Dim == 3) {

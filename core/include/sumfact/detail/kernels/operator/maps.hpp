@@ -13,8 +13,13 @@ struct FaceName {
   int element;
 };
 
+/// A cell is multilinear if its map is linear along each axis, as that of a hexahedron with
+/// straight edges is. Finding its Jacobian at a point is then faster than reading it.
+enum class MapKind { curved, affine, multilinear };
+
 /// Numbers the entries of a map. A curved element has `curved_size()` of them at each point, stored
-/// as (entry, point). An affine element has `affine_size()` of them, once.
+/// as (entry, point). An affine element has `affine_size()` of them, once. A multilinear one has
+/// only its coefficients.
 struct MapEntries {
   int dim;
   bool on_faces;
@@ -34,6 +39,11 @@ struct MapEntries {
   /// An affine element has J itself too, from which its positions follow.
   SUMFACT_INLINE constexpr int jacobian(int i, int a) const { return curved_size() + i * dim + a; }
 
+  /// In coordinate `i`, that of the product of a point's offsets along a set of axes, which has a
+  /// bit for each.
+  SUMFACT_INLINE constexpr int coefficient(int axes, int i) const { return axes * dim + i; }
+
+  SUMFACT_INLINE constexpr int multilinear_size() const { return coefficient(1 << dim, 0); }
   SUMFACT_INLINE constexpr int curved_size() const { return normal(on_faces ? dim : 0); }
   SUMFACT_INLINE constexpr int affine_size() const { return jacobian(dim, 0); }
 };
@@ -42,10 +52,10 @@ struct MapEntries {
 struct MapHandle {
   Index word;
 
-  static constexpr MapHandle of(Index start, bool affine) { return {2 * start + (affine ? 1 : 0)}; }
+  static constexpr MapHandle of(Index start, MapKind kind) { return {4 * start + index_of(kind)}; }
 
-  SUMFACT_INLINE constexpr Index start() const { return word >> 1; }
-  SUMFACT_INLINE constexpr bool affine() const { return (word & 1) != 0; }
+  SUMFACT_INLINE constexpr Index start() const { return word >> 2; }
+  SUMFACT_INLINE constexpr MapKind kind() const { return static_cast<MapKind>(word & 3); }
 };
 
 /// The maps of consecutive elements, in the memory that kernels read.

@@ -14,19 +14,21 @@ namespace sumfact::detail {
 template <class... Fields>
 struct FieldList {
   static constexpr int count = sizeof...(Fields);
+  static constexpr int subfields = (Fields::subfields + ... + 0);
   static constexpr int slots = (Fields::components + ... + 0);
   static constexpr int planes = ((Fields::components * Fields::parts) + ... + 0);
   static constexpr bool gradients = (Fields::gradients || ...);
   static constexpr bool vectors = (Fields::is_vector || ...);
+  static constexpr bool plain_vectors = ((Fields::is_vector && !Fields::gradients) || ...);
   static constexpr FieldSet side{
       count, {Quantities{Fields::components, Fields::values, Fields::gradients}...}};
 
   template <class Point>
-  using With = FieldList<Fields..., FieldTraits<Point, count, slots, planes>>;
+  using With = FieldList<Fields..., FieldTraits<Point, count, slots, planes, subfields>>;
 
   /// Calls `visit` with a value of each type.
   template <class Visit>
-  SUMFACT_INLINE static void each([[maybe_unused]] const Visit& visit) {
+  SUMFACT_INLINE static constexpr void each([[maybe_unused]] const Visit& visit) {
     (visit(Fields{}), ...);
   }
 };
@@ -70,8 +72,7 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
   static constexpr bool gradients = In::gradients || Out::gradients;
   static constexpr Signature signature{dim, In::side, Out::side};
 
-  /// Whether each field is one subfield, as the fused kernels of GPUs need.
-  static constexpr bool has_whole_fields = !(In::vectors || Out::vectors || Domain::on_faces);
+  static constexpr bool vectors = In::vectors || Out::vectors;
 
   Function function;
   Conformities conformities{};

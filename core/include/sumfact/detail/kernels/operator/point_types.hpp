@@ -79,7 +79,7 @@ struct PointEntry {
 };
 
 /// Field `Number` of a side, whose type at a point is `PointType`.
-template <class PointType, int Number, int Slot, int Plane>
+template <class PointType, int Number, int Slot, int Plane, int Subfield = 0>
 struct FieldTraits : PointTraits<PointType> {
   using Point = PointType;
   using Traits = PointTraits<PointType>;
@@ -87,6 +87,9 @@ struct FieldTraits : PointTraits<PointType> {
   static constexpr int number = Number;
   static constexpr int first_slot = Slot;
   static constexpr int first_plane = Plane;
+  static constexpr int first_subfield = Subfield;
+  static constexpr int subfields =
+      (Traits::is_vector ? Traits::dim : 1) * (Traits::has_sides ? 2 : 1);
 
   /// Calls `visit(entry, component)` for each of its scalars, in unrolled loops.
   template <class Visit>
