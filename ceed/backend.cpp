@@ -1,108 +1,23 @@
-// The libCEED backend /cpu/self/sumfact. It serves bases, and hands all else to libCEED's fastest
-// backend for the CPU. See docs/libceed.md.
-#include <ceed.h>
-#include <ceed/backend.h>
-
+// The libCEED backends /cpu/self/sumfact and, in a GPU build, /gpu/hip/sumfact or
+// /gpu/cuda/sumfact. They serve bases, and hand all else to one of libCEED's own. See
+// docs/libceed.md.
 #include <algorithm>
-#include <functional>
-#include <memory>
+#include <string_view>
 
-#include "host_basis.hpp"
+#include <sumfact/path.hpp>
+
+#include "basis.hpp"
+#include "calls.hpp"
 
 namespace sumfact::detail::ceed {
 namespace {
-
-/// After 0.12.0, libCEED counts a reference for each handle that it takes or gives, and adds to
-/// verbs.
-#define SUMFACT_NEW_CEED CEED_VERSION_GE(0, 12, 1)
-
-/// An error that libCEED has already reported.
-struct Reported {
-  int status;
-};
-
-void check(int status) {
-  if (status != CEED_ERROR_SUCCESS) {
-    throw Reported{status};
-  }
-}
-
-/// Calls one of the functions that give a result through their last argument.
-template <class Object, class Result>
-Result get(int (*getter)(Object, Result*), Object object) {
-  Result result{};
-  check(getter(object, &result));
-  return result;
-}
-
-/// The same for a context that outlives the caller's use, so that no reference is kept.
-template <class Object>
-Ceed borrow(int (*getter)(Object, Ceed*), Object object) {
-  Ceed ceed = get(getter, object);
-  if (Ceed reference = ceed; SUMFACT_NEW_CEED) {
-    check(CeedDestroy(&reference));
-  }
-  return ceed;
-}
-
-/// Runs what libCEED has called, and turns its exceptions into libCEED's errors.
-template <class Body>
-int guarded(Ceed ceed, const Body& body) try {
-  body();
-  return CEED_ERROR_SUCCESS;
-} catch (const Reported& error) {
-  return error.status;
-} catch (const std::exception& error) {
-  return CeedError(ceed, CEED_ERROR_BACKEND, "%s", error.what());
-}
-
-template <class Function>
-void set_function(Ceed ceed, const char* type, void* object, const char* name, Function* function) {
-  auto* const plain = reinterpret_cast<void (*)()>(function);
-#if SUMFACT_NEW_CEED
-  check(CeedSetBackendFunctionImpl(ceed, type, object, name, plain));
-#else
-  check(CeedSetBackendFunction(ceed, type, object, name, reinterpret_cast<int (*)()>(plain)));
-#endif
-}
-
-/// Holds the host's array of a vector while it lives.
-template <class T>
-class Access {
- public:
-  Access(CeedVector vector, int (*take)(CeedVector, CeedMemType, T**),
-         int (*restore)(CeedVector, T**))
-      : vector_(vector), restore_(restore) {
-    check(take(vector, CEED_MEM_HOST, &data_));
-  }
-
-  Access(const Access&) = delete;
-  Access& operator=(const Access&) = delete;
-  ~Access() { restore_(vector_, &data_); }
-
-  T* data() const { return data_; }
-
- private:
-  CeedVector vector_;
-  int (*restore_)(CeedVector, T**);
-  T* data_ = nullptr;
-};
-
-Access<const CeedScalar> reading(CeedVector vector) {
-  return {vector, CeedVectorGetArrayRead, CeedVectorRestoreArrayRead};
-}
-
-Access<CeedScalar> writing(CeedVector vector, Update update) {
-  return {vector, update == Update::add ? CeedVectorGetArray : CeedVectorGetArrayWrite,
-          CeedVectorRestoreArray};
-}
 
 /// What a CeedBasis of this backend holds.
 struct BasisData {
   Ceed ceed;
   CeedBasis twin =
       nullptr;  ///< The same basis on the other backend, for all that `own` does not serve.
-  std::unique_ptr<HostBasis> own{};
+  std::unique_ptr<Basis> own{};
 
   ~BasisData() { CeedBasisDestroy(&twin); }
 };
@@ -119,14 +34,18 @@ int apply(CeedBasis basis, CeedInt elements, CeedTransposeMode transpose, CeedEv
   const BasisData& data = data_of(basis);
   if (data.own && data.own->serves(mode) && u != CEED_VECTOR_NONE) {
     return guarded(data.ceed, [&] {
-      const Access out = writing(v, update);
-      data.own->apply({transpose, mode, reading(u).data(), out.data(), update}, elements);
-      if (transpose == CEED_TRANSPOSE && update == Update::overwrite) {  // libCEED clears all of v.
-        const CeedSize nodes = get(CeedBasisGetNumNodes, basis);
-        const CeedSize length = get(CeedVectorGetLength, v);
-        const CeedSize written = nodes * elements * get(CeedBasisGetNumComponents, basis);
-        std::fill(out.data() + std::min(written, length), out.data() + length, 0);
+      const CeedSize nodes = CeedSize{elements} * get(CeedBasisGetNumNodes, basis) *
+                             get(CeedBasisGetNumComponents, basis);
+      // In a transpose, libCEED overwrites all of a vector that is longer than the result.
+      const bool clears = transpose == CEED_TRANSPOSE && update == Update::overwrite &&
+                          get(CeedVectorGetLength, v) > nodes;
+      if (clears) {
+        check(CeedVectorSetValue(v, 0));
       }
+      const CeedMemType memory = data.own->memory();
+      data.own->apply({transpose, mode, reading(u, memory).data(),
+                       writing(v, memory, clears ? Update::add : update).data(), update},
+                      elements);
     });
   }
 #if SUMFACT_NEW_CEED
@@ -137,44 +56,52 @@ int apply(CeedBasis basis, CeedInt elements, CeedTransposeMode transpose, CeedEv
   return CeedBasisApply(data.twin, elements, transpose, mode, u, v);
 }
 
+/// libCEED's own check of the lengths passes if either vector is long enough.
+void check_lengths(CeedBasis basis, std::span<const CeedInt> counts, CeedEvalMode mode,
+                   CeedVector x, CeedVector nodal, CeedVector at_points) {
+  const CeedSize components = get(CeedBasisGetNumComponents, basis);
+  const CeedSize dim = get(CeedBasisGetDimension, basis);
+  const CeedSize slots = std::ssize(counts) * std::ranges::max(counts);
+  if (std::ranges::min(counts) < 0 || get(CeedVectorGetLength, x) < dim * slots ||
+      get(CeedVectorGetLength, nodal) <
+          std::ssize(counts) * components * get(CeedBasisGetNumNodes, basis) ||
+      get(CeedVectorGetLength, at_points) <
+          components * (mode == CEED_EVAL_GRAD ? dim : 1) * slots) {
+    refuse("CeedBasisApplyAtPoints", "expected vectors that hold all nodes, and all ", slots,
+           " points");
+  }
+}
+
 template <Update update>
-int apply_at_points(CeedBasis basis, CeedInt count, CeedTransposeMode transpose, CeedEvalMode mode,
-                    CeedVector x, CeedVector u, CeedVector v) {
+int apply_at_points(CeedBasis basis, CeedInt elements, const CeedInt* counts,
+                    CeedTransposeMode transpose, CeedEvalMode mode, CeedVector x, CeedVector u,
+                    CeedVector v) {
   const BasisData& data = data_of(basis);
-  if (data.own && data.own->serves_points(mode)) {
+  // On a host, libCEED has no order for the points of several elements.
+  if (data.own && data.own->serves_points(mode) &&
+      (data.own->memory() == CEED_MEM_HOST ? elements == 1 : elements > 0)) {
     return guarded(data.ceed, [&] {
-      // libCEED's own check passes if either vector is long enough.
+      const std::span all(counts, elements);
       const bool forward = transpose == CEED_NOTRANSPOSE;
-      const CeedSize components = get(CeedBasisGetNumComponents, basis);
-      const CeedSize directions = mode == CEED_EVAL_GRAD ? get(CeedBasisGetDimension, basis) : 1;
-      if (get(CeedVectorGetLength, forward ? u : v) <
-              components * get(CeedBasisGetNumNodes, basis) ||
-          get(CeedVectorGetLength, forward ? v : u) < components * directions * count ||
-          count < 0) {
-        refuse("CeedBasisApplyAtPoints", "expected vectors that hold all nodes, and all ", count,
-               " points");
-      }
+      check_lengths(basis, all, mode, x, forward ? u : v, forward ? v : u);
+      const CeedMemType memory = data.own->memory();
       data.own->apply_at_points(
-          {transpose, mode, reading(u).data(), writing(v, update).data(), update}, count,
-          reading(x).data());
+          {transpose, mode, reading(u, memory).data(), writing(v, memory, update).data(), update},
+          all, reading(x, memory).data());
     });
   }
 #if SUMFACT_NEW_CEED
   return (update == Update::add ? CeedBasisApplyAddAtPoints : CeedBasisApplyAtPoints)(
-      data.twin, 1, &count, transpose, mode, x, u, v);
+      data.twin, elements, counts, transpose, mode, x, u, v);
 #else
-  return CeedBasisApplyAtPoints(data.twin, count, transpose, mode, x, u, v);
+  return CeedBasisApplyAtPoints(data.twin, counts[0], transpose, mode, x, u, v);
 #endif
 }
 
-#if SUMFACT_NEW_CEED
-template <Update update>
-int apply_to_elements(CeedBasis basis, CeedInt elements, const CeedInt* counts,
-                      CeedTransposeMode transpose, CeedEvalMode mode, CeedVector x, CeedVector u,
-                      CeedVector v) {
-  return elements == 1 ? apply_at_points<update>(basis, counts[0], transpose, mode, x, u, v)
-                       : CeedError(data_of(basis).ceed, CEED_ERROR_UNSUPPORTED,
-                                   "A CPU takes the points of one element at a time");
+#if !SUMFACT_NEW_CEED
+int apply_to_one_element(CeedBasis basis, CeedInt count, CeedTransposeMode transpose,
+                         CeedEvalMode mode, CeedVector x, CeedVector u, CeedVector v) {
+  return apply_at_points<Update::overwrite>(basis, 1, &count, transpose, mode, x, u, v);
 }
 #endif
 
@@ -185,7 +112,7 @@ int destroy(CeedBasis basis) {
 
 /// Completes a new basis, given how to make its twin and its own kernels for so many components.
 int create(CeedBasis basis, const std::function<int(Ceed, CeedInt, CeedBasis*)>& make_twin,
-           const std::function<std::unique_ptr<HostBasis>(int)>& make_own) {
+           const std::function<std::unique_ptr<Basis>(std::unique_ptr<Machine>, int)>& make_own) {
   Ceed ceed = borrow(CeedBasisGetCeed, basis);
   return guarded(ceed, [&] {
     auto* const data = new BasisData{ceed};
@@ -194,17 +121,23 @@ int create(CeedBasis basis, const std::function<int(Ceed, CeedInt, CeedBasis*)>&
     set_function(ceed, "Basis", basis, "Apply", apply<Update::overwrite>);
 #if SUMFACT_NEW_CEED
     set_function(ceed, "Basis", basis, "ApplyAdd", apply<Update::add>);
-    set_function(ceed, "Basis", basis, "ApplyAtPoints", apply_to_elements<Update::overwrite>);
-    set_function(ceed, "Basis", basis, "ApplyAddAtPoints", apply_to_elements<Update::add>);
-#else
     set_function(ceed, "Basis", basis, "ApplyAtPoints", apply_at_points<Update::overwrite>);
+    set_function(ceed, "Basis", basis, "ApplyAddAtPoints", apply_at_points<Update::add>);
+#else
+    set_function(ceed, "Basis", basis, "ApplyAtPoints", apply_to_one_element);
 #endif
     const CeedInt components = get(CeedBasisGetNumComponents, basis);
-    check(make_twin(borrow(CeedGetDelegate, ceed), components, &data->twin));
-    // libCEED assembles matrices with this.
-    check(CeedBasisSetTensorContract(basis, get(CeedBasisGetTensorContract, data->twin)));
+    Ceed other = borrow(CeedGetDelegate, ceed);
+    check(make_twin(other, components, &data->twin));
+    // On a host, libCEED assembles matrices with this.
+    if (CeedTensorContract contract = get(CeedBasisGetTensorContract, data->twin)) {
+      check(CeedBasisSetTensorContract(basis, contract));
+    }
     try {
-      data->own = make_own(components);
+      const bool on_host = get(CeedGetPreferredMemType, other) == CEED_MEM_HOST;
+      data->own = make_own(on_host ? make_host() : make_gpu(other), components);
+    } catch (const Unavailable&) {
+      data->own = nullptr;  // Its kernels cannot be compiled, so the twin does all.
     } catch (const std::invalid_argument&) {
       data->own = nullptr;  // It is past sumfact's limits, so the twin does all.
     }
@@ -225,11 +158,11 @@ int create_tensor(CeedInt dim, CeedInt p, CeedInt q, const CeedScalar* interp,
         return CeedBasisCreateTensorH1(other, dim, components, p, q, interp, grad, points, weights,
                                        twin);
       },
-      [&](int components) {
+      [&](std::unique_ptr<Machine> machine, int components) {
         const Basis1D line =
             Basis1D::from_tables(copy_of(interp, Index{p} * q), copy_of(grad, Index{p} * q),
                                  {copy_of(points, q), copy_of(weights, q)});
-        return std::make_unique<HostBasis>(dim, line, components);
+        return std::make_unique<Basis>(std::move(machine), dim, line, components);
       });
 }
 
@@ -250,17 +183,24 @@ int create_dense(CeedElemTopology topology, CeedInt /*dim*/, CeedInt nodes, Ceed
         return make_twin(other, topology, components, nodes, count, values, derivatives, points,
                          weights, twin);
       },
-      [&](int components) {
-        return std::make_unique<HostBasis>(
-            nodes, count, components,
+      [&](std::unique_ptr<Machine> machine, int components) {
+        return std::make_unique<Basis>(
+            std::move(machine), nodes, count, components,
             std::map{table(CEED_EVAL_INTERP, values), table(derivative, derivatives)});
       });
 }
 
-int initialize(const char* /*resource*/, Ceed ceed) {
+int initialize(const char* resource, Ceed ceed) {
   return guarded(ceed, [&] {
+    // A GPU's options follow a colon, such as the device. libCEED's fastest backend there fuses
+    // operators with its own bases, and would never call these.
+    const std::string_view asked = resource;
+    const std::string delegate =
+        asked.starts_with("/gpu")
+            ? text(SUMFACT_CEED_GPU "/ref", asked.substr(smaller(asked.find(':'), asked.size())))
+            : "/cpu/self";
     Ceed other = nullptr;
-    check(CeedInit("/cpu/self", &other));
+    check(CeedInit(delegate.c_str(), &other));
     check(CeedSetDelegate(ceed, other));
     if (SUMFACT_NEW_CEED) {
       check(CeedDestroy(&other));
@@ -276,9 +216,13 @@ int initialize(const char* /*resource*/, Ceed ceed) {
   });
 }
 
-// It has the lowest priority that libCEED lists, so that "/cpu/self" keeps its meaning.
+// They have the lowest priority that libCEED lists, so that "/cpu/self" and "/gpu" keep their
+// meaning.
 [[gnu::constructor]] void register_backend() {
   CeedRegister("/cpu/self/sumfact", initialize, CEED_MAX_BACKEND_PRIORITY - 1);
+  if (has_gpu()) {
+    CeedRegister(SUMFACT_CEED_GPU "/sumfact", initialize, CEED_MAX_BACKEND_PRIORITY - 1);
+  }
 }
 
 }  // namespace

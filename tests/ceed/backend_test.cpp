@@ -1,8 +1,11 @@
-// The backend /cpu/self/sumfact beside libCEED's reference backend, in a program with no Kokkos.
+// A backend of sumfact's beside libCEED's reference for the same machine, in a program with no
+// Kokkos. SUMFACT_TEST_CEED names another machine than /cpu/self, such as /gpu/cuda.
 #include <ceed/backend.h>
 
 #include <functional>
 #include <future>
+
+#include <sumfact/detail/environment.hpp>
 
 #include "ceed_backend.hpp"
 #include "support/checks.hpp"
@@ -17,6 +20,8 @@ using MakeBasis = std::function<Owned<CeedBasis>(const CeedBackend&)>;
 Owned<CeedVector> vector_of(const CeedBackend& ceed, std::vector<double> values) {
   Owned<CeedVector> vector = ceed.vector(values.size());
   ceed.check(CeedVectorSetArray(vector.get(), CEED_MEM_HOST, CEED_COPY_VALUES, values.data()));
+  // Before a transpose, /gpu/cuda/ref clears only the host's copy of a vector that has no other.
+  ceed.check(CeedVectorSyncArray(vector.get(), ceed.memory()));
   return vector;
 }
 
@@ -49,13 +54,19 @@ std::vector<double> result_of(const CeedBackend& ceed, CeedBasis basis, CeedEval
   return result;
 }
 
+std::string resource(const char* backend) {
+  const std::string machine = detail::environment("SUMFACT_TEST_CEED");
+  return (machine.empty() ? "/cpu/self" : machine) + backend;
+}
+
 const CeedBackend& reference() {
-  static const CeedBackend ceed("/cpu/self/ref/serial");
+  static const CeedBackend ceed(
+      resource(resource("").starts_with("/gpu") ? "/ref" : "/ref/serial"));
   return ceed;
 }
 
 const CeedBackend& ours() {
-  static const CeedBackend ceed("/cpu/self/sumfact");
+  static const CeedBackend ceed(resource("/sumfact"));
   return ceed;
 }
 
@@ -127,11 +138,14 @@ TEST(CeedBackend, ClearsAllOfALongerVectorInATranspose) {
 // Only sumfact refuses this, so it also shows that the calls reach sumfact.
 TEST(CeedBackend, ReportsErrorsAsLibCeedDoes) {
   const Owned<CeedBasis> basis = lagrange_basis(1, 1, 2, 2)(ours());
-  std::vector<double> shared(2);
+  const Owned<CeedVector> owner = vector_of(ours(), {0, 0});
+  double* shared = nullptr;
+  ours().check(CeedVectorGetArray(owner.get(), ours().memory(), &shared));
   const Owned<CeedVector> vectors[] = {ours().vector(2), ours().vector(2)};
   for (const Owned<CeedVector>& vector : vectors) {
-    ours().check(CeedVectorSetArray(vector.get(), CEED_MEM_HOST, CEED_USE_POINTER, shared.data()));
+    ours().check(CeedVectorSetArray(vector.get(), ours().memory(), CEED_USE_POINTER, shared));
   }
+  ours().check(CeedVectorRestoreArray(owner.get(), &shared));
   EXPECT_THROWS_WITH(ours().check(CeedBasisApply(basis.get(), 1, CEED_NOTRANSPOSE, CEED_EVAL_INTERP,
                                                  vectors[0].get(), vectors[1].get())),
                      Unavailable, "sumfact::CeedBasisApply");
@@ -144,9 +158,9 @@ TEST(CeedBackend, ServesAContextOnEachOfSeveralThreads) {
     return result_of(ceed, lagrange_basis(3, 2, 4, 5)(ceed).get(), CEED_EVAL_GRAD, CEED_TRANSPOSE,
                      200);
   };
-  static const CeedBackend contexts[] = {CeedBackend("/cpu/self/sumfact"),
-                                         CeedBackend("/cpu/self/sumfact"),
-                                         CeedBackend("/cpu/self/sumfact")};
+  static const CeedBackend contexts[] = {CeedBackend(resource("/sumfact")),
+                                         CeedBackend(resource("/sumfact")),
+                                         CeedBackend(resource("/sumfact"))};
   std::vector<std::future<std::vector<double>>> results;
   for (const CeedBackend& ceed : contexts) {
     results.push_back(std::async(std::launch::async, work, std::cref(ceed)));
