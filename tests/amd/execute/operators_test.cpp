@@ -1,0 +1,102 @@
+// One small case of each fused kernel of the HIP path. Kokkos lends only its names and its atomics.
+#include <sumfact/detail/operator/compiled.hpp>
+
+#include "support.hpp"
+#include "support/operators.hpp"
+
+namespace sumfact::tests::amd_operators_test {
+
+/// An execution space that the library takes for an AMD GPU.
+struct Gpu {
+  using memory_space = Gpu;
+};
+
+}  // namespace sumfact::tests::amd_operators_test
+
+template <>
+void sumfact::detail::launch_on_hip_path(const tests::amd_operators_test::Gpu& /*exec*/,
+                                         const void* kernel, const LeagueSizes& sizes,
+                                         void** arguments) {
+  tests::hip_path().launch({}, kernel, sizes.teams, sizes.threads,
+                           static_cast<int>(sizes.scratch_bytes), arguments);
+}
+
+namespace sumfact::tests::amd_operators_test {
+
+using detail::FieldSizes, detail::OperatorBasis, detail::OperatorForm;
+using Point = ValuesAndGradients<double, 3>;
+using Physics = CoupledPhysics<Point, Point>;
+using Access = detail::IndexedAccess<double, 1, 1>;
+
+class Operators : public testing::Test {
+ protected:
+  static constexpr int elements = 2;
+
+  OperatorBasis<double> basis_of(const detail::TensorTables<double>& tables,
+                                 const detail::PointTables<double>* at_points = nullptr) const {
+    return {tables, at_points, dispatcher_, detail::gpu_style};
+  }
+
+  static OperatorForm<double> form_of(const OperatorBasis<double>& basis) {
+    OperatorForm<double> form{Physics::signature, {&basis, &basis}, elements};
+    form.tiles = plan_tiles(form, detail::TileSearch::for_banks);
+    return form;
+  }
+
+  template <class Engine>
+  static void expect_right(const std::vector<Basis1D>& axes, const OperatorForm<double>& form,
+                           const Engine& engine) {
+    ASSERT_TRUE(engine);
+    const OperatorCase c{axes, Physics::signature, elements};
+    c.expect(c.result_of([&](const Access& access) { engine.launch({}, form, {}, access); }),
+             2e-16);
+  }
+
+  detail::Dispatcher dispatcher_{"test", {}, detail::Paths::one, 0};
+  std::vector<Basis1D> axes_{3, lagrange({.nodes = 2, .points = 3})};
+  detail::TensorTables<double> tables_{axes_, keep};
+};
+
+TEST_F(Operators, Columns) {
+  const OperatorBasis<double> basis = basis_of(tables_);
+  const OperatorForm<double> form = form_of(basis);
+  expect_right(axes_, form,
+               detail::column_engine<Path::hip, Gpu, Physics, Access, FieldSizes<3, 2, 2>>(form));
+}
+
+TEST_F(Operators, Tiles) {
+  const OperatorBasis<double> basis = basis_of(tables_);
+  const OperatorForm<double> form = form_of(basis);
+  expect_right(axes_, form, detail::tile_engine<Path::hip, Gpu, Physics, Access>(form));
+}
+
+// To its kernel, a face is an element with one point on the last axis.
+TEST_F(Operators, Faces) {
+  axes_[2] = random_basis(2, 1);
+  const detail::TensorTables<double> tables(axes_, keep);
+  const OperatorBasis<double> basis = basis_of(tables);
+  const OperatorForm<double> form = form_of(basis);
+  expect_right(axes_, form,
+               detail::face_engine<Path::hip, Gpu, Physics, Access, FieldSizes<3, 2, 2>>(form));
+}
+
+TEST_F(Operators, Dense) {
+  const detail::DenseTables<double> tables = dense_tables_of(axes_);
+  const OperatorBasis<double> basis(tables, dispatcher_, detail::gpu_style);
+  const OperatorForm<double> form = form_of(basis);
+  expect_right(axes_, form, detail::dense_engine<Path::hip, Gpu, Physics, Access>(form));
+}
+
+TEST_F(Operators, AtPoints) {
+  using AtPoints =
+      detail::Physics<detail::PointsDomain, Physics::In, Physics::Out, Coupled<Point, Point>>;
+  const detail::PointTables<double> at_points = detail::point_tables_of(tables_);
+  const OperatorBasis<double> basis = basis_of(tables_, &at_points);
+  const QuadratureCloud points(axes_, elements);
+  OperatorForm<double> form = form_of(basis);
+  form.cloud = points.cloud();
+  expect_right(axes_, form,
+               detail::point_engine<Path::hip, Gpu, AtPoints, Access, FieldSizes<0, 2, 2>>(form));
+}
+
+}  // namespace sumfact::tests::amd_operators_test
