@@ -71,6 +71,15 @@ void run(benchmark::State& state, int number, int degree, Task task,
   state.SkipWithError(error.what());
 }
 
+/// BP3 on about 10^4 unknowns, where launches cost more than the work. The applies follow each
+/// other with no fence, as in a solver.
+void time_small_apply(benchmark::State& state, int degree, sumfact::Path path) {
+  const bakeoff::Problem problem(3, degree, 21 / degree, sumfact::Scatter::atomic, path);
+  const auto a = bakeoff::make_operator(problem);
+  const bakeoff::Vector y("y", problem.load.extent(0), 1);
+  set_time(state, median_seconds([&] { a.apply(Exec(), problem.load, y); }, 21, 200));
+}
+
 }  // namespace
 
 void add_bakeoff() {
@@ -88,11 +97,16 @@ void add_bakeoff() {
   for (int number = 1; number <= 6; ++number) {
     add_degrees("bp" + std::to_string(number), number, 1, 8, all);
   }
-  add_degrees("bp3-high", 3, 9, 15, operator_entrants({Variant::unfused}));
   auto plain = operator_entrants({});
   add_degrees("bp3-diagonal", 3, 1, 8, plain, Task::diagonal);
   add_degrees("bp3-assemble", 3, 1, 4, plain, Task::assemble);
   std::erase_if(plain, [](const OperatorEntrant& entrant) { return entrant.libceed != nullptr; });
+  for (const OperatorEntrant& entrant : plain) {
+    for (const int degree : {1, 3, 7}) {
+      add("bp3-small/degree-" + std::to_string(degree) + "/operator/" + entrant.name,
+          [=](benchmark::State& state) { time_small_apply(state, degree, entrant.path); });
+    }
+  }
   add_degrees("bp3-prolong", 3, 2, 8, plain, Task::prolong);
   add_degrees("bp3-restrict", 3, 2, 8, plain, Task::coarsen);
 }

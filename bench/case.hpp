@@ -4,9 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/path.hpp>
 
 #include "measure.hpp"
@@ -34,16 +36,27 @@ struct Case {
   int arbitrary_points = 0;  ///< In an element on average, or 0 for those of the quadrature.
   Spread spread = Spread::even;
   Op op = Op::interp;
+  std::optional<sumfact::Conformity>
+      conformity{};  ///< Of a vector basis, in which `p` is the closed axis's.
 
   std::string shape() const {
     return (dense ? "tet" : std::to_string(dim) + "d") + "-p" + std::to_string(p) + "q" +
            std::to_string(q) + (collocated ? "-collocated" : "");
   }
 
-  bool transposed() const { return op == Op::interp_transpose || op == Op::grad_transpose; }
+  bool transposed() const {
+    return sumfact::detail::flow_of(op) == sumfact::detail::Flow::transposed;
+  }
   bool gradient() const { return op == Op::grad || op == Op::grad_transpose; }
-  std::size_t directions() const { return gradient() ? dim : 1; }
-  std::size_t nodes() const { return std::lround(std::pow(p, dense ? 1 : dim)); }
+  std::size_t directions() const {
+    return gradient() || (conformity && op != Op::div && op != Op::div_transpose) ? dim : 1;
+  }
+
+  /// A vector basis is in 3D.
+  std::size_t nodes() const {
+    return conformity ? 3 * p * (p - 1) * (conformity == sumfact::Conformity::curl ? p : p - 1)
+                      : std::lround(std::pow(p, dense ? 1 : dim));
+  }
 
   std::size_t points() const {
     return arbitrary_points > 0 ? arbitrary_points : std::lround(std::pow(q, dense ? 1 : dim));

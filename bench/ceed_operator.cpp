@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "ceed_backend.hpp"
+#include "ceed_curl.h"
 #include "ceed_stokes.h"
 #include "operators.hpp"
 
@@ -25,9 +26,13 @@ class CeedCall {
     x_ = borrow(c.spaces[0].x.data(), size);
     y_ = borrow(c.spaces[0].y.data(), size);
     const bool mass = c.physics == OperatorCase::Physics::mass;
-    add_space(c.spaces[0], size, mass ? "u" : "du", mass ? "v" : "dv");
+    if (c.physics == OperatorCase::Physics::curl_curl) {
+      add_space(c.spaces[0], size, {"u", "du", "v", "dv"});
+    } else {
+      add_space(c.spaces[0], size, {mass ? "u" : "du", mass ? "v" : "dv"});
+    }
     if (c.spaces.size() > 1) {
-      add_space(c.spaces[1], size, "p", "r");
+      add_space(c.spaces[1], size, {"p", "r"});
     }
     if (c.task == Task::assemble) {
       const std::size_t nodes = c.spaces[0].indices.extent(1);
@@ -57,6 +62,16 @@ class CeedCall {
   }
 
   Owned<CeedQFunction> physics() const {
+    if (c_.physics == OperatorCase::Physics::curl_curl) {
+      auto curl = ceed_.make(CeedQFunctionCreateInterior, CeedQFunctionDestroy, 1, ceed_curl,
+                             ceed_curl_loc);
+      ceed_.check(CeedQFunctionAddInput(curl.get(), "u", 3, CEED_EVAL_INTERP));
+      ceed_.check(CeedQFunctionAddInput(curl.get(), "du", 3, CEED_EVAL_CURL));
+      ceed_.check(CeedQFunctionAddInput(curl.get(), "qdata", 12, CEED_EVAL_NONE));
+      ceed_.check(CeedQFunctionAddOutput(curl.get(), "v", 3, CEED_EVAL_INTERP));
+      ceed_.check(CeedQFunctionAddOutput(curl.get(), "dv", 3, CEED_EVAL_CURL));
+      return curl;
+    }
     if (c_.physics != OperatorCase::Physics::stokes) {
       const std::string name =
           std::string(c_.spaces[0].x.extent(1) == 3 ? "Vector3" : "") +
@@ -108,16 +123,27 @@ class CeedCall {
 #endif
   }
 
-  void add_space(const Space& space, std::size_t size, const char* input,
-                 const char* output) const {
+  Owned<CeedBasis> basis_of(const Space& space) const {
     const int components = space.x.extent_int(1);
+    if (c_.physics == OperatorCase::Physics::curl_curl) {
+      const Case whole{.p = space.indices.extent_int(1), .q = c_.data.extent_int(2)};
+      const std::vector<double> table = whole.table(3);
+      return ceed_.make(CeedBasisCreateHcurl, CeedBasisDestroy, CEED_TOPOLOGY_HEX, 1, whole.p,
+                        whole.q, table.data(), table.data(), table.data(), table.data());
+    }
     const Case sizes{.p = space.p, .q = c_.q};
-    const auto basis =
-        c_.dense ? ceed_.make(CeedBasisCreateH1, CeedBasisDestroy, CEED_TOPOLOGY_TET, components,
-                              space.p, c_.q, sizes.table(1).data(), sizes.table(3).data(),
-                              sizes.table(1).data(), sizes.table(1).data())
-                 : ceed_.make(CeedBasisCreateTensorH1Lagrange, CeedBasisDestroy, 3, components,
-                              space.p, c_.q, c_.collocated ? CEED_GAUSS_LOBATTO : CEED_GAUSS);
+    return c_.dense ? ceed_.make(CeedBasisCreateH1, CeedBasisDestroy, CEED_TOPOLOGY_TET, components,
+                                 space.p, c_.q, sizes.table(1).data(), sizes.table(3).data(),
+                                 sizes.table(1).data(), sizes.table(1).data())
+                    : ceed_.make(CeedBasisCreateTensorH1Lagrange, CeedBasisDestroy, 3, components,
+                                 space.p, c_.q, c_.collocated ? CEED_GAUSS_LOBATTO : CEED_GAUSS);
+  }
+
+  /// `names` are those of the fields of the physics that lie in the space.
+  void add_space(const Space& space, std::size_t size,
+                 std::initializer_list<const char*> names) const {
+    const int components = space.x.extent_int(1);
+    const Owned<CeedBasis> basis = basis_of(space);
     std::vector<CeedInt> offsets(space.indices.data(), space.indices.data() + space.indices.size());
     for (CeedInt& offset : offsets) {
       offset += static_cast<CeedInt>(space.x.data() - c_.spaces[0].x.data());
@@ -126,8 +152,9 @@ class CeedCall {
         ceed_.make(CeedElemRestrictionCreate, CeedElemRestrictionDestroy, c_.elements(),
                    space.indices.extent_int(1), components, space.x.extent_int(0),
                    static_cast<CeedSize>(size), CEED_MEM_HOST, CEED_COPY_VALUES, offsets.data());
-    set_field(input, nodes.get(), basis.get(), CEED_VECTOR_ACTIVE);
-    set_field(output, nodes.get(), basis.get(), CEED_VECTOR_ACTIVE);
+    for (const char* const name : names) {
+      set_field(name, nodes.get(), basis.get(), CEED_VECTOR_ACTIVE);
+    }
   }
 
   const CeedBackend& ceed_;

@@ -75,6 +75,14 @@ void add_family(const std::string& name, const std::vector<Case>& cases,
   }
 }
 
+void add_vector_families(const std::vector<Entrant>& entrants) {
+  using sumfact::Conformity;
+  add_family("nedelec", shapes({.conformity = Conformity::curl}, {3}, 2, 7, Points::one_more),
+             entrants, {Op::interp, Op::curl, Op::interp_transpose, Op::curl_transpose});
+  add_family("raviart-thomas", shapes({.conformity = Conformity::div}, {3}, 2, 7, Points::one_more),
+             entrants, {Op::interp, Op::div, Op::interp_transpose, Op::div_transpose});
+}
+
 Entrant forced(Mapping mapping) {
   std::ostringstream name;
   name << mapping;
@@ -97,6 +105,7 @@ void add_host_families() {
     add_family("points-" + std::to_string(points), cloud(points), all);
   }
   add_family("dense", tetrahedra(), all);
+  add_vector_families({portable});
 }
 
 void add_gpu_families() {
@@ -110,6 +119,9 @@ void add_gpu_families() {
   add_family("main", usual({}, Points::all_three), all);
   add_family("high", shapes({}, {3}, 10, 16, Points::one_more), all);
   add_family("high", shapes({}, {3}, 10, 16, Points::as_many), both);
+  add_family("highest", {{.p = 18, .q = 18}, {.p = 24, .q = 24}, {.p = 32, .q = 32}}, both);
+  add_family("unlisted", {{.p = 2, .q = 4}, {.p = 4, .q = 6}, {.p = 6, .q = 9}, {.p = 8, .q = 12}},
+             both);
   add_family("float", usual({.single = true}, Points::all_three), both);
   add_family("components", usual({.components = 3}, Points::one_more), all);
   add_family("add", usual(adding, Points::all_three), both);
@@ -129,6 +141,9 @@ void add_gpu_families() {
   add_family("points-clustered", cloud(27, Spread::clustered), both);
   add_family("points-scattered", cloud(27, Spread::scattered), both);
   add_family("dense", tetrahedra(), all);
+  add_family("dense-large", {{.p = 56, .q = 81, .dense = true}, {.p = 84, .q = 124, .dense = true}},
+             all);
+  add_vector_families(both);
 }
 
 }  // namespace

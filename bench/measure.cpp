@@ -25,12 +25,16 @@ double copy_bandwidth() {
   return bandwidth;
 }
 
-void report(benchmark::State& state, double bytes, double dofs, const std::function<void()>& call) {
-  const double bandwidth = copy_bandwidth();
-  const double seconds = median_seconds(call);
+void set_time(benchmark::State& state, double seconds) {
   while (state.KeepRunning()) {
     state.SetIterationTime(seconds);
   }
+}
+
+void report(benchmark::State& state, double bytes, double dofs, const std::function<void()>& call) {
+  const double bandwidth = copy_bandwidth();
+  const double seconds = median_seconds(call);
+  set_time(state, seconds);
   state.counters["GDoF/s"] = 1e-9 * dofs / seconds;
   state.counters["share"] = bytes / seconds / bandwidth;
 }

@@ -32,6 +32,9 @@ struct Arrays {
 /// Read and written bytes a second. Measured once.
 double copy_bandwidth();
 
+/// Reports a time that was measured otherwise.
+void set_time(benchmark::State& state, double seconds);
+
 /// Times a call that moves `bytes` for `dofs` nodal values, and reports GDoF/s and the share.
 void report(benchmark::State& state, double bytes, double dofs, const std::function<void()>& call);
 

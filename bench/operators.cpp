@@ -78,8 +78,12 @@ OperatorCase case_on_grid(OperatorCase c, const std::vector<FieldOnGrid>& fields
   return c;
 }
 
-void add_case(const std::string& name, const std::function<OperatorCase()>& make_case) {
+void add_case(const std::string& name, const std::function<OperatorCase()>& make_case,
+              bool with_libceed = true) {
   for (const OperatorEntrant& entrant : operator_entrants({OperatorEntrant::Variant::unfused})) {
+    if (entrant.libceed && !with_libceed) {
+      continue;
+    }
     add(name + "/operator/" + entrant.name, [=](benchmark::State& state) {
       try {
         const OperatorCase c = make_case();
@@ -106,11 +110,16 @@ std::vector<OperatorEntrant> operator_entrants(
   }
   using Backends = std::vector<std::pair<std::string, std::string>>;
   for (const auto& [name, resource] :
-       on_gpu ? Backends{{"libceed", "/gpu/" + gpu_vendor() + "/gen"}}
+       on_gpu ? Backends{{"libceed", "/gpu/" + gpu_vendor() + "/gen"},
+                         {"shared-libceed", "/gpu/" + gpu_vendor() + "/shared"},
+                         {"through-libceed", "/gpu/" + gpu_vendor() + "/sumfact"}}
               : Backends{{"libceed-avx", "/cpu/self/avx/blocked"},
                          {"libceed-xsmm", "/cpu/self/xsmm/blocked"},
                          {"libceed-xsmm-serial", "/cpu/self/xsmm/serial"},
                          {"through-libceed", "/cpu/self/sumfact"}}) {
+    if (on_gpu && name == "through-libceed" && !sumfact::available(Exec(), Path::hip)) {
+      continue;  // libCEED ends a program that asks for a backend of which it knows nothing.
+    }
     if (const auto contender = ceed_operator(resource)) {
       entrants.push_back({name, Path::portable, OperatorEntrant::Variant::fields, contender});
     }
@@ -121,6 +130,24 @@ std::vector<OperatorEntrant> operator_entrants(
 void add_operators() {
   using Physics = OperatorCase::Physics;
   using sumfact::detail::text;
+  for (int degree = 1; degree <= 15; ++degree) {
+    const int q = degree + 2;
+    const bool high = degree > 8;
+    add_case(
+        text(high ? "bp3-high" : "bp3-unlisted", "/degree-", degree),
+        [=] {
+          return case_on_grid(
+              {.physics = Physics::poisson, .q = q, .data = {}, .lists_sizes = high}, {{degree, 1}},
+              6, q * q * q);
+        },
+        high);
+    add_case(
+        text("neo-hookean", high ? "-high" : "", "/degree-", degree),
+        [=] {
+          return case_on_grid({Physics::neo_hookean, q, {}}, {{degree, 3}}, 17, q * q * q);
+        },
+        false);
+  }
   for (const int degree : {2, 4}) {
     add_case(text("stokes/q", degree, "-q", degree - 1), [=] {
       const int q = degree + 2;

@@ -21,7 +21,7 @@ struct Space {
 };
 
 struct OperatorCase {
-  enum class Physics { mass, poisson, stokes };
+  enum class Physics { mass, poisson, stokes, neo_hookean, curl_curl };
 
   /// What is timed. The last two go from and to half the degree, and only sumfact runs them.
   enum class Task { apply, diagonal, assemble, prolong, coarsen };
@@ -34,6 +34,7 @@ struct OperatorCase {
   bool collocated = false;
   Kokkos::View<double**, Kokkos::LayoutRight> points{};  ///< (point, dir), if they are arbitrary.
   Task task = Task::apply;
+  bool lists_sizes = true;
 
   int elements() const { return data.extent_int(0); }
 
@@ -78,9 +79,10 @@ std::function<Call(const OperatorCase&)> ceed_operator(const std::string& resour
 
 void add_bakeoff();
 
-/// Stokes, tetrahedra, and arbitrary points.
+/// High degrees, unlisted sizes, elasticity, Stokes, tetrahedra, and arbitrary points.
 void add_operators();
 
-void add_vectors_and_faces();
+/// Operators on a Geometry: Laplacians, curl-curl, and faces.
+void add_geometries();
 
 }  // namespace bench

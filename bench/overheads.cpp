@@ -22,12 +22,6 @@ void empty_launch() {
 
 namespace {
 
-void set_time(benchmark::State& state, double seconds) {
-  while (state.KeepRunning()) {
-    state.SetIterationTime(seconds);
-  }
-}
-
 /// From the call to the end of a fence.
 double latency(const Call& call) { return median_seconds(call, 2001, 1); }
 

@@ -49,12 +49,21 @@ sumfact::Operator<double> operator_of(const OperatorCase& c, sumfact::Options op
     return sumfact::TensorBasis<double>(
         exec, 3, sumfact::lagrange({.nodes = c.spaces[k].p, .points = c.q}), options);
   };
-  if (c.dense) {
-    const Case sizes{.p = c.spaces[0].p, .q = c.q};
-    const sumfact::DenseBasis<double> basis(exec, 3, sizes.table(1), sizes.table(3),
-                                            std::vector<double>(c.q, 1), options);
+  const auto unlisted_poisson = [&](const auto& basis) {
     const auto u = field<sumfact::Gradients<double, 3>>(basis, restriction(0));
     return make_operator(exec, inputs(u), outputs(u), bakeoff::Diffusion<1>{c.data}, c.data);
+  };
+  if (c.dense) {
+    const Case sizes{.p = c.spaces[0].p, .q = c.q};
+    return unlisted_poisson(sumfact::DenseBasis<double>(exec, 3, sizes.table(1), sizes.table(3),
+                                                        std::vector<double>(c.q, 1), options));
+  }
+  if (c.physics == OperatorCase::Physics::poisson) {
+    return c.lists_sizes ? make_high_poisson(tensor(0), restriction(0), c.data)
+                         : unlisted_poisson(tensor(0));
+  }
+  if (c.physics == OperatorCase::Physics::neo_hookean) {
+    return make_neo_hookean(tensor(0), restriction(0), c.data);
   }
   if (c.physics == OperatorCase::Physics::stokes) {
     const auto u = field<Strain, Sizes<3, 4>, Sizes<5, 6>>(tensor(0), restriction(0));

@@ -94,6 +94,34 @@ Call at_points(const Case& c, const sumfact::TensorBasis<Scalar>& basis) {
                 sumfact::Points<Scalar>(Exec(), x, make_offsets(c)));
 }
 
+Call of_vectors(const Case& c, sumfact::Options options) {
+  using Basis = sumfact::VectorBasis<double>;
+  const Basis basis =
+      (c.conformity == sumfact::Conformity::curl ? Basis::nedelec : Basis::raviart_thomas)(
+          Exec(), 3, sumfact::lagrange({.nodes = c.p, .points = c.q}),
+          sumfact::lagrange({.nodes = c.p - 1, .points = c.q, .node_rule = sumfact::Rule::gauss}),
+          options);
+  const auto u = Kokkos::subview(nodal_field<double>(c), all, 0, all);
+  const auto v = Kokkos::subview(field(point_side<double>(c), c, c.directions(), c.points()), all,
+                                 0, all, all);
+  return [=, exec = Exec(), divergence = Kokkos::subview(v, all, 0, all)] {
+    switch (c.op) {
+      case Op::curl:
+        return basis.curl(exec, u, v);
+      case Op::curl_transpose:
+        return basis.curl_transpose(exec, v, u);
+      case Op::div:
+        return basis.div(exec, u, divergence);
+      case Op::div_transpose:
+        return basis.div_transpose(exec, divergence, u);
+      case Op::interp_transpose:
+        return basis.interp_transpose(exec, v, u);
+      default:
+        return basis.interp(exec, u, v);
+    }
+  };
+}
+
 template <class Scalar>
 Call make_call(const Case& c, sumfact::Options options) {
   const Exec exec;
@@ -117,7 +145,9 @@ Contender sumfact_contender(sumfact::Options options) {
     return nullptr;
   }
   return [options](const Case& c) {
-    return c.single ? make_call<float>(c, options) : make_call<double>(c, options);
+    return c.conformity ? of_vectors(c, options)
+           : c.single   ? make_call<float>(c, options)
+                        : make_call<double>(c, options);
   };
 }
 

@@ -9,6 +9,8 @@ import statistics
 Runs = dict[tuple[str, str], dict]  # by shape and verb
 Results = dict[str, dict[str, Runs]]  # by family and contender
 
+PLOTTED = {"hip": "HIP path", "portable": "portable path", "libceed": "libCEED"}
+
 
 def read(path: pathlib.Path) -> Results:
     results = collections.defaultdict(lambda: collections.defaultdict(dict))
@@ -101,31 +103,48 @@ def print_solving(results: Results) -> None:
         print_table("Time in applies of BP3", ["family", "", *(degree for degree, _ in applies)], rows)
 
 
-def plot(results: Results, path: pathlib.Path) -> None:
-    from matplotlib import pyplot  # Only a plot needs it.
+def draw(panels: dict[str, dict[str, dict[int, float]]], label: str, path: pathlib.Path) -> None:
+    """Each panel has the shares of each contender, by size."""
+    from matplotlib import pyplot, ticker  # Only a plot needs it.
 
-    verbs = ["interp", "grad", "interp_transpose", "grad_transpose"]
-    labels = {"hip": "HIP path", "portable": "portable path", "libceed": "libCEED"}
-    figure, axes = pyplot.subplots(1, len(verbs), figsize=(11, 3), sharey=True, layout="constrained")
-    for axis, verb in zip(axes, verbs):
-        for color, (contender, label) in enumerate(labels.items()):
-            families = ("main", "high", "3d", "run-time-sizes")
-            runs = dict(collections.ChainMap(*(results[family][contender] for family in families)))
-            cases = {p: (f"3d-p{p}q{p + 1}", verb) for p in range(2, 17)}
-            shares = {p: runs[case]["share"] for p, case in cases.items() if case in runs}
-            if shares:
-                axis.plot(shares.keys(), shares.values(), ".-", label=label, color=f"C{color}")
-        axis.set(title=verb, xlabel="P (3D, Q = P + 1)", ylim=(0, 1.1), xticks=range(2, 17, 2))
+    figure, axes = pyplot.subplots(1, len(panels), figsize=(11, 3), sharey=True, layout="constrained")
+    lines = {}
+    for axis, (title, curves) in zip(axes, panels.items()):
+        for color, (contender, name) in enumerate(PLOTTED.items()):
+            if shares := sorted(curves[contender].items()):
+                lines[name], = axis.plot(*zip(*shares), ".-", color=f"C{color}")
+        axis.set(title=title, xlabel=label, ylim=(0, 1.1))
+        axis.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
         axis.grid(alpha=0.3)
     axes[0].set_ylabel("share of copy bandwidth")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.legend(lines.values(), lines.keys(), loc="outside upper center", ncols=3)
     figure.savefig(path, dpi=100)
+
+
+def curves_of(results: Results, families: list[str], cases: dict[int, tuple[str, str]]) -> dict[str, dict[int, float]]:
+    return {contender: {size: runs[case]["share"] for size, case in cases.items()
+                        for runs in (results[family][contender] for family in families) if case in runs}
+            for contender in PLOTTED}
+
+
+def plot_verbs(results: Results, path: pathlib.Path) -> None:
+    families = ["main", "high", "3d", "run-time-sizes"]
+    draw({verb: curves_of(results, families, {p: (f"3d-p{p}q{p + 1}", verb) for p in range(2, 17)})
+          for verb in ("interp", "grad", "interp_transpose", "grad_transpose")}, "P (3D, Q = P + 1)", path)
+
+
+def plot_operators(results: Results, path: pathlib.Path) -> None:
+    cases = {degree: (f"degree-{degree}", "operator") for degree in range(1, 16)}
+    panels = {"Mass (BP1)": ["bp1"], "Poisson (BP3)": ["bp3", "bp3-high"], "Vector Poisson (BP4)": ["bp4"],
+              "Collocated Poisson (BP5)": ["bp5"]}
+    draw({title: curves_of(results, families, cases) for title, families in panels.items()}, "degree", path)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=pathlib.Path)
-    parser.add_argument("--plot", type=pathlib.Path, help="where to write a picture")
+    parser.add_argument("--plot", type=pathlib.Path, help="where to write a picture of the verbs")
+    parser.add_argument("--plot-operators", type=pathlib.Path, help="likewise, of the operators")
     arguments = parser.parse_args()
     all_results = read(arguments.results)
     print_summary(all_results)
@@ -134,4 +153,6 @@ if __name__ == "__main__":
     print_bakeoff(all_results)
     print_solving(all_results)
     if arguments.plot:
-        plot(all_results, arguments.plot)
+        plot_verbs(all_results, arguments.plot)
+    if arguments.plot_operators:
+        plot_operators(all_results, arguments.plot_operators)

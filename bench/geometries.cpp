@@ -1,4 +1,4 @@
-// Operators with vector bases and faces, on the curved cube of the bake-off problems.
+// Operators on a Geometry, with vector bases and faces too, on the cube of the bake-off problems.
 #include <array>
 #include <numeric>
 
@@ -42,6 +42,9 @@ using IndexTable = decltype(Space::indices);
 /// J.
 constexpr int map_entries = 10;
 
+/// The geometry of a trilinear mesh has only the corners of the curved one.
+enum class Cells { affine, trilinear, curved };
+
 /// A cube whose maps take half of `call_bytes`, with degree + 2 points on an axis.
 struct Cube {
   Cube(int field_degree, sumfact::Path path)
@@ -53,15 +56,23 @@ struct Cube {
   int elements() const { return cells * cells * cells; }
   std::array<int, 3> cell(int e) const { return {e % cells, e / cells % cells, e / cells / cells}; }
 
-  sumfact::Geometry<double, 3> geometry() const {
-    const bakeoff::Mesh mesh = bakeoff::make_mesh(2, cells);
-    const Kokkos::View<double***> x("x", elements(), 3, 27);
+  sumfact::Geometry<double, 3> geometry(Cells kind = Cells::curved) const {
+    const int p = kind == Cells::curved ? 3 : 2;
+    const sumfact::TensorBasis<double> shape(
+        Exec(), 3, sumfact::lagrange({.nodes = p, .points = degree + 2}), options);
+    if (kind == Cells::affine) {
+      const Kokkos::View<double***, Kokkos::LayoutRight, Kokkos::HostSpace> x("x", elements(), 3,
+                                                                              8);
+      for (int k = 0; k < std::ssize(x); ++k) {
+        x.data()[k] = cell(k / 24)[k / 8 % 3] + (k % 8 >> k / 8 % 3 & 1);
+      }
+      return {Exec(), shape, x};
+    }
+    const bakeoff::Mesh mesh = bakeoff::make_mesh(p - 1, cells);
+    const Kokkos::View<double***> x("x", elements(), 3, p * p * p);
     sumfact::Restriction<>(Exec(), mesh.indices, mesh.unknowns())
         .gather(Exec(), mesh.coordinates, x);
-    return {Exec(),
-            sumfact::TensorBasis<double>(
-                Exec(), 3, sumfact::lagrange({.nodes = 3, .points = degree + 2}), options),
-            x};
+    return {Exec(), shape, x};
   }
 
   /// Each direction has a grid of unknowns, which neighbours share across that direction.
@@ -97,15 +108,21 @@ struct Cube {
     return rows;
   }
 
-  /// Its bytes are those of the term on the cells.
-  void time(benchmark::State& state, const sumfact::Operator<double>& a,
-            const IndexTable& indices) const {
+  /// A case with `entries` scalars at each point, and one field that has these nodes.
+  OperatorCase case_of(const IndexTable& indices, int entries) const {
     const int points = closed.num_points();
     OperatorCase c{OperatorCase::Physics::poisson, points,
-                   decltype(OperatorCase::data)(Arrays<double>::get().in, elements(), map_entries,
+                   decltype(OperatorCase::data)(Arrays<double>::get().in, elements(), entries,
                                                 points * points * points)};
     std::size_t used = 0;
-    c.add_space(degree + 1, indices, a.output_sizes()[0].unknowns, 1, used);
+    c.add_space(degree + 1, indices, indices.data()[indices.size() - 1] + 1, 1, used);
+    return c;
+  }
+
+  /// Its bytes are those of a term on the cells that reads `entries` scalars at each point.
+  void time(benchmark::State& state, const sumfact::Operator<double>& a, const IndexTable& indices,
+            int entries = map_entries) const {
+    const OperatorCase c = case_of(indices, entries);
     c.time(state, [&] { a.apply(Exec(), c.spaces[0].x, c.spaces[0].y); });
   }
 
@@ -119,12 +136,39 @@ void time_curl_curl(benchmark::State& state, const Cube& cube) {
   const auto open = sumfact::lagrange(
       {.nodes = cube.degree, .points = cube.degree + 2, .node_rule = sumfact::Rule::gauss});
   const IndexTable indices = cube.edges();
-  const auto u = sumfact::field<Electric>(
+  const auto u = sumfact::field<Electric, sumfact::SizeRange<2, 7>>(
       sumfact::VectorBasis<double>::nedelec(Exec(), 3, cube.closed, open, cube.options),
       sumfact::Restriction<>(Exec(), indices, indices.data()[indices.size() - 1] + 1));
   cube.time(state,
             sumfact::make_operator(Exec(), cube.geometry(), inputs(u), outputs(u), Unchanged{}),
             indices);
+}
+
+/// libCEED has H(curl) only as dense tables. It reads 12 scalars at a point, and is counted in the
+/// bytes of sumfact's operator, so that shares compare as times do.
+void time_dense_curl_curl(benchmark::State& state, const Cube& cube,
+                          const OperatorEntrant& entrant) {
+  const IndexTable indices = cube.edges();
+  OperatorCase dense = cube.case_of(indices, 12);
+  dense.physics = OperatorCase::Physics::curl_curl;
+  cube.case_of(indices, map_entries).time(state, entrant.libceed(dense));
+}
+
+sumfact::Operator<double> laplacian(const sumfact::Geometry<double, 3>& mesh,
+                                    const sumfact::TensorBasis<double>& basis,
+                                    const sumfact::Restriction<>& restriction) {
+  const auto u = sumfact::field<Flux, sumfact::SizeRange<2, 9>>(basis, restriction);
+  return sumfact::make_operator(Exec(), mesh, inputs(u), outputs(u), Unchanged{});
+}
+
+/// It is counted in the bytes of BP3, which has 6 scalars at each point.
+void time_laplacian(benchmark::State& state, const Cube& cube, Cells kind) {
+  const bakeoff::Mesh mesh = bakeoff::make_mesh(cube.degree, cube.cells);
+  const IndexTable indices = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), mesh.indices);
+  cube.time(state,
+            laplacian(cube.geometry(kind), {Exec(), 3, cube.closed, cube.options},
+                      {Exec(), indices, mesh.unknowns()}),
+            indices, 6);
 }
 
 void time_diffusion(benchmark::State& state, const Cube& cube, bool with_faces) {
@@ -133,11 +177,9 @@ void time_diffusion(benchmark::State& state, const Cube& cube, bool with_faces) 
   std::iota(indices.data(), indices.data() + indices.size(), 0);
   const sumfact::Restriction<> all(Exec(), indices, std::ssize(indices));
   const auto mesh = cube.geometry();
-  const auto u = sumfact::field<Flux, sumfact::SizeRange<2, 7>>(basis, all);
-  sumfact::Operator<double> a =
-      sumfact::make_operator(Exec(), mesh, inputs(u), outputs(u), Unchanged{});
+  sumfact::Operator<double> a = laplacian(mesh, basis, all);
   if (with_faces) {
-    const auto trace = sumfact::field<Trace>(basis, all);
+    const auto trace = sumfact::field<Trace, sumfact::SizeRange<2, 7>>(basis, all);
     a = a + sumfact::make_operator(Exec(), mesh.interior(Exec(), cube.pairs()), inputs(trace),
                                    outputs(trace), InteriorPenalty{10});
   }
@@ -146,16 +188,28 @@ void time_diffusion(benchmark::State& state, const Cube& cube, bool with_faces) 
 
 }  // namespace
 
-void add_vectors_and_faces() {
+void add_geometries() {
+  using benchmark::State;
   for (const OperatorEntrant& entrant : operator_entrants({})) {
-    for (int degree = 1; degree <= 6 && !entrant.libceed; ++degree) {
+    for (int degree = 1; degree <= 8; ++degree) {
       const std::string rest =
           sumfact::detail::text("/degree-", degree, "/operator/", entrant.name);
       const Cube cube(degree, entrant.path);
-      add("curl-curl" + rest, [=](benchmark::State& state) { time_curl_curl(state, cube); });
-      add("dg-cells" + rest, [=](benchmark::State& state) { time_diffusion(state, cube, false); });
-      add("dg-cells-and-faces" + rest,
-          [=](benchmark::State& state) { time_diffusion(state, cube, true); });
+      if (entrant.libceed) {
+        if (degree <= 6 && entrant.name.starts_with("libceed")) {
+          add("curl-curl" + rest,
+              [=](State& state) { time_dense_curl_curl(state, cube, entrant); });
+        }
+        continue;
+      }
+      add("affine" + rest, [=](State& state) { time_laplacian(state, cube, Cells::affine); });
+      add("trilinear" + rest, [=](State& state) { time_laplacian(state, cube, Cells::trilinear); });
+      add("curved" + rest, [=](State& state) { time_laplacian(state, cube, Cells::curved); });
+      if (degree <= 6) {
+        add("curl-curl" + rest, [=](State& state) { time_curl_curl(state, cube); });
+        add("dg-cells" + rest, [=](State& state) { time_diffusion(state, cube, false); });
+        add("dg-cells-and-faces" + rest, [=](State& state) { time_diffusion(state, cube, true); });
+      }
     }
   }
 }
