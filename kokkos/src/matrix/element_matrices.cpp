@@ -132,7 +132,8 @@ struct MultiplyFunction {
 namespace {
 
 /// Probing holds many more planes than an apply, so a host gets more room for a pack of elements.
-constexpr WorkBytes matrix_bytes{.on_a_gpu = unfused_bytes.on_a_gpu, .for_each_thread = 1 << 21};
+/// A GPU gets less, because each call allocates it.
+constexpr WorkBytes matrix_bytes{.on_a_gpu = 1 << 28, .for_each_thread = 1 << 21};
 
 template <class Scalar, class Exec>
 std::vector<int> number_probes(const Term<Scalar, Exec>& term) {

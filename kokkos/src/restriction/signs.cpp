@@ -6,23 +6,32 @@
 #include <sumfact/restriction.hpp>
 
 #include "host_copy.hpp"
+#include "labels.hpp"
 #include "restriction/impl.hpp"
 
 namespace sumfact {
 namespace detail {
-namespace {
 
-/// The signs of a restriction, repeated for `components` components if they are the same for all.
-template <class Exec>
-std::vector<signed char> signs_on_host(const Exec& exec, const RestrictionImpl<Exec>& restriction,
-                                       int components) {
-  const std::vector<signed char> given = to_host(exec, restriction.signs);
-  std::vector<signed char> signs(restriction.indices.size() * components, 1);
-  for (std::size_t k = 0; k < signs.size() && !given.empty(); ++k) {
-    signs[k] = given[k % given.size()];
+/// Gives each element node its earlier sign, or 0 where its unknown is constrained.
+struct MaskSigns {
+  const int* indices;
+  Signs earlier;
+  const signed char* is_free;  ///< By (unknown, comp).
+  signed char* signs;
+  Index element_nodes;
+  int components;
+
+  KOKKOS_FUNCTION void operator()(Index node) const {
+    const Index unknown = indices[node] & ~unshared_bit;
+    for (int c = 0; c < components; ++c) {
+      const signed char factor = is_free[unknown * components + c];
+      signs[c * element_nodes + node] =
+          earlier.data == nullptr ? factor : earlier.times(node, c, factor);
+    }
   }
-  return signs;
-}
+};
+
+namespace {
 
 template <class Exec, class Integer>
 void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on_host,
@@ -33,9 +42,9 @@ void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on
   const HostArray<Integer> factors(
       exec, given, on_host,
       Argument(call, "signs", given).match({{"elem", elements}, {"node", nodes}}));
-  std::vector<signed char> signs =
-      signs_on_host(exec, restriction, larger(1, restriction.mask_components));
   const auto size = static_cast<Index>(restriction.indices.size());
+  std::vector<signed char> signs = to_host(exec, restriction.signs);
+  signs.resize(size * larger(1, restriction.mask_components), 1);
   for (Index k = 0; k < std::ssize(signs); ++k) {
     const Integer sign = factors(k % size / nodes, k % nodes);
     if (sign != 1 && sign != -1) {
@@ -77,27 +86,31 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
       detail::Argument(call, "the mask", bytes)
           .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, components}}));
 
-  const std::vector<Index> earlier = detail::to_host(exec, made.constrained);
+  std::vector<signed char> is_free(Index{unknowns} * components);
+  for (Index unknown = 0; unknown < unknowns; ++unknown) {
+    for (int c = 0; c < components; ++c) {
+      is_free[unknown * components + c] = is_set(unknown, c) == 0 ? 1 : 0;
+    }
+  }
   const int widened = components / detail::larger(1, impl_->mask_components);
+  for (const Index earlier : detail::to_host(exec, made.constrained)) {
+    std::fill_n(is_free.begin() + earlier * widened, widened, 0);
+  }
   std::vector<Index> entries;
-  auto next = earlier.begin();
-  for (Index entry = 0; entry < Index{unknowns} * components; ++entry) {
-    next += next != earlier.end() && *next < entry / widened ? 1 : 0;
-    if (is_set(entry / components, entry % components) != 0 ||
-        (next != earlier.end() && *next == entry / widened)) {
+  for (Index entry = 0; entry < std::ssize(is_free); ++entry) {
+    if (is_free[entry] == 0) {
       entries.push_back(entry);
     }
   }
   made.constrained = detail::to_device(exec, "sumfact::constrained", entries);
 
-  const std::vector<int> indices = made.indices_on_host(exec);
-  std::vector<signed char> signs = detail::signs_on_host(exec, made, components);
-  for (std::size_t k = 0; k < signs.size(); ++k) {
-    if (is_set(indices[k % indices.size()], k / indices.size()) != 0) {
-      signs[k] = 0;
-    }
-  }
-  made.signs = detail::to_device(exec, "sumfact::signs", signs);
+  const auto size = static_cast<Index>(made.indices.size());
+  const auto factors = detail::to_device(exec, "sumfact::mask", is_free);
+  made.signs = detail::allocate<signed char>(exec, "sumfact::signs", size * components);
+  detail::launch_range(exec, detail::kernel_labels().constrained, size,
+                       detail::MaskSigns{made.indices.data(), impl_->signs_by_node(),
+                                         factors.data(), made.signs.data(), size, components});
+  detail::fence(exec, "sumfact::constrained");
 
   Restriction result = *this;
   result.impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
