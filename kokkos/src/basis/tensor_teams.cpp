@@ -109,14 +109,14 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
         // Unless a team has this many items, their runs in LayoutLeft are too short for memory.
         constexpr int least_items = 4;
         takes_bands_[index_of(order)][index_of(op)] =
-            bands_ && (!listed_ || plan.scratch_level > 0 ||
-                       (order == Order::items && plan.items < least_items));
+            !listed_ || plan.scratch_level > 0 ||
+            (order == Order::items && plan.items < least_items);
       }
     }
   }
 
   void contract(const Exec& exec, Op op, const Batch<Scalar>& batch) const override {
-    if (takes_bands_[index_of(batch.order())][index_of(op)]) {
+    if (bands_ && takes_bands_[index_of(batch.order())][index_of(op)]) {
       return bands_->for_each_grid(op, batch, [&](const BandWork<Scalar>& work, int teams) {
         bands_->has_long_lines()
             ? launch_bands<max_axis_size>(exec, this->label(op), work, teams)
@@ -134,7 +134,7 @@ class TensorTeamEngine final : public BasisEngine<Scalar, Exec> {
   KernelInfo describe(Op op, Order order) const override {
     const TeamPlan& plan = launches_[index_of(order)][index_of(op)].plan;
     const bool gains = !is_host<Exec> && !listed_ && plan.scratch_level == 0;
-    if (takes_bands_[index_of(order)][index_of(op)]) {
+    if (bands_ && takes_bands_[index_of(order)][index_of(op)]) {
       const KernelInfo bands = bands_->describe(op, order);
       return {"team " + bands.name, bands.items, gains};
     }

@@ -50,7 +50,9 @@ struct ColumnKernel {
                                            round_up(threads, 2 * nvidia_style.wave),
                                        threads, fixed_scratch_size * sizeof(Scalar), shared_bytes)
                       : 1;
-  static constexpr bool is_faster_in_a_loop = is_nvidia<Exec> && has_one_slot;
+
+  /// See `run_operator`. With 7 points, the loop costs 13% if the physics indexes in 64 bits.
+  static constexpr bool is_faster_in_a_loop = is_nvidia<Exec> && has_one_slot && Sizes::points != 7;
   static constexpr int table_size = ColumnTables::capacity(Sizes::points, Physics::vectors);
 
   static FusedInfo info(const OperatorForm<Scalar>& form) {
