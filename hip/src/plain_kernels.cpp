@@ -22,10 +22,13 @@ __global__ __launch_bounds__(plain_threads) void ones(const PointWork<Scalar> wo
 }
 
 /// A block whose size is known only at its launch.
-struct AnyBlockTeam : BlockTeam<BandPlan::most_threads> {
+struct AnyBlockTeam {
+  BlockTeam<BandPlan::most_threads> largest;
   int size;
 
+  __device__ __forceinline__ int team_rank() const { return largest.team_rank(); }
   __device__ __forceinline__ int team_size() const { return size; }
+  __device__ __forceinline__ void team_barrier() const { largest.team_barrier(); }
 };
 
 /// Runs the verbs of elements that are too large for the lines mapping.
