@@ -147,7 +147,7 @@ void TensorKernels<Scalar>::pack(const TensorTables<Scalar>& tables) {
 template <class Scalar>
 void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& batch) const {
   const Kernel& kernel = kernels_[index_of(batch.order())][index_of(op)];
-  if (kernel.takes_bands) {
+  if (bands_ && kernel.takes_bands) {
     return bands_->for_each_grid(op, batch, [&](BandWork<Scalar> work, int blocks) {
       void* arguments[] = {&work};
       runtime::launch(queue, kernel.handle,
@@ -163,7 +163,7 @@ void TensorKernels<Scalar>::contract(Queue queue, Op op, const Batch<Scalar>& ba
 template <class Scalar>
 KernelInfo TensorKernels<Scalar>::describe(Op op, Order order) const {
   const Kernel& kernel = kernels_[index_of(order)][index_of(op)];
-  if (kernel.takes_bands) {
+  if (bands_ && kernel.takes_bands) {
     return bands_->describe(op, order);
   }
   const Spec& spec = kernel.spec;

@@ -9,7 +9,7 @@
 namespace sumfact::tests::amd_verbs_test {
 namespace {
 
-using detail::Batch, detail::Flow, detail::Index, detail::Oracle;
+using detail::Batch, detail::Index, detail::Oracle;
 
 constexpr detail::Precision precision{0x1p-52, 0x1p-1022, 0x1p1023};
 constexpr int items = 2;
@@ -96,6 +96,7 @@ TEST(Verbs, Curl) {
                             lagrange({.nodes = 2, .points = 3, .node_rule = Rule::gauss}));
   detail::VectorAxes<double> axes{tables.sizes.space, {}, keep};
   std::vector<Oracle> oracles;
+  oracles.reserve(3);
   for (int d = 0; d < 3; ++d) {
     oracles.emplace_back(axes.directions.emplace_back(std::get<0>(tables.bases[d])), precision);
   }
