@@ -184,7 +184,8 @@ class DenseCores {
 template <class Kernel>
 __device__ __forceinline__ void run_dense_cores(const Batch<double>& batch, const double* matrix) {
   __shared__ Lds<double, Kernel::plan.lds_size()> tile;
-  DenseCores<Kernel>(batch.chunk(blockIdx.y, blockIdx.x, Kernel::plan.items()), matrix, tile).run();
+  constexpr int items = Kernel::plan.items();  // Else AMD's kernel would load the plan from memory.
+  DenseCores<Kernel>(batch.chunk(blockIdx.y, blockIdx.x, items), matrix, tile).run();
 }
 
 }  // namespace sumfact::hip::detail
