@@ -80,6 +80,19 @@ def store_to_lds(mnemonic: str, operands: list[str], modifiers: dict[str, int], 
             lds[start : start + len(data)] = data
 
 
+def compare_and_swap(operands: list[str], modifiers: dict[str, int], wave: Wave) -> None:
+    """On 64 bits, by which RDNA adds doubles. The emulator would lose the half of the operand that it compares with."""
+    result, address, pair, base = (operand.split()[0] for operand in operands)
+    registers = [int(number) for number in re.findall(r"\d+", base)]  # None if the address is whole.
+    start = sum(wave.state._read_sgpr(number) << 32 * k for k, number in enumerate(registers)) + modifiers.get("offset", 0)
+    for lane in wave.active_lanes():
+        at = start + int.from_bytes(wave.read(address, lane), "little")
+        given, old = wave.read(pair, lane), ctypes.string_at(at, 8)
+        if old == given[8:]:
+            ctypes.memmove(at, given, 8)
+        wave.write(result, lane, old)
+
+
 class CodeObject:
     def __init__(self, path: pathlib.Path):
         def output_of(*command: str) -> str:
@@ -111,6 +124,8 @@ class CodeObject:
             act = functools.partial(multiply_matrices, operands)
         elif mnemonic.startswith("ds_write") and any(operand.startswith("a") for operand in operands):
             act = functools.partial(store_to_lds, mnemonic, operands, modifiers)
+        elif mnemonic == "global_atomic_cmpswap_b64":
+            act = functools.partial(compare_and_swap, operands, modifiers)
         elif re.fullmatch(r"left_out|s_barrier_signal|buffer_(gl\d_inv|inv|wbl2)|global_(inv|wb)", mnemonic):
             act = None  # There are no caches, and a wait at a barrier needs no signal.
         else:
