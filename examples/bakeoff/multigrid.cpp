@@ -29,6 +29,10 @@ sumfact::Restriction<> free_unknowns(const Problem& problem) {
 }
 
 Multigrid::Multigrid(const Problem& problem, const System& system)
+    : Multigrid(problem, system, free_unknowns(problem)) {}
+
+Multigrid::Multigrid(const Problem& problem, const System& system,
+                     const sumfact::Restriction<>& free)
     : system_(system), product_(zeros_like(problem.load)), direction_(zeros_like(problem.load)) {
   constexpr double margin = 1.1;  // The estimates lie within the spectrum.
   if (problem.mesh.degree == 1) {
@@ -46,11 +50,11 @@ Multigrid::Multigrid(const Problem& problem, const System& system)
   damped_ = {damped_share * upper, upper};
   steps_ = 4;
   const Problem coarse(problem.number, (problem.mesh.degree + 1) / 2, problem.mesh.cells);
-  below_ =
-      Below{{Exec(), coarse.basis, free_unknowns(coarse), problem.basis, free_unknowns(problem)},
-            zeros_like(coarse.load),
-            zeros_like(coarse.load),
-            std::make_unique<Multigrid>(coarse, System(coarse))};
+  const sumfact::Restriction<> coarse_free = free_unknowns(coarse);
+  below_ = Below{{Exec(), coarse.basis, coarse_free, problem.basis, free},
+                 zeros_like(coarse.load),
+                 zeros_like(coarse.load),
+                 std::make_unique<Multigrid>(coarse, System(coarse), coarse_free)};
 }
 
 void Multigrid::smooth(const Vector& b, const Vector& x, Update update) const {

@@ -13,6 +13,9 @@ class Multigrid {
  public:
   Multigrid(const Problem& problem, const System& system);
 
+  /// `free` is the problem's restriction, constrained where the solution is prescribed.
+  Multigrid(const Problem& problem, const System& system, const sumfact::Restriction<>& free);
+
   /// One V-cycle, which approximates the solution `x` for the load `b`. It is linear and symmetric,
   /// so it can precondition conjugate gradients.
   void cycle(const Vector& b, const Vector& x) const;

@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <map>
+#include <mutex>
+
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/path.hpp>
 
@@ -103,10 +106,17 @@ class Compilation {
   SUMFACT_RTC(Program) handle_ = nullptr;
 };
 
-vendor::DeviceProperties properties_of(int device) {
-  vendor::DeviceProperties properties{};
-  check(SUMFACT_API(GetDeviceProperties)(&properties, device), "query the device");
-  return properties;
+/// A runtime takes milliseconds to answer, and every basis asks.
+const vendor::DeviceProperties& properties_of(int device) {
+  static std::mutex mutex;
+  static std::map<int, vendor::DeviceProperties> known;
+  const std::lock_guard lock(mutex);
+  if (!known.contains(device)) {
+    vendor::DeviceProperties properties{};
+    check(SUMFACT_API(GetDeviceProperties)(&properties, device), "query the device");
+    known.emplace(device, properties);
+  }
+  return known.at(device);
 }
 
 }  // namespace

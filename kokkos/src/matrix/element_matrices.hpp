@@ -2,6 +2,7 @@
 // point, and from those, the columns of each element's.
 #pragma once
 
+#include "matrix/entry_planes.hpp"
 #include "operator/work_space.hpp"
 
 namespace sumfact::detail {
@@ -12,55 +13,77 @@ class ElementMatrices {
   using Part = TermPart<Scalar, Exec>;
   using Field = Subfield<Scalar, Exec>;
 
+  /// The columns that are found together, for one reading of the physics' matrix. On a host, more
+  /// would push a pack of elements out of the cache.
+  static constexpr int columns_at_once = is_host<Exec> ? 2 : 8;
+
+  /// Consecutive nodes of an input, at most that many.
+  struct Nodes {
+    int first;
+    int count;
+  };
+
   /// Allocates and fences `exec`. The term must outlive this.
-  ElementMatrices(const Exec& exec, const Term<Scalar, Exec>& term);
+  ElementMatrices(const Exec& exec, const Term<Scalar, Exec>& term,
+                  const EntryPlanes<Scalar, Exec>& entries);
 
   const WorkSpace<Scalar, Exec>& work() const { return work_; }
 
-  /// Finds the matrix of the physics at each point of a chunk. It calls the physics with each unit
-  /// input, and once more with a combination of them, to see whether it is linear.
+  /// Fills the planes of the entries for a chunk, and sees whether the physics is linear there.
   void probe(const Exec& exec, const Part& part) const;
 
   /// Fences `exec`. Throws std::invalid_argument in the name of `call`, unless the physics has been
   /// linear in all chunks so far.
   void require_linear(const Exec& exec, const char* call) const;
 
-  // The rest is for the chunk that was probed last.
-
-  /// The plane with the entry of the physics' matrix for these planes of an input and an output.
-  const Scalar* entry(const Part& part, int input, int output) const {
-    return work_.plane(part, probes_.response(probe_of_[input], output));
+  /// A nodal array that nothing here writes to.
+  NodalArray<Scalar> spare_nodes(const Part& part, const Field& output) const {
+    return work_.nodal(part, output.basis->sizes().nodes, nodal_arrays() - 1);
   }
 
-  /// Room for the values and gradients of any output, which `column` overwrites.
-  Scalar* spare_planes(const Part& part) const {
-    return function_planes(part) + parts_ * part.planes.pitch;
+  // The rest is for the chunk that was probed last, and for subfields whose block is kept.
+
+  /// Evaluates the basis functions of an input, some nodes at a time, and calls `visit(nodes)`.
+  template <class Visit>
+  void each_nodes(const Exec& exec, const Part& part, const Field& input,
+                  const Visit& visit) const {
+    const int all = input.basis->sizes().nodes;
+    for (int first = 0; first < all; first += columns_at_once) {
+      const Nodes nodes{first, smaller(columns_at_once, all - first)};
+      evaluate_functions(exec, part, input, nodes);
+      visit(nodes);
+    }
   }
 
-  /// Evaluates the basis function of one node of an input, for `column`.
-  void choose_node(const Exec& exec, const Part& part, const Field& input, int node) const;
-
-  /// For each element, the rows of `output` in the column of that node and a component. They lie in
-  /// the first nodal array, and have no signs or constraints applied.
-  NodalArray<Scalar> column(const Exec& exec, const Part& part, const Field& input, int component,
-                            const Field& output) const;
+  /// For each element, the rows of `output` in the columns of those nodes and a component. The
+  /// components of the result are (node, component of the output). No signs or constraints apply.
+  NodalArray<Scalar> columns(const Exec& exec, const Part& part, const Field& input, Nodes nodes,
+                             int component, const Field& output) const;
 
  private:
   template <class T>
   using View = Kokkos::View<T*, typename Exec::memory_space>;
 
+  // After the entries come the planes of the basis functions, and then those of their products with
+  // the physics' matrix.
+  Index first_product() const;
   Index planes_needed() const;
-  Scalar* function_planes(const Part& part) const {
-    return work_.plane(part, probes_.response(probes_.count, 0));
-  }
+  int columns_kept() const { return entries_.has_blocks() ? columns_at_once : 0; }
+  int nodal_arrays() const { return larger(1, columns_kept()) + 1; }
+
+  void evaluate_functions(const Exec& exec, const Part& part, const Field& input,
+                          Nodes nodes) const;
 
   const Term<Scalar, Exec>& term_;
-  int parts_;                  // The value and the derivatives.
-  std::vector<int> probe_of_;  // For each plane of the inputs, or -1 if it is frozen.
-  Probes<Scalar> probes_;
+  EntryPlanes<Scalar, Exec> entries_;
   WorkSpace<Scalar, Exec> work_;
+  Probes<Scalar> probes_;
+
+  // These own the tables of the probes.
+  View<Scalar> weights_;
   View<typename Probes<Scalar>::Input> inputs_;
-  std::vector<View<int>> checked_together_;  // Lists of planes of the outputs.
+  View<typename Probes<Scalar>::Destination> destinations_;
+  View<OutputPlane> outputs_;
   View<int> first_faults_;
 };
 

@@ -93,16 +93,17 @@ struct CheckPattern {
   }
 };
 
-/// Writes one column of each element, in the rows of a block. Its strips run along those rows'
-/// nodes.
+/// Writes the columns of some nodes of each element, in the rows of a block. Its strips run along
+/// those rows' nodes.
 template <class Scalar>
-struct WriteColumn {
+struct WriteColumns {
   Places table;
   BlockAccess<Scalar> rows;
   BlockAccess<Scalar> columns;
   int first_element;
   int component;
-  int node;
+  int first_node;
+  int count;
   NodalArray<Scalar> entries;
   Scalar* values;
   std::int64_t* row_numbers;  ///< Null if only values are written.
@@ -110,13 +111,19 @@ struct WriteColumn {
 
   template <class AnyStrip>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
+    for (int k = 0; k < count; ++k) {
+      write(strip, first_node + k, entries.data + k * rows.components * entries.component);
+    }
+  }
+
+  template <class AnyStrip>
+  KOKKOS_FORCEINLINE_FUNCTION void write(const AnyStrip& strip, int node, const Scalar* own) const {
     const int column = table.of(strip.row, columns.local(component, node));
     const Index start = table.start(strip.row, column);
     const int e = first_element + static_cast<int>(strip.row);
-    const Index column_number = columns.global(e, component, node);
     for (int c = 0; column != 0 && c < rows.components; ++c) {
       const int* const places = &table.of(strip.row, rows.local(c, strip.start));
-      const Scalar* const given = entries.data + c * entries.component + strip.first;
+      const Scalar* const given = own + c * entries.component + strip.first;
       for (int i = 0; i < strip.count; ++i) {
         if (places[i] == 0) {
           continue;
@@ -125,7 +132,7 @@ struct WriteColumn {
         values[at] = (places[i] < 0) == (column < 0) ? given[i] : -given[i];
         if (row_numbers != nullptr) {
           row_numbers[at] = rows.global(e, c, strip.start + i);
-          column_numbers[at] = column_number;
+          column_numbers[at] = columns.global(e, component, node);
         }
       }
     }
@@ -219,7 +226,7 @@ void TermAssembly<Scalar, Exec>::each_part(const Exec& exec,
 template <class Scalar, class Exec>
 void TermAssembly<Scalar, Exec>::check(const Exec& exec, const char* call, const std::int64_t* rows,
                                        const std::int64_t* columns) const {
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, EntryPlanes(term_));
   const auto differs = to_device(exec, "sumfact::places", std::vector<int>(1));
   each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Places& table) {
     for (int side = 0; side < 2 && rows != nullptr && entries_ > 0; ++side) {
@@ -240,21 +247,27 @@ void TermAssembly<Scalar, Exec>::check(const Exec& exec, const char* call, const
 template <class Scalar, class Exec>
 void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::int64_t* rows,
                                        std::int64_t* columns) const {
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  EntryPlanes all(term_);
+  for (const Block& input : columns_) {
+    for (const Block& output : rows_) {
+      all.keep_block(*input.field, *output.field);
+    }
+  }
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, all);
   each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Places& table) {
     for (const Block& input : columns_) {
-      for (int node = 0; node < input.field->basis->sizes().nodes; ++node) {
-        matrices.choose_node(exec, part, *input.field, node);
+      matrices.each_nodes(exec, part, *input.field, [&](auto nodes) {
         for (int c = 0; c < input.field->quantities.components; ++c) {
           for (const Block& output : rows_) {
-            const auto entries = matrices.column(exec, part, *input.field, c, *output.field);
-            launch_strips(exec, part.planes.elements, entries.nodes,
-                          WriteColumn<Scalar>{table, access_to<Scalar>(output),
-                                              access_to<Scalar>(input), part.planes.first_element,
-                                              c, node, entries, values, rows, columns});
+            const auto found = matrices.columns(exec, part, *input.field, nodes, c, *output.field);
+            launch_strips(
+                exec, part.planes.elements, found.nodes,
+                WriteColumns<Scalar>{table, access_to<Scalar>(output), access_to<Scalar>(input),
+                                     part.planes.first_element, c, nodes.first, nodes.count, found,
+                                     values, rows, columns});
           }
         }
-      }
+      });
     }
   });
 }

@@ -7,35 +7,6 @@
 
 namespace sumfact::detail {
 
-/// Sums pairs of planes into consecutive ones. Either of a pair may be null.
-template <class Scalar>
-struct AddPlanes {
-  static constexpr int most = 1 + max_dim;  ///< A value and its derivatives.
-
-  const Scalar* pairs[most][2];
-  int count;
-  Scalar* sums;
-  Index pitch;
-
-  template <class AnyStrip>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const AnyStrip& strip) const {
-    Scalar found[most][AnyStrip::width];  // A GPU issues all loads before the first store.
-    repeat<most>([&](int k) {
-      const Scalar* const a = pairs[k][0];
-      const Scalar* const b = pairs[k][1];
-      for (int i = 0; i < strip.count; ++i) {
-        found[k][i] =
-            (a == nullptr ? 0 : a[strip.first + i]) + (b == nullptr ? 0 : b[strip.first + i]);
-      }
-    });
-    repeat<most>([&](int k) {
-      for (int i = 0; k < count && i < strip.count; ++i) {
-        sums[k * pitch + strip.first + i] = found[k][i];
-      }
-    });
-  }
-};
-
 /// Adds one component of some entries of each element's matrix to its diagonal, where their row and
 /// column have the same unknown. It applies the sign of the column, and the scatter that of the
 /// row.
@@ -106,12 +77,12 @@ bool have_same_tables(const BasisImpl<Scalar, Exec>& a, const BasisImpl<Scalar, 
 template <class Scalar, class Exec>
 void add_matching(const Exec& exec, const Planes<Scalar>& planes,
                   const Subfield<Scalar, Exec>& input, const Subfield<Scalar, Exec>& output,
-                  const NodalArray<Scalar>& entries, int row, int column, int node,
+                  const Scalar* entries, int row, int column, int node,
                   const NodalArray<Scalar>& sums) {
   const Vector<const Scalar> none{};
   launch_strips(
       exec, planes.elements, sums.nodes,
-      AddMatching<Scalar>{entries.data + row * entries.component, sums.data + row * sums.component,
+      AddMatching<Scalar>{entries + row * sums.component, sums.data + row * sums.component,
                           output.restriction->access(none), input.restriction->access(none),
                           planes.first_element, node, column});
 }
@@ -148,73 +119,90 @@ TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Ex
 }
 
 template <class Scalar, class Exec>
-void TermDiagonal<Scalar, Exec>::add_products(const Exec& exec,
-                                              const ElementMatrices<Scalar, Exec>& matrices,
-                                              const Part& part, const Coupling& coupling,
-                                              int column, const NodalArray<Scalar>& sums) const {
+int TermDiagonal<Scalar, Exec>::keep_products(const Coupling& coupling, const Target& target,
+                                              EntryPlanes<Scalar, Exec>& entries) const {
   const int dim = term_.form.signature.dim;
   const Field& input = *coupling.input;
   const Field& output = *coupling.output;
-  const int components = output.quantities.components;
-  const auto column_of = [=](int row) {
-    return column == DiagonalTarget<Scalar>::own ? row : column;
+  const auto keep = [&](int row, int from, int to, int plane) {
+    if (input.quantities.has(from) && output.quantities.has(to)) {
+      entries.keep(input.first_plane + input.quantities.plane(dim, target.column_of(row), from),
+                   output.first_plane + output.quantities.plane(dim, row, to), plane);
+    }
   };
-  const auto entry = [&](int row, int from, int to) -> const Scalar* {
-    return input.quantities.has(from) && output.quantities.has(to)
-               ? matrices.entry(
-                     part, input.first_plane + input.quantities.plane(dim, column_of(row), from),
-                     output.first_plane + output.quantities.plane(dim, row, to))
-               : nullptr;
-  };
-  const NodalArray<Scalar> entries = matrices.work().nodal(part, sums.nodes);
+  const int first_plane = entries.count();
+  for (const Product& product : coupling.products) {
+    for (int row = 0; row < output.quantities.components; ++row) {
+      for (const auto [a, b] : product.plan.pairs) {
+        const int plane = entries.add_plane();
+        keep(row, a, b, plane);
+        keep(row, b, a, plane);
+      }
+    }
+  }
+  return first_plane;
+}
+
+template <class Scalar, class Exec>
+void TermDiagonal<Scalar, Exec>::add_products(const Exec& exec,
+                                              const ElementMatrices<Scalar, Exec>& matrices,
+                                              const Part& part, const Coupling& coupling,
+                                              const Target& target, int first_plane) const {
+  const int components = coupling.output->quantities.components;
+  const NodalArray<Scalar> sums = matrices.spare_nodes(part, *coupling.output);
+  const NodalArray<Scalar> found = matrices.work().nodal(part, sums.nodes);
   Update update = Update::overwrite;
   for (const auto& [plan, basis] : coupling.products) {
-    Scalar* plane = matrices.spare_planes(part);
-    for (int row = 0; row < components; ++row) {
-      AddPlanes<Scalar> add{{}, 0, plane, part.planes.pitch};
-      for (const auto [a, b] : plan.pairs) {
-        add.pairs[add.count][0] = entry(row, a, b);
-        add.pairs[add.count++][1] = a == b ? nullptr : entry(row, b, a);
-      }
-      launch_strips(exec, 1, part.planes.size, add);
-      plane += add.count * part.planes.pitch;
-    }
     matrices.work().apply_verbs(
         exec, part, *basis, {components, plan.has.values, plan.has.gradients}, Flow::transposed,
-        entries, matrices.spare_planes(part), std::exchange(update, Update::add));
+        found, matrices.work().plane(part, first_plane), std::exchange(update, Update::add));
+    first_plane += components * static_cast<int>(plan.pairs.size());
   }
   for (int row = 0; row < components; ++row) {
-    add_matching(exec, part.planes, input, output, entries, row, column_of(row),
-                 AddMatching<Scalar>::own_node, sums);
+    add_matching(exec, part.planes, *coupling.input, *coupling.output, found.data, row,
+                 target.column_of(row), AddMatching<Scalar>::own_node, sums);
   }
 }
 
 template <class Scalar, class Exec>
 void TermDiagonal<Scalar, Exec>::add_columns(const Exec& exec,
                                              const ElementMatrices<Scalar, Exec>& matrices,
-                                             const Part& part, const Coupling& coupling, int column,
-                                             const NodalArray<Scalar>& sums) const {
+                                             const Part& part, const Coupling& coupling,
+                                             const Target& target) const {
   const Field& input = *coupling.input;
   const Field& output = *coupling.output;
   const int components = output.quantities.components;
-  const bool own = column == DiagonalTarget<Scalar>::own;
-  for (int node = 0; node < input.basis->sizes().nodes; ++node) {
-    matrices.choose_node(exec, part, input, node);
-    NodalArray<Scalar> entries{};
+  const NodalArray<Scalar> sums = matrices.spare_nodes(part, output);
+  matrices.each_nodes(exec, part, input, [&](auto nodes) {
+    NodalArray<Scalar> found{};
     for (int row = 0; row < components; ++row) {
-      if (own || row == 0) {
-        entries = matrices.column(exec, part, input, own ? row : column, output);
+      if (target.column == Target::own || row == 0) {
+        found = matrices.columns(exec, part, input, nodes, target.column_of(row), output);
       }
-      add_matching(exec, part.planes, input, output, entries, row, own ? row : column, node, sums);
+      for (int k = 0; k < nodes.count; ++k) {
+        add_matching(exec, part.planes, input, output,
+                     found.data + k * components * found.component, row, target.column_of(row),
+                     nodes.first + k, sums);
+      }
     }
-  }
+  });
 }
 
 template <class Scalar, class Exec>
 void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
                                       const std::vector<DiagonalTarget<Scalar>>& targets,
                                       Update update) const {
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_);
+  EntryPlanes entries(term_);
+  std::vector<std::vector<int>> first_planes(couplings_.size());  // And then by target.
+  for (std::size_t k = 0; k < couplings_.size(); ++k) {
+    if (couplings_[k].products.empty()) {
+      entries.keep_block(*couplings_[k].input, *couplings_[k].output);
+    }
+    for (const Target& target : targets) {
+      first_planes[k].push_back(keep_products(couplings_[k], target, entries));
+    }
+  }
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, entries);
   std::vector<TermOutputs<Scalar, Exec>> outputs;
   std::vector<FieldAccess<Scalar>> accesses(targets.size() * term_.out.size());
   for (std::size_t t = 0; t < targets.size(); ++t) {
@@ -224,16 +212,16 @@ void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
   for (const Part& part : matrices.work().parts()) {
     matrices.probe(exec, part);
     auto access = accesses.begin();
-    for (const DiagonalTarget<Scalar>& target : targets) {
+    for (std::size_t t = 0; t < targets.size(); ++t) {
       for (const Field& output : term_.out) {
         const int components = output.quantities.components;
-        const NodalArray<Scalar> sums = matrices.work().nodal(part, output.basis->sizes().nodes, 1);
+        const NodalArray<Scalar> sums = matrices.spare_nodes(part, output);
         set_to_zero(exec, sums.data, components * sums.component);
-        for (const Coupling& coupling : couplings_) {
-          if (coupling.output == &output && coupling.products.empty()) {
-            add_columns(exec, matrices, part, coupling, target.column, sums);
-          } else if (coupling.output == &output) {
-            add_products(exec, matrices, part, coupling, target.column, sums);
+        for (std::size_t k = 0; k < couplings_.size(); ++k) {
+          if (couplings_[k].output == &output && couplings_[k].products.empty()) {
+            add_columns(exec, matrices, part, couplings_[k], targets[t]);
+          } else if (couplings_[k].output == &output) {
+            add_products(exec, matrices, part, couplings_[k], targets[t], first_planes[k][t]);
           }
         }
         NodeTransfer<Scalar, Exec>(exec, kernel_labels().matrix, *output.restriction, components)

@@ -16,6 +16,8 @@ struct DiagonalTarget {
 
   int column;
   std::vector<Vector<Scalar>> y;  ///< For each output.
+
+  int column_of(int row) const { return column == own ? row : column; }
 };
 
 /// It is made at an operator's first diagonal, and kept for the next.
@@ -33,6 +35,7 @@ class TermDiagonal {
  private:
   using Part = TermPart<Scalar, Exec>;
   using Field = Subfield<Scalar, Exec>;
+  using Target = DiagonalTarget<Scalar>;
 
   struct Product {
     ProductPlan plan;
@@ -50,13 +53,16 @@ class TermDiagonal {
     std::vector<Product> products;
   };
 
-  // These two add to `sums`, a nodal array of the output.
+  /// Keeps the entries that the products of a coupling take, and returns the first of their planes.
+  int keep_products(const Coupling& coupling, const Target& target,
+                    EntryPlanes<Scalar, Exec>& entries) const;
+
+  // These two add to the spare nodes of the output.
   void add_products(const Exec& exec, const ElementMatrices<Scalar, Exec>& matrices,
-                    const Part& part, const Coupling& coupling, int column,
-                    const NodalArray<Scalar>& sums) const;
+                    const Part& part, const Coupling& coupling, const Target& target,
+                    int first_plane) const;
   void add_columns(const Exec& exec, const ElementMatrices<Scalar, Exec>& matrices,
-                   const Part& part, const Coupling& coupling, int column,
-                   const NodalArray<Scalar>& sums) const;
+                   const Part& part, const Coupling& coupling, const Target& target) const;
 
   const Term<Scalar, Exec>& term_;
   std::vector<Coupling> couplings_;

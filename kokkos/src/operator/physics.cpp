@@ -1,6 +1,8 @@
 #include "operator/physics.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 
 #include "labels.hpp"
 #include "workers.hpp"
@@ -9,39 +11,102 @@ namespace sumfact::detail {
 namespace {
 
 /// A host calls the physics on rows of a fixed length, so that the user's file compiles one loop
-/// for all engines. This takes the points of element `k` of the planes through such rows.
+/// for all engines. This takes the points of the planes through such rows, in a worker's scratch.
 template <class Scalar>
-void apply_through_rows(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
-                        const Planes<Scalar>& planes, const Probes<Scalar>& probes, Index k,
-                        Scalar* scratch) {
-  constexpr int length = PointRows<Scalar>::row_length;
-  const int inputs = form.signature.in.planes(form.signature.dim);
-  const int outputs = form.signature.out.planes(form.signature.dim);
-  const Cloud<Scalar>& cloud = planes.cloud;
-  const auto run =
-      form.at_arbitrary_points ? cloud.run(k) : typename Cloud<Scalar>::Run{0, planes.points};
-  const Index slots = form.at_arbitrary_points ? larger<Index>(0, cloud.slots) : planes.points;
-  for (Index done = 0; done < run.count; done += length) {
-    const auto points = static_cast<int>(smaller<Index>(length, run.count - done));
-    Scalar* const first = planes.data + k * slots + run.first + done;
-    for (int probe = 0; probe < larger(1, probes.count); ++probe) {
-      for (int plane = 0; plane < inputs; ++plane) {
-        if (probes.count > 0 && probes.input(probe, plane).is_set) {
-          std::fill_n(scratch + plane * length, points, probes.input(probe, plane).value);
-        } else {
-          std::copy_n(first + plane * planes.pitch, points, scratch + plane * length);
-        }
-      }
-      physics.apply_to_rows({planes.first_element + static_cast<int>(k), 1,
-                             planes.first_point + run.first + done, points, scratch},
-                            planes.maps);
-      for (int plane = 0; plane < outputs; ++plane) {
-        std::copy_n(scratch + plane * length, points,
-                    first + probes.response(probe, plane) * planes.pitch);
-      }
+class RowRunner {
+  static constexpr int length = PointRows<Scalar>::row_length;
+
+ public:
+  /// The rows, and after them a Tally for each of their entries.
+  static std::size_t scratch_bytes(const Signature& signature) {
+    return (sizeof(Scalar) + sizeof(Tally<Scalar>)) * length * signature.planes();
+  }
+
+  RowRunner(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
+            const Planes<Scalar>& planes, const Probes<Scalar>& probes, void* scratch)
+      : physics_(physics),
+        form_(form),
+        planes_(planes),
+        probes_(probes),
+        inputs_(form.signature.in.planes(form.signature.dim)),
+        outputs_(form.signature.out.planes(form.signature.dim)),
+        rows_(static_cast<Scalar*>(scratch)),
+        tallies_(reinterpret_cast<Tally<Scalar>*>(rows_ + length * form.signature.planes())) {}
+
+  /// For element `k` of the planes.
+  void run(Index k) const {
+    const Cloud<Scalar>& cloud = planes_.cloud;
+    const auto own =
+        form_.at_arbitrary_points ? cloud.run(k) : typename Cloud<Scalar>::Run{0, planes_.points};
+    const Index slots = form_.at_arbitrary_points ? larger<Index>(0, cloud.slots) : planes_.points;
+    for (Index done = 0; done < own.count; done += length) {
+      const PointRows<Scalar> rows{
+          planes_.first_element + static_cast<int>(k), 1, planes_.first_point + own.first + done,
+          static_cast<int>(smaller<Index>(length, own.count - done)), rows_};
+      Scalar* const first = planes_.data + k * slots + own.first + done;
+      probes_.count == 0 ? apply(rows, first) : probe(rows, first);
     }
   }
-}
+
+ private:
+  void apply(const PointRows<Scalar>& rows, Scalar* first) const {
+    for (int plane = 0; plane < inputs_; ++plane) {
+      std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
+    }
+    physics_.apply_to_rows(rows, planes_.maps);
+    for (int plane = 0; plane < outputs_; ++plane) {
+      std::copy_n(rows_ + plane * length, rows.points, first + plane * planes_.pitch);
+    }
+  }
+
+  void probe(const PointRows<Scalar>& rows, Scalar* first) const {
+    for (int plane = 0; plane < outputs_; ++plane) {
+      std::uninitialized_fill_n(tallies_ + plane * length, rows.points, Tally<Scalar>{});
+    }
+    for (int k = 0; k < probes_.count; ++k) {
+      for (int plane = 0; plane < inputs_; ++plane) {
+        if (const auto input = probes_.inputs[k * inputs_ + plane]; input.is_set) {
+          std::fill_n(rows_ + plane * length, rows.points, input.value);
+        } else {
+          std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
+        }
+      }
+      physics_.apply_to_rows(rows, planes_.maps);
+      for (int plane = 0; plane < outputs_; ++plane) {
+        take_response(k, plane, rows.points, first);
+      }
+    }
+    for (int q = 0; q < rows.points; ++q) {
+      Verdict<Scalar> verdict;
+      for (int plane = 0; plane < outputs_; ++plane) {
+        verdict.add(tallies_[plane * length + q], probes_.outputs[plane]);
+      }
+      verdict.report(rows.first_element, probes_.first_faults);
+    }
+  }
+
+  void take_response(int probe, int plane, int points, Scalar* first) const {
+    const Scalar* const response = rows_ + plane * length;
+    const Scalar weight = probes_.weights[probe];
+    for (int q = 0; q < points; ++q) {
+      tallies_[plane * length + q].add(weight, response[q]);
+    }
+    if (const auto to = probes_.destinations[probe * outputs_ + plane]; to.plane != to.nowhere) {
+      Scalar* const kept = first + to.plane * planes_.pitch;
+      to.adds ? std::transform(response, response + points, kept, kept, std::plus<>())
+              : std::copy_n(response, points, kept);
+    }
+  }
+
+  const RowPhysics<Scalar>& physics_;
+  const OperatorForm<Scalar>& form_;
+  const Planes<Scalar>& planes_;
+  const Probes<Scalar>& probes_;
+  int inputs_;
+  int outputs_;
+  Scalar* rows_;
+  Tally<Scalar>* tallies_;
+};
 
 }  // namespace
 
@@ -49,16 +114,14 @@ template <class Scalar, class Exec>
 void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes,
                    const Probes<Scalar>& probes) {
   if constexpr (is_host<Exec>) {
-    const std::size_t bytes =
-        sizeof(Scalar) * PointRows<Scalar>::row_length * term.form.signature.planes();
-    run_workers(exec, kernel_labels().unfused_physics, planes.elements, bytes,
-                [&](const simd::Worker& worker) {
-                  for (Index k = worker.first(planes.elements); k < worker.end(planes.elements);
-                       ++k) {
-                    apply_through_rows<Scalar>(*term.physics, term.form, planes, probes, k,
-                                               static_cast<Scalar*>(worker.scratch));
-                  }
-                });
+    run_workers(
+        exec, kernel_labels().unfused_physics, planes.elements,
+        RowRunner<Scalar>::scratch_bytes(term.form.signature), [&](const simd::Worker& worker) {
+          const RowRunner<Scalar> runner(*term.physics, term.form, planes, probes, worker.scratch);
+          for (Index k = worker.first(planes.elements); k < worker.end(planes.elements); ++k) {
+            runner.run(k);
+          }
+        });
   } else {
     term.physics->apply_to_planes(exec, kernel_labels().unfused_physics, planes, probes);
   }

@@ -5,7 +5,7 @@
 
 namespace sumfact::detail {
 
-/// With no probes, the outputs replace the inputs. Otherwise they lie as Probes says.
+/// With no probes, the outputs replace the inputs. Otherwise they go where the probes say.
 template <class Scalar, class Exec>
 void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes,
                    const Probes<Scalar>& probes = {});

@@ -1,6 +1,6 @@
 // Makes restrictions with constraints and signs. Both become one factor for each element node, and
 // the new restriction shares all else with the old one.
-#include <algorithm>
+#include <limits>
 #include <vector>
 
 #include <sumfact/restriction.hpp>
@@ -11,6 +11,50 @@
 
 namespace sumfact {
 namespace detail {
+
+/// Sets each entry to 1, or to 0 where the mask constrains it.
+struct ReadMask {
+  const bool* mask;
+  Index unknown_stride;
+  Index component_stride;
+  signed char* is_free;  ///< By (unknown, comp).
+  int components;
+
+  KOKKOS_FUNCTION void operator()(Index unknown) const {
+    for (int c = 0; c < components; ++c) {
+      is_free[unknown * components + c] =
+          mask[unknown * unknown_stride + c * component_stride] ? 0 : 1;
+    }
+  }
+};
+
+/// Keeps the constraints of an earlier mask, each of which now stands for `widened` entries.
+struct KeepConstrained {
+  const Index* earlier;
+  signed char* is_free;
+  int widened;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    for (int c = 0; c < widened; ++c) {
+      is_free[earlier[k] * widened + c] = 0;
+    }
+  }
+};
+
+/// A scan that counts the constrained entries, and lists them unless `entries` is null.
+struct ListConstrained {
+  const signed char* is_free;
+  Index* entries;
+
+  KOKKOS_FUNCTION void operator()(Index entry, Index& before, bool is_final) const {
+    if (is_free[entry] == 0) {
+      if (is_final && entries != nullptr) {
+        entries[before] = entry;
+      }
+      ++before;
+    }
+  }
+};
 
 /// Gives each element node its earlier sign, or 0 where its unknown is constrained.
 struct MaskSigns {
@@ -32,6 +76,17 @@ struct MaskSigns {
 };
 
 namespace {
+
+/// Returns the count, and so fences `exec`.
+template <class Exec>
+Index list_constrained(const Exec& exec, Index size, const ListConstrained& scan) {
+  Index count = 0;
+  const auto lock = lock_launch<Exec, ListConstrained>();
+  Kokkos::parallel_scan(kernel_labels().constrained,
+                        Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, size), scan,
+                        count);
+  return count;
+}
 
 template <class Exec, class Integer>
 void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on_host,
@@ -78,38 +133,33 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
   }
   const int components = detail::larger(1, made.mask_components);
   const int unknowns = made.unknowns;
-  // A std::vector<bool> has no array of its entries, so they are read as bytes.
-  const detail::Array<const unsigned char> bytes{reinterpret_cast<const unsigned char*>(mask.data),
-                                                 mask.layout};
-  const detail::HostArray<unsigned char> is_set(
-      exec, bytes, on_host,
-      detail::Argument(call, "the mask", bytes)
-          .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, components}}));
+  const auto strides =
+      detail::Argument(call, "the mask", mask)
+          .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, components}});
+  const auto copy =
+      detail::allocate<bool>(exec, "sumfact::mask", on_host ? detail::span_of(mask.layout) : 0);
+  Kokkos::deep_copy(exec, copy, detail::Borrowed<const bool>(mask.data, copy.size()));
 
-  std::vector<signed char> is_free(Index{unknowns} * components);
-  for (Index unknown = 0; unknown < unknowns; ++unknown) {
-    for (int c = 0; c < components; ++c) {
-      is_free[unknown * components + c] = is_set(unknown, c) == 0 ? 1 : 0;
-    }
-  }
-  const int widened = components / detail::larger(1, impl_->mask_components);
-  for (const Index earlier : detail::to_host(exec, made.constrained)) {
-    std::fill_n(is_free.begin() + earlier * widened, widened, 0);
-  }
-  std::vector<Index> entries;
-  for (Index entry = 0; entry < std::ssize(is_free); ++entry) {
-    if (is_free[entry] == 0) {
-      entries.push_back(entry);
-    }
-  }
-  made.constrained = detail::to_device(exec, "sumfact::constrained", entries);
+  const std::string& label = detail::kernel_labels().constrained;
+  const Index entries = Index{unknowns} * components;
+  const auto is_free = detail::allocate<signed char>(exec, "sumfact::mask", entries);
+  detail::launch_range(exec, label, unknowns,
+                       detail::ReadMask{on_host ? copy.data() : mask.data, strides[0], strides[1],
+                                        is_free.data(), components});
+  detail::launch_range(
+      exec, label, static_cast<Index>(impl_->constrained.size()),
+      detail::KeepConstrained{impl_->constrained.data(), is_free.data(),
+                              components / detail::larger(1, impl_->mask_components)});
+  made.constrained =
+      detail::allocate<Index>(exec, "sumfact::constrained",
+                              detail::list_constrained(exec, entries, {is_free.data(), nullptr}));
+  detail::list_constrained(exec, entries, {is_free.data(), made.constrained.data()});
 
   const auto size = static_cast<Index>(made.indices.size());
-  const auto factors = detail::to_device(exec, "sumfact::mask", is_free);
   made.signs = detail::allocate<signed char>(exec, "sumfact::signs", size * components);
-  detail::launch_range(exec, detail::kernel_labels().constrained, size,
+  detail::launch_range(exec, label, size,
                        detail::MaskSigns{made.indices.data(), impl_->signs_by_node(),
-                                         factors.data(), made.signs.data(), size, components});
+                                         is_free.data(), made.signs.data(), size, components});
   detail::fence(exec, "sumfact::constrained");
 
   Restriction result = *this;

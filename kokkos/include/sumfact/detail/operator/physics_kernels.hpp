@@ -5,6 +5,7 @@
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/points/cloud.hpp>
 #include <sumfact/detail/operator/callbacks.hpp>
+#include <sumfact/detail/operator/probes.hpp>
 #include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::detail {
@@ -52,30 +53,6 @@ struct Planes {
   Maps<Scalar> maps;
 };
 
-/// Several calls of the physics at each point, on given inputs. They find the matrix of a linear
-/// physics. Their outputs follow the planes of the inputs, one probe after another.
-template <class Scalar>
-struct Probes {
-  struct Input {
-    Scalar value;
-    bool is_set;  ///< Otherwise the input is frozen, and is read from its plane.
-  };
-
-  const Input* inputs = nullptr;  ///< (probe, plane)
-  int count = 0;
-  int input_planes = 0;
-  int output_planes = 0;
-
-  KOKKOS_FORCEINLINE_FUNCTION Input input(int probe, int plane) const {
-    return inputs[Index{probe} * input_planes + plane];
-  }
-
-  /// The plane in which an output of a probe lies.
-  KOKKOS_FORCEINLINE_FUNCTION Index response(int probe, int plane) const {
-    return input_planes + Index{probe} * output_planes + plane;
-  }
-};
-
 /// A thread for each point. Probing is another kernel, so that an apply pays nothing for it.
 template <class Physics, bool IsProbed>
 struct PlaneKernel {
@@ -91,27 +68,55 @@ struct PlaneKernel {
       const auto where = planes.cloud.locate(index);
       if (where.exists) {
         const int element = planes.first_element + planes.cloud.owner(index);
-        call(domain.element(element).at(planes.first_point + where.point), planes.data + index);
+        call(element, domain.element(element).at(planes.first_point + where.point), index);
       }
     } else {
       const int k = quotient(static_cast<int>(index), planes.points);
       const int point = static_cast<int>(index) - k * planes.points;
-      call(domain.element(planes.first_element + k).at(point), planes.data + index);
+      call(planes.first_element + k, domain.element(planes.first_element + k).at(point), index);
     }
   }
 
   template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION void call(const Place& place, Scalar* point) const {
-    for (int probe = 0; probe < (IsProbed ? probes.count : 1); ++probe) {
-      const auto read = [&](PointEntry entry) {
-        const bool is_set = IsProbed && probes.input(probe, entry.plane).is_set;
-        return is_set ? probes.input(probe, entry.plane).value : point[entry.plane * planes.pitch];
+  KOKKOS_FORCEINLINE_FUNCTION void call([[maybe_unused]] int element, const Place& place,
+                                        Index index) const {
+    if constexpr (IsProbed) {
+      probe(place, planes.data + index).report(element, probes.first_faults);
+    } else {
+      const auto at = [&](PointEntry entry) -> Scalar& {
+        return planes.data[index + entry.plane * planes.pitch];
       };
-      const auto write = [&](PointEntry entry) -> Scalar& {
-        return point[(IsProbed ? probes.response(probe, entry.plane) : entry.plane) * planes.pitch];
-      };
-      physics(place, read, write);
+      physics(place, at, at);
     }
+  }
+
+  /// The tallies stay in registers, and only the responses that are wanted go to memory.
+  template <class Place>
+  KOKKOS_FORCEINLINE_FUNCTION Verdict<Scalar> probe(const Place& place, Scalar* point) const {
+    constexpr int outputs = Physics::Out::planes;
+    Tally<Scalar> tallies[outputs];
+    for (int k = 0; k < probes.count; ++k) {
+      Scalar response[outputs];
+      const auto read = [&](PointEntry entry) {
+        const auto input = probes.inputs[k * Physics::In::planes + entry.plane];
+        return input.is_set ? input.value : point[entry.plane * planes.pitch];
+      };
+      physics(place, read, [&](PointEntry entry) -> Scalar& { return response[entry.plane]; });
+      SUMFACT_UNROLL
+      for (int output = 0; output < outputs; ++output) {
+        tallies[output].add(probes.weights[k], response[output]);
+        if (const auto to = probes.destinations[k * outputs + output]; to.plane != to.nowhere) {
+          Scalar& kept = point[to.plane * planes.pitch];
+          kept = to.adds ? kept + response[output] : response[output];
+        }
+      }
+    }
+    Verdict<Scalar> verdict;
+    SUMFACT_UNROLL
+    for (int output = 0; output < outputs; ++output) {
+      verdict.add(tallies[output], probes.outputs[output]);
+    }
+    return verdict;
   }
 };
 
