@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "calls.hpp"
+
 namespace sumfact::detail::ceed {
 
 Basis::Basis(std::unique_ptr<Machine> machine, int dim, const Basis1D& line, int components)
@@ -91,7 +93,7 @@ void Basis::apply_at_points(const Application& call, std::span<const CeedInt> co
       upload(counts_[call.transpose], forward ? std::vector(counts.size(), slots)
                                               : std::vector<Index>(counts.begin(), counts.end()));
   // The point is the fastest index, and in 0.12.0, which takes one element, it was the slowest.
-#if CEED_VERSION_GE(0, 12, 1)
+#if SUMFACT_NEW_CEED
   const Index all = elements * slots;
   const PointField<const CeedScalar> coordinates{x, slots, 0, all, 1};
   const PointField<CeedScalar> field{at_points, slots, all, all * components_, 1};

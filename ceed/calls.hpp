@@ -10,8 +10,8 @@
 
 namespace sumfact::detail::ceed {
 
-/// After 0.12.0, libCEED counts a reference for each handle that it takes or gives, and adds to
-/// verbs.
+/// After 0.12.0, libCEED counts a reference for each handle that it takes or gives, adds to
+/// verbs, and evaluates several elements at points in one call.
 #define SUMFACT_NEW_CEED CEED_VERSION_GE(0, 12, 1)
 
 /// An error that libCEED has already reported.

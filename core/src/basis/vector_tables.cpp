@@ -45,9 +45,9 @@ std::vector<DerivativeTerm> derivative_terms(ElementSizes sizes) {
 
 /// An axis whose values are `sign` times the derivatives of the given one.
 Basis1D derivative_of(const Basis1D& axis, int sign) {
-  std::vector<double> slopes(static_cast<std::size_t>(axis.num_points()) * axis.num_nodes());
-  for (int k = 0; k < std::ssize(slopes); ++k) {
-    slopes[k] = sign * axis.grad(k / axis.num_nodes(), k % axis.num_nodes());
+  std::vector<double> slopes = table_of(axis, Factor::grad);
+  for (double& slope : slopes) {
+    slope *= sign;
   }
   return Basis1D::from_tables(slopes, std::vector<double>(slopes.size()),
                               {axis.points(), axis.weights()});

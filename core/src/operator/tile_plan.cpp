@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <sumfact/detail/kernels/operator/banks.hpp>
 #include <sumfact/detail/operator/form.hpp>
 
 namespace sumfact::detail {
@@ -28,18 +29,8 @@ TileWalk walk_of(const std::array<WalkLevel, TileWalk::levels>& levels) {
 /// Counts the cycles that shared memory takes to serve one entry at each of the first `count`
 /// positions of a walk, from a sample of them.
 double cycles_of(const TileWalk& walk, int count, int banks) {
-  constexpr int most_banks = 32;
-  const int sampled = smaller(count, 64);
-  int total = 0;
-  for (int first = 0; first < sampled; first += banks) {
-    int hits[most_banks] = {};
-    int most = 0;
-    for (int k = first; k < smaller(sampled, first + banks); ++k) {
-      most = larger(most, ++hits[walk.at(k).offset & (banks - 1)]);
-    }
-    total += most;
-  }
-  return 1.0 * total * count / sampled;
+  const int sample = bank_cycles(count, banks, [&](int k) { return walk.at(k).offset; });
+  return 1.0 * sample * count / smaller(count, sampled_threads);
 }
 
 /// The scalars that are added to a row of a tile, and to a plane across its last axis.

@@ -33,8 +33,8 @@ constexpr Architecture architecture_of(std::string_view name) {
   constexpr int wide_wave = 64;    // The threads of a wave on the gfx9 family.
   constexpr int usual_banks = sumfact::detail::usual_bank_bytes;
   if (name.starts_with("sm_")) {
-    constexpr int static_limit = 48 * kib;  // CUDA allows a block no more static shared memory.
-    constexpr int warp_share = 12 * kib;    // This leaves a dozen warps or more resident on an SM.
+    constexpr int static_limit = sumfact::detail::usual_shared_bytes;
+    constexpr int warp_share = 12 * kib;  // This leaves a dozen warps or more resident on an SM.
     return {Vendor::nvidia, narrow_wave, static_limit,
             warp_share,     usual_banks, !name.starts_with("sm_7")};
   }

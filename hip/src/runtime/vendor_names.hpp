@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <sumfact/detail/kernels/device.hpp>
+
 #include "runtime/runtime.hpp"
 
 #if defined(__HIP_PLATFORM_AMD__)
@@ -69,10 +71,9 @@ inline std::vector<std::string> compiler_options(const std::string& architecture
   return {"-std=c++20", "-default-device", "-arch=" + architecture};
 }
 
-/// A kernel must ask for more than this much.
+/// A kernel must ask for more than the usual amount.
 inline cudaError_t allow_lds(const void* function, int bytes) {
-  constexpr int usual_bytes = 48 * 1024;
-  return bytes <= usual_bytes
+  return bytes <= sumfact::detail::usual_shared_bytes
              ? cudaSuccess
              : cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }

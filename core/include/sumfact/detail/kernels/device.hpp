@@ -37,13 +37,19 @@
 #define SUMFACT_CALLS_EITHER_SIDE
 #endif
 
-// On AMD's RDNA GPUs, the compiler moves so many loads ahead of their use that it runs out of
-// registers and spills to memory. This macro is a scheduling barrier, across which it moves no
-// instruction.
-#if defined(__HIP_DEVICE_COMPILE__) && !defined(__GFX9__)
-#define SUMFACT_LIMIT_LOOKAHEAD() __builtin_amdgcn_sched_barrier(0)
+// AMD's compiler moves no instruction across this.
+#if defined(__HIP_DEVICE_COMPILE__)
+#define SUMFACT_SCHEDULING_BARRIER() __builtin_amdgcn_sched_barrier(0)
 #else
+#define SUMFACT_SCHEDULING_BARRIER()
+#endif
+
+// On AMD's RDNA GPUs, the compiler moves so many loads ahead of their use that it runs out of
+// registers and spills to memory.
+#if defined(__GFX9__)
 #define SUMFACT_LIMIT_LOOKAHEAD()
+#else
+#define SUMFACT_LIMIT_LOOKAHEAD() SUMFACT_SCHEDULING_BARRIER()
 #endif
 
 namespace sumfact::detail {
@@ -60,6 +66,10 @@ inline constexpr int max_argument_bytes = 4096;
 
 /// The most bytes that a functor may take, which leaves 256 for Kokkos's own launch parameters.
 inline constexpr int max_functor_bytes = max_argument_bytes - 256;
+
+/// The shared memory that CUDA gives a block without a special request, and the most that can be
+/// static there.
+inline constexpr int usual_shared_bytes = 48 * 1024;
 
 /// The bytes that the banks of shared memory serve in one cycle, on all GPUs but gfx950.
 inline constexpr int usual_bank_bytes = 128;

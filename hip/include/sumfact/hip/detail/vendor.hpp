@@ -10,6 +10,8 @@
 #include <hip/hip_runtime.h>
 #endif
 
+#include <sumfact/detail/kernels/device.hpp>
+
 // Lets a kernel take the address of an argument without copying it to local memory.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
 #define SUMFACT_GRID_CONSTANT __grid_constant__
@@ -27,7 +29,7 @@ using Lds = Scalar[Size];
 #if defined(__HIP__)
 inline constexpr int most_static_lds_bytes = 64 * 1024;
 #else
-inline constexpr int most_static_lds_bytes = 48 * 1024;
+inline constexpr int most_static_lds_bytes = sumfact::detail::usual_shared_bytes;
 #endif
 
 /// The LDS whose size the launch has named.

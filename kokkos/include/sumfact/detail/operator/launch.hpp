@@ -79,7 +79,7 @@ inline constexpr int sm_shared_bytes = least_sm_shared_bytes;
 /// The most shared memory that a team can have. Kokkos never asks CUDA for more than it usually
 /// gives, and CUDA keeps 1 KB of an SM's for each block.
 template <Path path, class Exec>
-inline constexpr int most_team_bytes = path == Path::portable ? ColumnPlan::usual_bytes
+inline constexpr int most_team_bytes = path == Path::portable ? usual_shared_bytes
                                        : is_nvidia<Exec>      ? sm_shared_bytes - 1024
                                                               : 64 * 1024;
 

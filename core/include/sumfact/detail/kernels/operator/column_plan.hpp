@@ -35,9 +35,6 @@ struct ColumnTables {
 ///
 /// A column is the line of q points along the last axis of an element, and each has its own thread.
 struct ColumnPlan {
-  /// The shared memory that CUDA gives a team without a special request.
-  static constexpr int usual_bytes = 48 * 1024;
-
   /// Of a team's shared memory, Kokkos keeps this much for each thread, and this much besides.
   static constexpr int kokkos_bytes_per_thread = 8;
   static constexpr int kokkos_bytes_per_team = 64;
@@ -82,8 +79,8 @@ struct ColumnPlan {
   /// The number of elements that share a team: the fewest that leave few lanes of its waves idle.
   SUMFACT_INLINE constexpr int items() const {
     int best = 1;
-    for (int count = 2; count * columns() <= usual_threads && bytes(count, true) <= usual_bytes;
-         ++count) {
+    for (int count = 2;
+         count * columns() <= usual_threads && bytes(count, true) <= usual_shared_bytes; ++count) {
       best = fill(count) > fill(best) + least_gain_in_fill ? count : best;
     }
     return best;
@@ -134,11 +131,11 @@ struct ColumnPlan {
 
   /// Whether the kernel can serve these sizes. One element's tiles must fit shared memory, and a
   /// thread's registers must hold two columns of each component: its values and their derivatives.
-  /// Several components past `usual_bytes` leave so few threads resident that the unfused engine is
-  /// faster.
+  /// Several components past `usual_shared_bytes` leave so few threads resident that the unfused
+  /// engine is faster.
   SUMFACT_INLINE constexpr bool fits() const {
     return q >= p && q <= longest_column && slots * q <= most_column_entries &&
-           bytes(1, false) <= (slots == 1 ? most_bytes : usual_bytes);
+           bytes(1, false) <= (slots == 1 ? most_bytes : usual_shared_bytes);
   }
 
  private:
@@ -154,7 +151,8 @@ struct ColumnPlan {
 
   /// Whether the tiles are padded. Those of the largest elements fit shared memory only without.
   SUMFACT_INLINE constexpr bool padded() const {
-    return bytes(1, true) <= (bytes(1, false) <= usual_bytes ? usual_bytes : most_bytes);
+    return bytes(1, true) <=
+           (bytes(1, false) <= usual_shared_bytes ? usual_shared_bytes : most_bytes);
   }
 
   /// The shared memory of a team with `count` elements.

@@ -1,7 +1,7 @@
 // How the kernel in column_sweep.hpp lays a team's elements out in scratch memory.
 #pragma once
 
-#include <sumfact/detail/kernels/device.hpp>
+#include <sumfact/detail/kernels/operator/banks.hpp>
 
 namespace sumfact::detail {
 
@@ -63,23 +63,11 @@ struct ColumnTile {
     return found;
   }
 
-  /// Counts the cycles that shared memory takes to serve one entry of each line, for a sample of
-  /// the lines. It serves `banks` threads at a time, in as many cycles as the busiest bank has
-  /// requests.
+  /// The cycles that shared memory takes to serve one entry of each line in a sample.
   SUMFACT_INLINE constexpr int cycles(int lines, int along, unsigned at_points, int p,
                                       int banks) const {
-    constexpr int sampled_lines = 64;  // The widest wave stands for the whole team.
-    constexpr int most_banks = 32;     // This is `usual_bank_bytes` in floats, the smallest scalar.
-    int total = 0;
-    for (int first = 0; first < smaller(lines, sampled_lines); first += banks) {
-      int hits[most_banks] = {};
-      int most = 0;
-      for (int thread = first; thread < smaller(lines, first + banks); ++thread) {
-        most = larger(most, ++hits[line(thread, along, at_points, {p}).offset % banks]);
-      }
-      total += most;
-    }
-    return total;
+    return bank_cycles(lines, banks,
+                       [&](int thread) { return line(thread, along, at_points, {p}).offset; });
   }
 };
 

@@ -151,10 +151,8 @@ class MeshDomain {
     }
 
     SUMFACT_INLINE Place computed(Index q, Index on_its_line) const {
-#if defined(__HIP_DEVICE_COMPILE__)
       // AMD's compiler would interleave the Jacobians of a whole column, and run out of registers.
-      __builtin_amdgcn_sched_barrier(0);
-#endif
+      SUMFACT_SCHEDULING_BARRIER();
       Scalar offsets[Dim];
       repeat<Dim>(
           [&](int a) { offsets[a] = rule[(1 + a) * points + (a + 1 < Dim ? on_its_line : q)]; });
