@@ -1,5 +1,7 @@
 #include "multigrid.hpp"
 
+#include "chebyshev.hpp"
+
 Multigrid::Multigrid(Diffusion& top) {
   add_levels(top);
   const auto owns = [](int count, bool owned) {
@@ -50,12 +52,10 @@ mfem::Solver* Multigrid::make_smoother(const Diffusion& level) {
   level.fused.diagonal(Exec(), found);
   Kokkos::deep_copy(Kokkos::View<double*, Kokkos::HostSpace>(local.HostWrite(), local.Size()),
                     found);
-  mfem::Vector& diagonal = diagonals_.emplace_back(level.exchanged.Height());
+  mfem::Vector diagonal(level.exchanged.Height());
   // A hanging node may have negative weights, which must not cancel in a diagonal.
   level.space.Dof_TrueDof_Matrix()->AbsMultTranspose(1, local, 0, diagonal);
-  constexpr int steps = 4;
-  return new mfem::OperatorChebyshevSmoother(*level.system, diagonal, level.prescribed, steps,
-                                             MPI_COMM_WORLD);
+  return new Chebyshev(*level.system, diagonal, level.prescribed);
 }
 
 mfem::Operator* Multigrid::make_prolongation(const Diffusion& coarse, const Diffusion& fine) {

@@ -1,5 +1,5 @@
 // A p-multigrid across ranks. sumfact gives each level's operator and diagonal, the transfers
-// between levels, and the matrix of degree 1. MFEM smooths and runs the cycle, and hypre's
+// between levels, and the matrix of degree 1. MFEM runs the cycle, and hypre's
 // BoomerAMG takes the matrix.
 #pragma once
 
@@ -19,12 +19,11 @@ class Multigrid {
   void add_levels(Diffusion& level);
 
   mfem::Solver* make_coarse_solver(Diffusion& level);
-  mfem::Solver* make_smoother(const Diffusion& level);
+  static mfem::Solver* make_smoother(const Diffusion& level);
   mfem::Operator* make_prolongation(const Diffusion& coarse, const Diffusion& fine);
 
   // MFEM's objects refer to these, which therefore never move.
   std::deque<Diffusion> below_;
-  std::deque<mfem::Vector> diagonals_;
   std::deque<Staged> transfers_;
   std::unique_ptr<mfem::HypreParMatrix> matrix_;
 

@@ -52,7 +52,7 @@ class MfemExample(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         lines = dict(line.split(": ", 1) for line in result.stdout.splitlines() if ": " in line)
         self.assertLess(float(lines["difference from MFEM"]), 1e-12)
-        self.assertLess(int(lines["iterations"]), 30)
+        self.assertLess(int(lines["iterations"]), 15)
         step = ElementTree.parse(lines["for ParaView"]).find(".//DataSet").get("file")
         self.assertEqual(len(ElementTree.parse(self.folder / "u" / step).findall(".//Piece")), ranks)
         return lines
@@ -77,7 +77,7 @@ class MfemExample(unittest.TestCase):
         runs = [(1, "0", "0"), (2, "1", "0"), (4, "2", "0"), (4, "2", "1")]
         counts = [int(self.solve(mesh, ranks, "--refine", refine, "--idle", idle)["iterations"])
                   for ranks, refine, idle in runs]
-        self.assertLessEqual(max(counts) - min(counts), 3, counts)
+        self.assertLessEqual(max(counts) - min(counts), 1, counts)
 
     def test_unit_square_has_its_known_integral(self) -> None:
         square = self.write("square.mesh", mesh_text(3, [[0, 1, 2, 3]], [[0, 0], [1, 0], [1, 1], [0, 1]]))
