@@ -17,19 +17,22 @@ namespace sumfact::detail::simd {
 struct Cursor {
   /// The pace is rarely a whole number of cache lines, so it is a fixed-point number with this
   /// unit.
-  static constexpr Index whole_line = 1 << 16;
+  static constexpr int fraction_bits = 16;
+  static constexpr Index whole_line = 1 << fraction_bits;
 
-  const std::uintptr_t* next = nullptr;
+  const std::uintptr_t* lines = nullptr;
   Index pace = 0;  ///< The cache lines to prefetch in each advance, times `whole_line`.
-  Index owed = 0;  ///< What is due but not yet prefetched, in the same unit.
+  Index due = 0;   ///< Those of all advances so far, in the same unit.
 
   /// Prefetches the cache lines that are due. Kernels call this after each small piece of work. The
   /// arguments 0 and 2 ask for a read into the second level of cache, which can have several times
   /// as many requests in flight as the first.
-  SUMFACT_INLINE void advance() {
-    for (owed += pace; owed > 0; owed -= whole_line) {
+  SUMFACT_INLINE void advance(Index steps = 1) {
+    const std::uintptr_t* next = lines + (due >> fraction_bits);
+    due += pace * steps;
+    for (const std::uintptr_t* const end = lines + (due >> fraction_bits); next != end; ++next) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a line may lie outside the array.
-      __builtin_prefetch(reinterpret_cast<const void*>(*next++), 0, 2);
+      __builtin_prefetch(reinterpret_cast<const void*>(*next), 0, 2);
     }
   }
 };

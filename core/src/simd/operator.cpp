@@ -69,6 +69,7 @@ class OperatorRunner {
     }
     const Index fitting = operator_tile_bytes / vector_bytes / tile_packs_;
     packs_ = round_up(static_cast<int>(larger<Index>(1, fitting)), together);
+    pace_prefetches();
   }
 
   /// The number of elements in a chunk.
@@ -85,24 +86,21 @@ class OperatorRunner {
     auto* const lines =
         reinterpret_cast<std::uintptr_t*>(scratch + packs_ * tile_packs_ + row_size());
     const Index chunks = divide_up<Index>(form_.elements, items());
-    const Index all_advances = advances();
     Cursor cursor;
     for (Index k = worker.first(chunks); k < worker.end(chunks); ++k) {
       const auto first = static_cast<int>(k * items());
       const int count = smaller(items(), form_.elements - first);
       to_points(first, count, unknowns, scratch, cursor);
-      for (int done = 0; done < count; done += lanes<Scalar>) {
-        apply_physics(first, count, done, physics, scratch);
-      }
-      // List what the next chunk needs: its unknowns, and then the physics' data. The products
-      // prefetch that during this chunk's transposed sweep and the next chunk's forward sweep. So
-      // the next point data arrives only after the physics is done with the current data, and the
-      // cache need not hold both.
+      // List what the next chunk needs: its unknowns, and then the physics' data. That is
+      // prefetched from now until the end of the next chunk's forward sweep.
       const Index next = Index{first} + count;
       const Index end = smaller<Index>(next + items(), form_.elements);
       const Index listed = unknowns.list_lines(next, end, {lines, most_cache_lines});
       cursor = {lines,
-                list_lines(form_.data, next, lines, listed) * Cursor::whole_line / all_advances};
+                list_lines(form_.data, next, lines, listed) * Cursor::whole_line / advances_};
+      for (int done = 0; done < count; done += lanes<Scalar>) {
+        apply_physics(first, count, done, physics, scratch, cursor);
+      }
       to_nodes(first, count, unknowns, scratch, cursor);
     }
   }
@@ -175,17 +173,21 @@ class OperatorRunner {
     return count;
   }
 
-  /// How many times the cursor is advanced for each chunk, plus one so that it can be divided by.
-  /// Only the products advance it, a little after each line, because a core drops prefetches that
-  /// come in bursts.
-  Index advances() const {
-    Index count = 1;
+  /// A core drops prefetches that come in long bursts, so the products advance the cursor a little
+  /// after each line. Memory would then idle during the physics. So a fifth of all advances are
+  /// made there, in a short burst before each transposition of a row.
+  void pace_prefetches() {
+    Index in_products = 0;
     for (const auto side : {inputs(), outputs()}) {
       for (const Field& field : side) {
-        count += field.sweep->program.advances(packs_) * field.quantities.components;
+        in_products += field.sweep->program.advances(packs_) * field.quantities.components;
       }
     }
-    return count;
+    const int dim = signature_.dim;
+    const Index bursts = Index{packs_} * divide_up(form_.out(0).sizes.points, row_length) *
+                         (signature_.in.planes(dim) + signature_.out.planes(dim));
+    burst_ = larger<Index>(1, in_products / 4 / bursts);
+    advances_ = in_products + bursts * burst_;
   }
 
   /// The number of scalars in the rows of one element. The rows hold one pack of elements, so this
@@ -240,7 +242,7 @@ class OperatorRunner {
   /// into rows of up to `row_length` points, and the results are transposed back. The rows play the
   /// part of a user's array for `scatter` and `gather` of transfer.hpp.
   void apply_physics(int first, int elements, int done, const RowPhysics<Scalar>& physics,
-                     Pack<Scalar>* scratch) const {
+                     Pack<Scalar>* scratch, Cursor& cursor) const {
     const int dim = signature_.dim;
     const int points = form_.out(0).sizes.points;
     PointRows<Scalar> rows{first + done, smaller(lanes<Scalar>, elements - done), 0, 0,
@@ -257,6 +259,7 @@ class OperatorRunner {
         const int pitch = joined ? dim * points : points;
         const int offset = done / lanes<Scalar> * pitch + (joined ? (part - 1) * points : 0) +
                            static_cast<int>(rows.first_point);
+        cursor.advance(burst_);
         transfer(Move{has.plane(dim, c, part), rows.points, field.sweep->point_tiles[part], offset,
                       pitch},
                  chunk, tiles_of(scratch, field, c, elements));
@@ -284,6 +287,8 @@ class OperatorRunner {
   std::array<Field, most_fields> out_;
   Index tile_packs_ = 0;  // The size of all tiles, for one pack of elements.
   int packs_ = 1;         // The number of packs of elements in a chunk.
+  Index advances_ = 1;    // Of the cursor, for each chunk.
+  Index burst_ = 1;       // In advances.
 };
 
 /// `record(flow, quantities)` gives the sweep of one component.
