@@ -148,7 +148,7 @@ TEST_F(MatrixOfALine, LeavesOutConstraintsKeepsZerosAndFollowsItsState) {
 
 // A host's work space holds fewer elements than these.
 TEST_F(MatrixOfALine, RefusesAPhysicsThatIsNotLinearInTheLastChunkAndWritesNothing) {
-  constexpr int elements = 40000;
+  constexpr int elements = 50000;
   const Operator<double> right = make(elements);
   const Coo<double> matrix = right.assemble(exec_);
   const std::vector<double> values = words_of(matrix.values);
@@ -159,7 +159,7 @@ TEST_F(MatrixOfALine, RefusesAPhysicsThatIsNotLinearInTheLastChunkAndWritesNothi
   const std::vector<double> diagonal = words_of(d);
   EXPECT_EQ(std::count(diagonal.begin(), diagonal.end(), 18), elements - 1);
   for (const auto flaw : {Flawed::constant, Flawed::square, Flawed::magnitude}) {
-    EXPECT_REFUSED(make(elements, flaw).diagonal(exec_, d), "nonlinear or affine in element 39999");
+    EXPECT_REFUSED(make(elements, flaw).diagonal(exec_, d), "nonlinear or affine in element 49999");
   }
   EXPECT_REFUSED(make(elements, Flawed::reciprocal).assemble(exec_, matrix),
                  "not finite for unit inputs");

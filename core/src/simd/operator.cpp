@@ -174,7 +174,7 @@ class OperatorRunner {
   }
 
   /// A core drops prefetches that come in long bursts, so the products advance the cursor a little
-  /// after each line. Memory would then idle during the physics. So a fifth of all advances are
+  /// after each line. Memory would then idle during the physics. So a quarter of all advances are
   /// made there, in a short burst before each transposition of a row.
   void pace_prefetches() {
     Index in_products = 0;
@@ -186,7 +186,7 @@ class OperatorRunner {
     const int dim = signature_.dim;
     const Index bursts = Index{packs_} * divide_up(form_.out(0).sizes.points, row_length) *
                          (signature_.in.planes(dim) + signature_.out.planes(dim));
-    burst_ = larger<Index>(1, in_products / 4 / bursts);
+    burst_ = larger<Index>(1, in_products / 3 / bursts);
     advances_ = in_products + bursts * burst_;
   }
 
