@@ -93,15 +93,24 @@ MakeBasis lagrange_basis(int dim, int components, int p, int q, CeedQuadMode rul
   };
 }
 
-TEST(CeedBackend, ServesTensorBasesAndHandsOnThosePastItsLimits) {
+TEST(CeedBackend, ServesTensorBases) {
   for (const MakeBasis& make :
        {lagrange_basis(1, 2, 3, 5), lagrange_basis(2, 3, 4, 4, CEED_GAUSS_LOBATTO),
-        lagrange_basis(3, 1, 4, 5), lagrange_basis(3, 2, 4, 2), lagrange_basis(2, 1, 2, 40)}) {
+        lagrange_basis(3, 1, 4, 5), lagrange_basis(3, 2, 4, 2)}) {
     expect_same(make, CEED_EVAL_GRAD);
   }
   EXPECT_THAT(result_of(ours(), lagrange_basis(2, 1, 2, 2)(ours()).get(), CEED_EVAL_WEIGHT,
                         CEED_NOTRANSPOSE, 3),
               testing::Each(testing::DoubleNear(1, 1e-14)));
+}
+
+TEST(CeedBackend, HandsOnBasesPastItsLimits) {
+#if defined(__x86_64__) && !CEED_VERSION_GE(0, 12, 1)
+  if (resource("") == "/cpu/self" && __builtin_cpu_supports("avx512vl") == 0) {
+    GTEST_SKIP() << "/cpu/self of PyPI's libCEED 0.12.0 needs AVX-512, which this processor lacks";
+  }
+#endif
+  expect_same(lagrange_basis(2, 1, 2, 40), CEED_EVAL_GRAD);
 }
 
 TEST(CeedBackend, ServesDenseBasesOfEachSpace) {
