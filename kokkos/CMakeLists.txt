@@ -18,7 +18,6 @@ set(operators
   src/operator/fields.cpp
   src/operator/fused.cpp
   src/operator/operator.cpp
-  src/operator/physics.cpp
   src/operator/runner.cpp
   src/operator/term.cpp
   src/operator/unfused.cpp
@@ -32,6 +31,7 @@ set(solving
   src/matrix/members.cpp
   src/matrix/term_assembly.cpp
   src/matrix/term_diagonal.cpp
+  src/operator/physics.cpp
   src/transfer/transfer.cpp)
 
 function(sumfact_use_kokkos target)

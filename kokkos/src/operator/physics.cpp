@@ -1,8 +1,10 @@
 #include "operator/physics.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "labels.hpp"
 #include "workers.hpp"
@@ -76,6 +78,9 @@ class RowRunner {
         take_response(k, plane, rows.points, first);
       }
     }
+    if (misses_only_by_rounding(rows.points)) {
+      return;
+    }
     for (int q = 0; q < rows.points; ++q) {
       Verdict<Scalar> verdict;
       for (int plane = 0; plane < outputs_; ++plane) {
@@ -83,6 +88,19 @@ class RowRunner {
       }
       verdict.report(rows.first_element, probes_.first_faults);
     }
+  }
+
+  /// This is far stricter than a Verdict, and nearly always holds. Unlike that, it vectorizes.
+  bool misses_only_by_rounding(int points) const {
+    constexpr Scalar rounding = 16 * std::numeric_limits<Scalar>::epsilon();
+    Index within = 0;
+    for (int plane = 0; plane < outputs_; ++plane) {
+      for (const Tally<Scalar>& tally : std::span(tallies_ + plane * length, points)) {
+        // The difference of two infinities is NaN, which fails.
+        within += std::abs(tally.miss) - rounding * tally.scale <= 0 ? 1 : 0;
+      }
+    }
+    return within == Index{outputs_} * points;
   }
 
   void take_response(int probe, int plane, int points, Scalar* first) const {
