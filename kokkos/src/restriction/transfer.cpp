@@ -10,8 +10,9 @@
 namespace sumfact::detail {
 
 /// Gathers if the vector is const, and else scatters. A thread takes `Burst` element nodes that lie
-/// far apart, and loads all before it stores any, so that a GPU has enough loads in flight.
-template <int Burst, class InVector, class InNodes>
+/// far apart, and loads all before it stores any, so that a GPU has enough loads in flight. A host
+/// takes adjacent ones, which share the cost of the branches.
+template <int Burst, bool AreAdjacent, class InVector, class InNodes>
 struct TransferNodes {
   FieldAccess<InVector> field;
   NodalArray<InNodes> u;
@@ -23,8 +24,10 @@ struct TransferNodes {
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
     const int e = first_element;
-    const auto exists = [&](int k) { return thread + k * threads < size; };
-    const auto node = [&](int k) { return exists(k) ? thread + k * threads : thread; };
+    const Index first = AreAdjacent ? thread * Burst : thread;
+    const Index step = AreAdjacent ? 1 : threads;
+    const auto exists = [&](int k) { return first + k * step < size; };
+    const auto node = [&](int k) { return exists(k) ? first + k * step : first; };
     int indices[Burst];
     repeat<Burst>([&](int k) { indices[k] = field.locate(e, node(k)); });
     for (int c = 0; c < components; ++c) {
@@ -94,12 +97,12 @@ template <class Exec, class InVector, class InNodes>
 void transfer_nodes(const Exec& exec, const std::string& label, const FieldAccess<InVector>& field,
                     const NodalArray<InNodes>& u, ElementRange range, int components,
                     std::add_const_t<InVector>* divisors) {
-  constexpr int burst = is_host<Exec> ? 1 : 4;
+  constexpr int burst = is_host<Exec> ? 16 : 4;
   const Index size = Index{range.count} * field.nodes;
   const Index threads = divide_up<Index>(size, burst);
   launch_range(exec, label, threads,
-               TransferNodes<burst, InVector, InNodes>{field, u, range.first, size, threads,
-                                                       components, divisors});
+               TransferNodes<burst, is_host<Exec>, InVector, InNodes>{
+                   field, u, range.first, size, threads, components, divisors});
 }
 
 }  // namespace
