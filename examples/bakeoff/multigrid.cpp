@@ -39,16 +39,15 @@ Multigrid::Multigrid(const Problem& problem, const System& system,
     // The last level damps its whole spectrum, by a factor that no mesh size changes.
     constexpr double reduction = 0.03;
     const Spectrum whole = spectrum_of(system, product_, std::numeric_limits<int>::max());
-    damped_ = {whole.lower / margin, whole.upper * margin};
-    steps_ = static_cast<int>(
-        std::ceil(std::sqrt(damped_.upper / damped_.lower) * std::log(2 / reduction) / 2));
+    const Spectrum damped{whole.lower / margin, whole.upper * margin};
+    const double count = std::sqrt(damped.upper / damped.lower) * std::log(2 / reduction) / 2;
+    steps_ = chebyshev_steps(damped, static_cast<int>(std::ceil(count)));
     return;
   }
   // Any other leaves the smooth modes to the levels below.
   constexpr double damped_share = 1.0 / 15;
   const double upper = margin * spectrum_of(system, product_, 10).upper;
-  damped_ = {damped_share * upper, upper};
-  steps_ = 4;
+  steps_ = chebyshev_steps({damped_share * upper, upper}, 4);
   const Problem coarse(problem.number, (problem.mesh.degree + 1) / 2, problem.mesh.cells);
   const sumfact::Restriction<> coarse_free = free_unknowns(coarse);
   below_ = Below{{Exec(), coarse.basis, coarse_free, problem.basis, free},
@@ -58,26 +57,21 @@ Multigrid::Multigrid(const Problem& problem, const System& system,
 }
 
 void Multigrid::smooth(const Vector& b, const Vector& x, Update update) const {
-  const double centre = (damped_.upper + damped_.lower) / 2;
-  const double radius = (damped_.upper - damped_.lower) / 2;
   const Kokkos::View<double*> m = system_.inverse;
   const Vector ax = product_;
   const Vector d = direction_;
-  double rho = radius / centre;
-  for (int step = 0; step < steps_; ++step) {
-    const double next = step == 0 ? rho : 1 / (2 * centre / radius - rho);
-    const double kept = step == 0 ? 0 : rho * next;
-    const double gain = step == 0 ? 1 / centre : 2 * next / radius;
-    const bool from_zero = step == 0 && update == Update::overwrite;
+  bool from_zero = update == Update::overwrite;
+  for (const ChebyshevStep step : steps_) {
     if (!from_zero) {
       system_.a.apply(Exec(), x, ax);
     }
     for_each_entry(
         x, KOKKOS_LAMBDA(int i, int c) {
-          d(i, c) = kept * d(i, c) + gain * m(i) * (from_zero ? b(i, c) : b(i, c) - ax(i, c));
+          const double residual = from_zero ? b(i, c) : b(i, c) - ax(i, c);
+          d(i, c) = step.kept * d(i, c) + step.gain * m(i) * residual;
           x(i, c) = from_zero ? d(i, c) : x(i, c) + d(i, c);
         });
-    rho = next;
+    from_zero = false;
   }
 }
 

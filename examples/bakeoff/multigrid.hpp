@@ -20,8 +20,8 @@ class Multigrid {
   /// so it can precondition conjugate gradients.
   void cycle(const Vector& b, const Vector& x) const;
 
-  /// Chebyshev's iteration, which damps the error in `damped_`. It starts from `x` if that is to be
-  /// added to, and else from zero. nvcc lets only a public member hold a kernel.
+  /// Chebyshev's iteration. It starts from `x` if that is to be added to, and else from zero. nvcc
+  /// lets only a public member hold a kernel.
   void smooth(const Vector& b, const Vector& x, sumfact::Update update) const;
 
  private:
@@ -33,8 +33,7 @@ class Multigrid {
   };
 
   System system_;
-  Spectrum damped_{};
-  int steps_ = 0;
+  std::vector<ChebyshevStep> steps_;
   Vector product_;
   Vector direction_;
   std::optional<Below> below_;

@@ -23,4 +23,16 @@ Spectrum estimate_spectrum(const std::vector<CgStep>& steps) {
   return {lanczos.eigenvalues()(0), lanczos.eigenvalues()(size - 1)};
 }
 
+std::vector<ChebyshevStep> chebyshev_steps(Spectrum damped, int count) {
+  const double centre = (damped.upper + damped.lower) / 2;
+  const double radius = (damped.upper - damped.lower) / 2;
+  std::vector<ChebyshevStep> steps{{0, 1 / centre}};
+  for (double rho = radius / centre; std::ssize(steps) < count;) {
+    const double next = 1 / (2 * centre / radius - rho);
+    steps.push_back({rho * next, 2 * next / radius});
+    rho = next;
+  }
+  return steps;
+}
+
 }  // namespace bakeoff

@@ -1,7 +1,5 @@
 #include "chebyshev.hpp"
 
-#include "../bakeoff/spectrum.hpp"
-
 namespace {
 
 /// The largest eigenvalue of the preconditioned system, from a few steps of conjugate gradients.
@@ -33,6 +31,12 @@ double largest_eigenvalue(const mfem::Operator& system, const mfem::Solver& jaco
   return bakeoff::estimate_spectrum(steps).upper;
 }
 
+std::vector<bakeoff::ChebyshevStep> steps_for(double largest) {
+  constexpr double damped_share = 1.0 / 30;
+  const double upper = 1.1 * largest;  // The estimate lies within the spectrum.
+  return bakeoff::chebyshev_steps({damped_share * upper, upper}, 6);
+}
+
 }  // namespace
 
 Chebyshev::Chebyshev(const mfem::Operator& system, const mfem::Vector& diagonal,
@@ -40,27 +44,20 @@ Chebyshev::Chebyshev(const mfem::Operator& system, const mfem::Vector& diagonal,
     : mfem::Solver(system.Height()),
       system_(system),
       jacobi_(diagonal, prescribed),
-      upper_(1.1 * largest_eigenvalue(system, jacobi_)),  // The estimate lies within the spectrum.
+      steps_(steps_for(largest_eigenvalue(system, jacobi_))),
       residual_(height),
       scaled_(height),
       direction_(height) {}
 
 void Chebyshev::Mult(const mfem::Vector& b, mfem::Vector& x) const {
-  constexpr int steps = 6;
-  constexpr double damped_share = 1.0 / 30;
-  const double centre = upper_ * (1 + damped_share) / 2;
-  const double radius = upper_ * (1 - damped_share) / 2;
   jacobi_.Mult(b, direction_);
-  direction_ /= centre;
+  direction_ *= steps_[0].gain;
   x = direction_;
-  double rho = radius / centre;
-  for (int step = 1; step < steps; ++step) {
-    const double next = 1 / (2 * centre / radius - rho);
+  for (std::size_t k = 1; k < steps_.size(); ++k) {
     system_.Mult(x, residual_);
     subtract(b, residual_, residual_);
     jacobi_.Mult(residual_, scaled_);
-    add(rho * next, direction_, 2 * next / radius, scaled_, direction_);
+    add(steps_[k].kept, direction_, steps_[k].gain, scaled_, direction_);
     x += direction_;
-    rho = next;
   }
 }

@@ -2,7 +2,11 @@
 // which leaves modes that half the degree cannot hold, so the iterations would grow with the mesh.
 #pragma once
 
+#include <vector>
+
 #include <mfem.hpp>
+
+#include "../bakeoff/spectrum.hpp"
 
 /// Some steps of Chebyshev's iteration from zero, with Jacobi's preconditioner.
 class Chebyshev final : public mfem::Solver {
@@ -18,7 +22,7 @@ class Chebyshev final : public mfem::Solver {
  private:
   const mfem::Operator& system_;
   mfem::OperatorJacobiSmoother jacobi_;
-  double upper_;  // Of the spectrum.
+  std::vector<bakeoff::ChebyshevStep> steps_;
   mutable mfem::Vector residual_;
   mutable mfem::Vector scaled_;
   mutable mfem::Vector direction_;
