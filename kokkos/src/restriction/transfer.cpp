@@ -9,10 +9,48 @@
 
 namespace sumfact::detail {
 
-/// Gathers if the vector is const, and else scatters. A thread takes `Burst` element nodes that lie
-/// far apart, and loads all before it stores any, so that a GPU has enough loads in flight. A host
-/// takes adjacent ones, which share the cost of the branches.
-template <int Burst, bool AreAdjacent, class InVector, class InNodes>
+// The next two kernels gather if the vector is const, and else scatter.
+
+/// A host is bound by instructions, so it takes each element in a plain loop.
+template <class InVector, class InNodes>
+struct TransferElements {
+  FieldAccess<InVector> field;
+  NodalArray<InNodes> u;
+  int first_element;
+  int components;
+  const InVector* divisors;
+
+  void operator()(Index k) const {
+    const int e = first_element + static_cast<int>(k);
+    const auto each_node = [&](const auto& move) {
+      for (int c = 0; c < components; ++c) {
+        InNodes* const own = u.data + k * u.element + c * u.component;
+        for (int node = 0; node < field.nodes; ++node) {
+          move(c, node, field.locate(e, node), own[node * u.node]);
+        }
+      }
+    };
+    const auto scaled = [&](int c, int node, int index, auto value) {
+      value = field.oriented(e, c, node, value);
+      return divisors == nullptr ? value : value / divisors[field.unknown_of(index)];
+    };
+    if constexpr (std::is_const_v<InVector>) {
+      each_node([&](int c, int node, int index, InNodes& value) {
+        value = scaled(c, node, index, field.read(e, c, node, index));
+      });
+    } else {
+      field.with_writer([&](const auto& put_in_y) {
+        each_node([&](int c, int node, int index, InNodes value) {
+          put_in_y(e, c, node, index, scaled(c, node, index, value));
+        });
+      });
+    }
+  }
+};
+
+/// A GPU's thread takes `Burst` element nodes that lie far apart, and loads all before it stores
+/// any, so that enough loads are in flight.
+template <int Burst, class InVector, class InNodes>
 struct TransferNodes {
   FieldAccess<InVector> field;
   NodalArray<InNodes> u;
@@ -24,10 +62,8 @@ struct TransferNodes {
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
     const int e = first_element;
-    const Index first = AreAdjacent ? thread * Burst : thread;
-    const Index step = AreAdjacent ? 1 : threads;
-    const auto exists = [&](int k) { return first + k * step < size; };
-    const auto node = [&](int k) { return exists(k) ? first + k * step : first; };
+    const auto exists = [&](int k) { return thread + k * threads < size; };
+    const auto node = [&](int k) { return exists(k) ? thread + k * threads : thread; };
     int indices[Burst];
     repeat<Burst>([&](int k) { indices[k] = field.locate(e, node(k)); });
     for (int c = 0; c < components; ++c) {
@@ -97,12 +133,17 @@ template <class Exec, class InVector, class InNodes>
 void transfer_nodes(const Exec& exec, const std::string& label, const FieldAccess<InVector>& field,
                     const NodalArray<InNodes>& u, ElementRange range, int components,
                     std::add_const_t<InVector>* divisors) {
-  constexpr int burst = is_host<Exec> ? 16 : 4;
-  const Index size = Index{range.count} * field.nodes;
-  const Index threads = divide_up<Index>(size, burst);
-  launch_range(exec, label, threads,
-               TransferNodes<burst, is_host<Exec>, InVector, InNodes>{
-                   field, u, range.first, size, threads, components, divisors});
+  if constexpr (is_host<Exec>) {
+    launch_range(exec, label, range.count,
+                 TransferElements<InVector, InNodes>{field, u, range.first, components, divisors});
+  } else {
+    constexpr int burst = 4;
+    const Index size = Index{range.count} * field.nodes;
+    const Index threads = divide_up<Index>(size, burst);
+    launch_range(exec, label, threads,
+                 TransferNodes<burst, InVector, InNodes>{field, u, range.first, size, threads,
+                                                         components, divisors});
+  }
 }
 
 }  // namespace
