@@ -15,8 +15,7 @@ namespace sumfact::detail::simd {
 /// work on a local copy while they loop, so that it stays in registers. A default cursor prefetches
 /// nothing.
 struct Cursor {
-  /// The pace is rarely a whole number of cache lines, so it is a fixed-point number with this
-  /// unit.
+  /// The pace is rarely a whole number of cache lines, so it is a fixed-point number.
   static constexpr int fraction_bits = 16;
   static constexpr Index whole_line = 1 << fraction_bits;
 

@@ -42,9 +42,12 @@ struct MultiplyFunctions {
       for (int k = 0; k < count; ++k) {
         Scalar* __restrict__ const sums = products + (k * outputs + output) * pitch + strip.first;
         repeat<1 + max_dim>([&](int part) {
+          if (part >= parts) {
+            return;
+          }
           const Scalar* const entries = matrix + (part * outputs + output) * pitch + strip.first;
           const Scalar* const values = functions + (k * parts + part) * pitch + strip.start;
-          for (int i = 0; part < parts && i < strip.count; ++i) {
+          for (int i = 0; i < strip.count; ++i) {
             sums[i] = (part == 0 ? 0 : sums[i]) + entries[i] * values[i];
           }
         });

@@ -19,9 +19,10 @@ class RowRunner {
   static constexpr int length = PointRows<Scalar>::row_length;
 
  public:
-  /// The rows, and after them a Tally for each of their entries.
-  static std::size_t scratch_bytes(const Signature& signature) {
-    return (sizeof(Scalar) + sizeof(Tally<Scalar>)) * length * signature.planes();
+  /// The rows, and for probes a Tally after them for each of their entries.
+  static std::size_t scratch_bytes(const Signature& signature, const Probes<Scalar>& probes) {
+    const std::size_t tally = probes.count == 0 ? 0 : sizeof(Tally<Scalar>);
+    return (sizeof(Scalar) + tally) * length * signature.planes();
   }
 
   RowRunner(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
@@ -90,7 +91,8 @@ class RowRunner {
     }
   }
 
-  /// This is far stricter than a Verdict, and nearly always holds. Unlike that, it vectorizes.
+  /// Then each output by itself is linear, and no Verdict is needed. This nearly always holds, and
+  /// unlike a Verdict it vectorizes.
   bool misses_only_by_rounding(int points) const {
     constexpr Scalar rounding = 16 * std::numeric_limits<Scalar>::epsilon();
     Index within = 0;
@@ -134,7 +136,8 @@ void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Plane
   if constexpr (is_host<Exec>) {
     run_workers(
         exec, kernel_labels().unfused_physics, planes.elements,
-        RowRunner<Scalar>::scratch_bytes(term.form.signature), [&](const simd::Worker& worker) {
+        RowRunner<Scalar>::scratch_bytes(term.form.signature, probes),
+        [&](const simd::Worker& worker) {
           const RowRunner<Scalar> runner(*term.physics, term.form, planes, probes, worker.scratch);
           for (Index k = worker.first(planes.elements); k < worker.end(planes.elements); ++k) {
             runner.run(k);
