@@ -10,10 +10,11 @@
 
 namespace sumfact::detail {
 
-/// This is the loop that the user's compiler vectorizes.
+/// This is the loop that the user's compiler vectorizes, which any call in it would prevent. In a
+/// file with many operators GCC stops inlining by itself, so it is told to.
 template <class Physics, class Element, class Scalar>
-void apply_to_row(const Physics& physics, const Element element, Index first, int points,
-                  Scalar* __restrict__ data) {
+[[gnu::flatten]] void apply_to_row(const Physics& physics, const Element element, Index first,
+                                   int points, Scalar* __restrict__ data) {
   for (int q = 0; q < points; ++q) {
     const auto at = [&](PointEntry entry) -> Scalar& {
       return data[entry.plane * PointRows<Scalar>::row_length + q];

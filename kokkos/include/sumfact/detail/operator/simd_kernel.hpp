@@ -7,9 +7,11 @@
 
 namespace sumfact::detail {
 
-/// Calls `visit(element, component, node, index, value)` on each entry of a tile.
+/// Calls `visit(element, component, node, index, value)` on each entry of a tile. It may hold a
+/// user's functors, which are inlined as in `apply_to_row`.
 template <class Scalar, class Field, class Visit>
-void each_packed_node(const Field& field, NodePacks<Scalar> packs, const Visit& visit) {
+[[gnu::flatten]] void each_packed_node(const Field& field, NodePacks<Scalar> packs,
+                                       const Visit& visit) {
   // An element's values lie a pack apart, so the elements take turns on a run of nodes whose packs
   // stay in the first level of cache.
   constexpr int run = 64;
