@@ -69,6 +69,27 @@ class HostArray {
   std::array<Index, max_rank> strides_;
 };
 
+/// A user's array as kernels read it, which is copied unless `exec` can reach it.
+template <class T, class Exec>
+class DeviceArray {
+ public:
+  /// The copy is queued on `exec`, which must be fenced before the user's array changes.
+  DeviceArray(const Exec& exec, const Array<const T>& array, bool on_host) : data_(array.data) {
+    if (on_host && !is_host<Exec>) {
+      copy_ = allocate<T>(exec, "sumfact::upload", span_of(array.layout));
+      Kokkos::deep_copy(exec, copy_, Borrowed<const T>(array.data, copy_.size()));
+      data_ = copy_.data();
+    }
+  }
+
+  /// It has the strides of the user's array.
+  const T* data() const { return data_; }
+
+ private:
+  Kokkos::View<T*, typename Exec::memory_space> copy_;
+  const T* data_;
+};
+
 /// On a host the calling thread does this at once. On a GPU it is a memset, queued on `exec`.
 template <class Scalar, class Exec>
 void set_to_zero([[maybe_unused]] const Exec& exec, Scalar* first, Index count) {

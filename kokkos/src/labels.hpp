@@ -27,6 +27,7 @@ class Labels {
 
 /// What Kokkos Tools call the kernels of restrictions, geometries and operators.
 struct KernelLabels {
+  std::string census = "sumfact::restriction::census";
   std::string gather = "sumfact::restriction::gather";
   std::string scatter = "sumfact::restriction::scatter";
   std::string multiplicity = "sumfact::restriction::multiplicity";

@@ -1,6 +1,10 @@
-// The members of a Restriction, on two elements that share unknown 1 and leave unknown 3 unused.
+// The members of a Restriction, mostly on two elements that share unknown 1 and leave unknown 3
+// unused.
 #include <cmath>
+#include <map>
+#include <random>
 
+#include "restriction/impl.hpp"
 #include "support/paths.hpp"
 
 namespace sumfact::tests::restriction_test {
@@ -117,6 +121,45 @@ TEST_P(Restrictions, RefuseWhatDoesNotMatch) {
   EXPECT_REFUSED(all_.gather(exec_, y, View<double**>(y.data(), 2, 2)), "overlap");
   EXPECT_REFUSED(all_.multiplicity(exec_, View<double*>("m", 5)), "m to have extents");
   EXPECT_THAT(words_of(y), testing::Each(9));
+}
+
+/// Each element takes unknowns at random from a pool, all different ones unless `repeats`.
+std::vector<int> random_indices(int elements, int nodes, int spacing, bool repeats) {
+  std::mt19937 random(nodes);
+  std::vector<int> pool(elements * nodes / 2);
+  std::generate(pool.begin(), pool.end(), [&, k = 0]() mutable { return spacing * k++; });
+  std::vector<int> indices;
+  for (int e = 0; e < elements; ++e) {
+    std::shuffle(pool.begin(), pool.end(), random);
+    indices.insert(indices.end(), pool.begin(), pool.begin() + nodes);
+  }
+  if (repeats) {
+    indices.back() = indices[indices.size() - nodes];
+  }
+  return indices;
+}
+
+TEST_P(Restrictions, FindWhatIsSharedAndWhatAnElementRepeats) {
+  constexpr int elements = 7;
+  for (const int nodes : {2, 27, 512}) {
+    for (const int spacing : {1, 1 << 20}) {  // With the second, few of the unknowns are in use.
+      for (const bool repeats : {false, true}) {
+        std::vector<int> indices = random_indices(elements, nodes, spacing, repeats);
+        const Restriction<> r(exec_, array(indices, elements, nodes),
+                              spacing * (elements * nodes / 2), GetParam());
+        std::map<int, int> uses;
+        for (const int index : indices) {
+          ++uses[index];
+        }
+        for (int& index : indices) {
+          index |= uses[index] == 1 ? detail::unshared_bit : 0;
+        }
+        const auto& found = *detail::SharedState::of(r);
+        EXPECT_EQ(found.repeats, repeats) << nodes << " nodes, " << spacing << " apart";
+        EXPECT_EQ(detail::to_host(exec_, found.indices), indices);
+      }
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Restrictions, testing::Values(Scatter::atomic, Scatter::repeatable),

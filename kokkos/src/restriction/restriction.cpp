@@ -11,98 +11,76 @@
 #include <sumfact/detail/spaces.hpp>
 
 #include "host_copy.hpp"
+#include "restriction/census.hpp"
 #include "restriction/impl.hpp"
 
 namespace sumfact {
 namespace detail {
 namespace {
 
-/// The indices by element node. Throws std::invalid_argument.
+/// Names the first index that is no unknown.
 template <class Exec, class Integer>
-std::vector<int> checked_indices(const Exec& exec, const Array<const Integer>& given, bool on_host,
-                                 Index unknowns) {
-  const Index elements = given.layout.extents[0];
-  const Index nodes = given.layout.extents[1];
-  const HostArray<Integer> unknown_at(
-      exec, given, on_host,
-      Argument("Restriction", "indices", given).match({{"elem", elements}, {"node", nodes}}));
-
-  std::vector<int> indices;
-  indices.reserve(elements * nodes);
-  for (Index e = 0; e < elements; ++e) {
-    for (Index node = 0; node < nodes; ++node) {
-      const Index index = unknown_at(e, node);
-      if (index < 0 || index >= unknowns) {
+void refuse_indices(const HostArray<Integer>& given, const RestrictionImpl<Exec>& made) {
+  for (int e = 0; e < made.elements; ++e) {
+    for (int node = 0; node < made.nodes; ++node) {
+      if (const Index index = given(e, node); index < 0 || index >= made.unknowns) {
         refuse("Restriction",
-               unknowns == 0 ? "expected no indices, since there are no unknowns"
-                             : text("expected indices from 0 to ", unknowns - 1),
+               made.unknowns == 0 ? "expected no indices, since there are no unknowns"
+                                  : text("expected indices from 0 to ", made.unknowns - 1),
                ", got ", index, " at element ", e, ", node ", node);
       }
-      indices.push_back(static_cast<int>(index));
     }
+  }
+}
+
+/// The indices by element node. Throws std::invalid_argument.
+template <class Exec, class Integer>
+Kokkos::View<int*, typename Exec::memory_space> checked_indices(const Exec& exec,
+                                                                const Array<const Integer>& given,
+                                                                bool on_host,
+                                                                const RestrictionImpl<Exec>& made) {
+  const Index elements = made.elements;
+  const Index nodes = made.nodes;
+  const auto strides =
+      Argument("Restriction", "indices", given).match({{"elem", elements}, {"node", nodes}});
+  const DeviceArray<Integer, Exec> source(exec, given, on_host);
+  const auto indices = allocate<int>(exec, "sumfact::indices", elements * nodes);
+  if (count_over(exec, elements,
+                 CopyIndices<Integer>{source.data(), strides[0], strides[1], indices.data(),
+                                      made.nodes, made.unknowns}) > 0) {
+    refuse_indices(HostArray<Integer>(exec, given, on_host, strides), made);
   }
   return indices;
 }
 
-/// Gives each unknown that is in use a row, so that tables can have an entry for each row. Usually
-/// an unknown is its own row. Where few of the unknowns are in use, that would take memory out of
-/// all proportion to the indices, and only those get one.
-class Rows {
- public:
-  Rows(const std::vector<int>& indices, Index unknowns) : count_(unknowns) {
-    if (unknowns > 2 * std::ssize(indices)) {
-      unknowns_ = indices;
-      std::sort(unknowns_.begin(), unknowns_.end());
-      unknowns_.erase(std::unique(unknowns_.begin(), unknowns_.end()), unknowns_.end());
-      count_ = std::ssize(unknowns_);
-    }
-  }
-
-  Index count() const { return count_; }
-
-  /// Empty if each unknown is its own row.
-  const std::vector<int>& unknowns() const { return unknowns_; }
-
-  Index of(int unknown) const {
-    return unknowns_.empty()
-               ? unknown
-               : std::lower_bound(unknowns_.begin(), unknowns_.end(), unknown) - unknowns_.begin();
-  }
-
- private:
-  Index count_;
-  std::vector<int> unknowns_;
-};
-
-/// Sorts the element nodes by their rows. `counts` says how many each row has.
+/// Sorts the element nodes by their rows.
 template <class Exec>
-void transpose_indices(const Exec& exec, const std::vector<int>& indices, const Rows& rows,
-                       std::vector<Index> counts, RestrictionImpl<Exec>& impl) {
+void transpose_indices(const Exec& exec, const Census<Exec>& census, RestrictionImpl<Exec>& impl) {
+  const std::vector<int> rows = to_host(exec, census.rows);
+  std::vector<Index> counts = to_host(exec, census.counts);
   std::vector<Index> starts(counts.size() + 1);
   std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
-  std::vector<Index> nodes(indices.size());
-  for (Index node = 0; node < std::ssize(indices); ++node) {
-    const Index row = rows.of(indices[node]);
-    nodes[starts[row + 1] - counts[row]--] = node;
+  std::vector<Index> nodes(rows.size());
+  for (Index node = 0; node < std::ssize(rows); ++node) {
+    nodes[starts[rows[node] + Index{1}] - counts[rows[node]]--] = node;
   }
   impl.row_starts = to_device(exec, "sumfact::row_starts", starts);
   impl.row_nodes = to_device(exec, "sumfact::row_nodes", nodes);
-  impl.row_unknowns = to_device(exec, "sumfact::row_unknowns", rows.unknowns());
+  impl.row_unknowns = to_device(exec, "sumfact::row_unknowns", census.unknowns);
 }
 
 template <class Exec>
-void list_prefetches(const Exec& exec, const std::vector<int>& indices, const Rows& rows,
-                     RestrictionImpl<Exec>& impl) {
+void list_prefetches(const Exec& exec, const Census<Exec>& census, RestrictionImpl<Exec>& impl) {
   // The cache lines that this many element nodes have used are taken to be in cache still.
   constexpr Index recent = 4096;
-  const int rows_in_line = rows.unknowns().empty() ? RestrictionImpl<Exec>::prefetch_group : 1;
-  std::vector<Index> last_use(divide_up<Index>(rows.count(), rows_in_line), -recent);
+  const int rows_in_line = census.unknowns.empty() ? RestrictionImpl<Exec>::prefetch_group : 1;
+  std::vector<Index> last_use(divide_up<Index>(census.counts.size(), rows_in_line), -recent);
   std::vector<Index> starts{0};
   std::vector<int> groups;
   for (Index e = 0; e < impl.elements; ++e) {
     for (Index node = e * impl.nodes; node < (e + 1) * impl.nodes; ++node) {
-      if (node - std::exchange(last_use[rows.of(indices[node]) / rows_in_line], node) >= recent) {
-        groups.push_back(indices[node] / RestrictionImpl<Exec>::prefetch_group);
+      if (node - std::exchange(last_use[census.rows(node) / rows_in_line], node) >= recent) {
+        groups.push_back(census.indices(node) / RestrictionImpl<Exec>::prefetch_group);
       }
     }
     starts.push_back(std::ssize(groups));
@@ -112,34 +90,25 @@ void list_prefetches(const Exec& exec, const std::vector<int>& indices, const Ro
 }
 
 /// Fills in all of `made` that follows from its indices. Its nodes may be only some of those that
-/// write to a vector at once. Then `marked` has its indices as kernels get them, and otherwise it
-/// is empty.
+/// write to a vector at once. Then `made` comes with its indices as kernels get them, and otherwise
+/// with none.
 template <class Exec>
-void connect_nodes(const Exec& exec, std::vector<int> indices, const std::vector<int>& marked,
+void connect_nodes(const Exec& exec, const Kokkos::View<int*, typename Exec::memory_space>& indices,
                    RestrictionImpl<Exec>& made) {
-  const Rows rows(indices, made.unknowns);
-  std::vector<Index> counts(rows.count());
-  std::vector<int> last_elements(rows.count(), -1);
-  for (int e = 0; e < made.elements; ++e) {
-    for (Index node = Index{e} * made.nodes; node < (e + Index{1}) * made.nodes; ++node) {
-      const Index row = rows.of(indices[node]);
-      ++counts[row];
-      made.repeats |= std::exchange(last_elements[row], e) == e;
-    }
+  const Census<Exec> census(exec, indices, made.elements, made.nodes, made.unknowns);
+  bool shared = true;
+  if (made.indices.size() == 0) {
+    made.indices = allocate<int>(exec, "sumfact::indices", indices.size());
+    shared = census.mark_unshared(exec, made.indices);
   }
-  const bool shared =
-      !marked.empty() || std::any_of(counts.begin(), counts.end(), [](Index n) { return n > 1; });
-  made.one_to_one = !shared && std::ssize(indices) == made.unknowns;
+  made.one_to_one = !shared && static_cast<Index>(indices.size()) == made.unknowns;
+  made.repeats = shared && census.has_repeats(exec);
   if (shared && made.repeatable) {
-    transpose_indices(exec, indices, rows, counts, made);
+    transpose_indices(exec, census, made);
   }
   if constexpr (is_host<Exec>) {
-    list_prefetches(exec, indices, rows, made);
+    list_prefetches(exec, census, made);
   }
-  for (int& unknown : indices) {
-    unknown |= counts[rows.of(unknown)] == 1 ? unshared_bit : 0;
-  }
-  made.indices = to_device(exec, "sumfact::indices", marked.empty() ? indices : marked);
 }
 
 }  // namespace
@@ -174,7 +143,8 @@ std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
   made.repeatable = whole.repeatable;
   made.mask_components = whole.mask_components;
   made.signs = to_device(exec, "sumfact::signs", signs);
-  connect_nodes(exec, std::move(indices), marked, made);
+  made.indices = to_device(exec, "sumfact::indices", marked);
+  connect_nodes(exec, to_device(exec, "sumfact::indices", indices), made);
   return std::make_shared<const RestrictionImpl<Exec>>(made);
 }
 
@@ -195,16 +165,16 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
     detail::refuse("Restriction", "expected scatter to be atomic or repeatable, got ",
                    detail::index_of(scatter));
   }
-  std::vector<int> copy = narrow
-                              ? detail::checked_indices(exec, indices.narrow, on_host, num_unknowns)
-                              : detail::checked_indices(exec, indices.wide, on_host, num_unknowns);
   detail::RestrictionImpl<Exec> made;
   made.device = detail::device_of(exec);
   made.elements = static_cast<int>(extents[0]);
   made.nodes = static_cast<int>(extents[1]);
   made.unknowns = static_cast<int>(num_unknowns);
   made.repeatable = scatter == Scatter::repeatable;
-  detail::connect_nodes(exec, std::move(copy), {}, made);
+  detail::connect_nodes(exec,
+                        narrow ? detail::checked_indices(exec, indices.narrow, on_host, made)
+                               : detail::checked_indices(exec, indices.wide, on_host, made),
+                        made);
   impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
 }
 

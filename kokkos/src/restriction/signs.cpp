@@ -136,16 +136,14 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
   const auto strides =
       detail::Argument(call, "the mask", mask)
           .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, components}});
-  const auto copy =
-      detail::allocate<bool>(exec, "sumfact::mask", on_host ? detail::span_of(mask.layout) : 0);
-  Kokkos::deep_copy(exec, copy, detail::Borrowed<const bool>(mask.data, copy.size()));
+  const detail::DeviceArray<bool, Exec> source(exec, mask, on_host);
 
   const std::string& label = detail::kernel_labels().constrained;
   const Index entries = Index{unknowns} * components;
   const auto is_free = detail::allocate<signed char>(exec, "sumfact::mask", entries);
-  detail::launch_range(exec, label, unknowns,
-                       detail::ReadMask{on_host ? copy.data() : mask.data, strides[0], strides[1],
-                                        is_free.data(), components});
+  detail::launch_range(
+      exec, label, unknowns,
+      detail::ReadMask{source.data(), strides[0], strides[1], is_free.data(), components});
   detail::launch_range(
       exec, label, static_cast<Index>(impl_->constrained.size()),
       detail::KeepConstrained{impl_->constrained.data(), is_free.data(),

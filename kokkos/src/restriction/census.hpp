@@ -1,0 +1,181 @@
+// Reads the indices of a restriction and finds who shares each unknown. That is done where the
+// indices will be used, since a host takes longer for it than a GPU does for a whole solve.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include <sumfact/detail/operator/access.hpp>
+
+#include "host_copy.hpp"
+#include "labels.hpp"
+
+namespace sumfact::detail {
+
+/// Copies the indices of each element, and counts those that name no unknown.
+template <class Integer>
+struct CopyIndices {
+  const Integer* given;
+  Index element_stride;
+  Index node_stride;
+  int* indices;
+  int nodes;
+  int unknowns;
+
+  KOKKOS_FUNCTION void operator()(Index e, Index& invalid) const {
+    for (int node = 0; node < nodes; ++node) {
+      const Integer index = given[e * element_stride + node * node_stride];
+      invalid += index < 0 || index >= unknowns ? 1 : 0;
+      indices[e * nodes + node] = static_cast<int>(index);
+    }
+  }
+};
+
+/// The row of each element node, and how many element nodes each row has.
+struct Uses {
+  const int* rows;
+  Index* counts;
+  int nodes;
+
+  KOKKOS_FUNCTION int row(Index e, int node) const { return rows[e * nodes + node]; }
+  KOKKOS_FUNCTION bool is_shared(Index e, int node) const { return counts[row(e, node)] > 1; }
+};
+
+struct CountUses {
+  Uses uses;
+  bool alone;  ///< A single thread needs no atomics.
+
+  KOKKOS_FUNCTION void operator()(Index e) const {
+    for (int node = 0; node < uses.nodes; ++node) {
+      Index* const count = &uses.counts[uses.row(e, node)];
+      if (alone) {
+        ++*count;
+      } else {
+        Kokkos::atomic_add(count, Index{1});
+      }
+    }
+  }
+};
+
+/// Copies the indices with `unshared_bit` set where it applies, and counts the other nodes.
+struct MarkUnshared {
+  Uses uses;
+  const int* indices;
+  int* marked;
+
+  KOKKOS_FUNCTION void operator()(Index e, Index& shared) const {
+    for (int node = 0; node < uses.nodes; ++node) {
+      const Index k = e * uses.nodes + node;
+      const bool is_shared = uses.is_shared(e, node);
+      marked[k] = indices[k] | (is_shared ? 0 : unshared_bit);
+      shared += is_shared ? 1 : 0;
+    }
+  }
+};
+
+/// Counts the nodes whose row an earlier node of their element has too. A worker puts the rows of
+/// one element after another into a hash table of its own, which is never more than half full.
+struct CountRepeats {
+  Uses uses;
+  int elements;
+  Index workers;
+  int* tables;
+
+  KOKKOS_FUNCTION Index slots() const { return 2 * Index{uses.nodes}; }
+
+  /// Returns whether the row was there already.
+  KOKKOS_FUNCTION bool insert(int* table, int row) const {
+    constexpr std::uint32_t golden_ratio = 0x9E3779B9;  // It spreads evenly spaced rows evenly.
+    const std::uint64_t fraction = golden_ratio * static_cast<std::uint32_t>(row);
+    auto slot = static_cast<Index>(fraction * static_cast<std::uint64_t>(slots()) >> 32);
+    while (table[slot] >= 0 && table[slot] != row) {
+      slot = slot + 1 == slots() ? 0 : slot + 1;
+    }
+    const bool found = table[slot] == row;
+    table[slot] = row;
+    return found;
+  }
+
+  KOKKOS_FUNCTION void operator()(Index worker, Index& repeats) const {
+    int* const table = tables + worker * slots();
+    for (Index e = worker; e < elements; e += workers) {
+      for (Index slot = 0; slot < slots(); ++slot) {
+        table[slot] = -1;
+      }
+      for (int node = 0; node < uses.nodes; ++node) {
+        repeats += uses.is_shared(e, node) && insert(table, uses.row(e, node)) ? 1 : 0;
+      }
+    }
+  }
+};
+
+/// The total of what a kernel counts at each index below `size`. Fences `exec`.
+template <class Exec, class Kernel>
+Index count_over(const Exec& exec, Index size, const Kernel& kernel) {
+  Index total = 0;
+  const auto lock = lock_launch<Exec, Kernel>();
+  Kokkos::parallel_reduce(kernel_labels().census,
+                          Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, size),
+                          kernel, total);
+  return total;
+}
+
+/// Gives each unknown that is in use a row, and counts the element nodes of each. Usually an
+/// unknown is its own row. Where few of the unknowns are in use, that would take memory out of all
+/// proportion to the indices, and only those get one.
+template <class Exec>
+struct Census {
+  template <class T>
+  using View = Kokkos::View<T*, typename Exec::memory_space>;
+
+  int elements;
+  int nodes;
+  View<int> indices;          ///< By element node.
+  View<int> rows;             ///< Likewise.
+  std::vector<int> unknowns;  ///< Of each row, or empty if each unknown is its own row.
+  View<Index> counts;         ///< By row.
+
+  Census(const Exec& exec, const View<int>& given, int num_elements, int num_nodes, Index num_rows)
+      : elements(num_elements), nodes(num_nodes), indices(given), rows(given) {
+    if (num_rows > 2 * static_cast<Index>(indices.size())) {
+      number_rows(exec);
+      num_rows = std::ssize(unknowns);
+    }
+    counts = allocate<Index>(exec, "sumfact::census", num_rows);
+    set_to_zero(exec, counts.data(), num_rows);
+    launch_range(exec, kernel_labels().census, elements,
+                 CountUses{uses(), is_host<Exec> && exec.concurrency() == 1});
+    fence(exec, "sumfact::census");
+  }
+
+  /// Returns whether any unknown is shared. `marked` gets the indices as kernels take them.
+  bool mark_unshared(const Exec& exec, const View<int>& marked) const {
+    return count_over(exec, elements, MarkUnshared{uses(), indices.data(), marked.data()}) > 0;
+  }
+
+  /// Whether some element has an unknown at more than one node.
+  bool has_repeats(const Exec& exec) const {
+    CountRepeats kernel{uses(), elements, smaller<Index>(elements, exec.concurrency()), nullptr};
+    const auto tables = allocate<int>(exec, "sumfact::census", kernel.workers * kernel.slots());
+    kernel.tables = tables.data();
+    return count_over(exec, kernel.workers, kernel) > 0;
+  }
+
+ private:
+  Uses uses() const { return {rows.data(), counts.data(), nodes}; }
+
+  void number_rows(const Exec& exec) {
+    std::vector<int> numbers = to_host(exec, indices);
+    unknowns = numbers;
+    std::sort(unknowns.begin(), unknowns.end());
+    unknowns.erase(std::unique(unknowns.begin(), unknowns.end()), unknowns.end());
+    for (int& number : numbers) {
+      number = static_cast<int>(std::lower_bound(unknowns.begin(), unknowns.end(), number) -
+                                unknowns.begin());
+    }
+    rows = to_device(exec, "sumfact::census", numbers);
+  }
+};
+
+}  // namespace sumfact::detail
