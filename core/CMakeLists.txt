@@ -21,10 +21,11 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/check/tolerance.cpp
   src/dispatcher.cpp
   src/faces/turn.cpp
+  src/geometry/defect.cpp
+  src/geometry/shape_tables.cpp
   src/matrix/products.cpp
   src/operator/basis.cpp
   src/operator/form.cpp
-  src/operator/geometry.cpp
   src/operator/tile_plan.cpp
   src/path.cpp
   src/points/arguments.cpp

@@ -12,9 +12,7 @@ set(front
   src/points/verbs.cpp)
 set(operators
   src/check/term_checker.cpp
-  src/faces/groups.cpp
-  src/faces/list.cpp
-  src/geometry/geometry.cpp
+  src/faces/terms.cpp
   src/operator/fields.cpp
   src/operator/fused.cpp
   src/operator/operator.cpp
@@ -26,6 +24,13 @@ set(operators
   src/restriction/signs.cpp
   src/restriction/transfer.cpp
   src/restriction/verbs.cpp)
+set(geometry
+  src/faces/list.cpp
+  src/geometry/geometry.cpp
+  src/geometry/impl.cpp
+  src/geometry/maps.cpp
+  src/geometry/nodes.cpp
+  src/geometry/sampler.cpp)
 set(solving
   src/matrix/element_matrices.cpp
   src/matrix/members.cpp
@@ -42,12 +47,14 @@ function(sumfact_use_kokkos target)
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
 endfunction()
 
-foreach(part team_kernels front operators solving)
+foreach(part team_kernels front geometry operators solving)
   add_library(sumfact_${part} OBJECT ${${part}})
   sumfact_use_kokkos(sumfact_${part})
   sumfact_compile_together(sumfact_${part})
 endforeach()
-sumfact_host_arch(sumfact_solving)  # Its loops over points are for the compiler to vectorize.
+# Their loops over points are for the compiler to vectorize.
+sumfact_host_arch(sumfact_geometry)
+sumfact_host_arch(sumfact_solving)
 
 # A library of those objects, with team kernels specialized for SHAPES. The caller completes it with
 # a definition of `style_of_hosts` and one of `backend_for`.
@@ -60,7 +67,7 @@ function(sumfact_add_library target)
     NAMESPACE sumfact::detail TYPE PointTeamRegistry FUNCTION listed_point_teams SHAPES ${nodal})
   add_library(${target} STATIC ${listed} ${listed_points} $<TARGET_OBJECTS:sumfact_front>
                                $<TARGET_OBJECTS:sumfact_operators> $<TARGET_OBJECTS:sumfact_solving>
-                               $<TARGET_OBJECTS:sumfact_team_kernels>)
+                               $<TARGET_OBJECTS:sumfact_geometry> $<TARGET_OBJECTS:sumfact_team_kernels>)
   sumfact_use_kokkos(${target})
 endfunction()
 

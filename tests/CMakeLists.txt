@@ -22,7 +22,7 @@ function(sumfact_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PARTS" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_basics test_support basis_tests other_tests
-                                        solver_tests release_tests ${arg_LIBRARIES})
+                                        geometry_tests solver_tests release_tests ${arg_LIBRARIES})
   sumfact_warnings(${name})
   add_dependencies(suites ${name})
   foreach(part RANGE 1 ${arg_PARTS})
@@ -70,13 +70,17 @@ sumfact_test_objects(basis_tests
   basis/views_test.cpp)
 sumfact_test_objects(other_tests
   check/check_test.cpp
-  geometry/geometry_test.cpp
   operator/fields_test.cpp
   operator/operator_test.cpp
   points/accuracy_test.cpp
   points/conformance_test.cpp
   points/sets_test.cpp
   restriction/restriction_test.cpp)
+sumfact_test_objects(geometry_tests
+  geometry/geometry_test.cpp
+  geometry/hard_meshes_test.cpp
+  geometry/moving_test.cpp
+  geometry/property_test.cpp)
 sumfact_test_objects(solver_tests
   basis/vector_test.cpp
   faces/faces_test.cpp
@@ -112,6 +116,7 @@ sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems SOURCES
   basis/quadrature_test.cpp
   check/reference_test.cpp
   examples/bakeoff_test.cpp
+  geometry/tensor_test.cpp
   support/real_gpus.cpp)
 sumfact_compile_together(suite_tests)
 sumfact_optimize_less(suite_tests -O0)

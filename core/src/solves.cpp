@@ -1,5 +1,6 @@
 // All that takes a linear solve. It shares a file because Eigen is slow to compile.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -9,7 +10,7 @@
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/check/reference_geometry.hpp>
-#include <sumfact/detail/operator/geometry.hpp>
+#include <sumfact/detail/geometry/monomials.hpp>
 #include <sumfact/detail/points/polynomials.hpp>
 #include <sumfact/detail/transfer/tables.hpp>
 
@@ -63,6 +64,34 @@ std::vector<double> chebyshev_nodes(double lower, double upper, int count) {
   return nodes;
 }
 
+/// Users' tables hold their identities only to the rounding of float, or of a few typed digits.
+constexpr long double table_tolerance = 1e-5;
+
+/// A solve takes the cube of the nodes in time, and no mesh is drawn with more than these.
+constexpr int most_shape_nodes = 256;
+
+/// Whether a table takes these nodal values to `expected`.
+bool reproduces(const Matrix& table, const Matrix& nodal, const Matrix& expected) {
+  return largest(table.lazyProduct(nodal) - expected) <=
+         table_tolerance * largest(table) * largest(nodal);
+}
+
+/// The nodal values of the constant 1, or zeros if the basis does not span it.
+Matrix constant_in(const Matrix& values, const Matrix& slopes) {
+  Matrix both(values.rows() + slopes.rows(), values.cols());
+  both << values, slopes;
+  Matrix one = Matrix::Zero(both.rows(), 1);
+  one.topRows(values.rows()).setOnes();
+  Matrix nodal = Matrix::Ones(values.cols(), 1);
+  if (!reproduces(both, nodal, one) && values.cols() <= most_shape_nodes) {
+    // A hierarchical basis has ones and zeros, which must be exact to take a translation away.
+    nodal = solve(both, one).unaryExpr([](long double x) {
+      return std::abs(x - std::round(x)) <= table_tolerance ? std::round(x) : x;
+    });
+  }
+  return reproduces(both, nodal, one) ? nodal : Matrix::Zero(values.cols(), 1);
+}
+
 }  // namespace
 
 std::vector<double> collocated_derivative(const Basis1D& axis) {
@@ -80,29 +109,65 @@ std::vector<double> collocated_derivative(const Basis1D& axis) {
   return holds ? entries : std::vector<double>{};
 }
 
-std::vector<double> offsets_of_points(const DenseData& basis) {
+Monomials monomials_of(const DenseData& basis) {
   const auto points = std::ssize(basis.weights);
   const auto nodes = std::ssize(basis.interp) / points;
-  // The solve takes the cube of the nodes in time, and no mesh is drawn with more than these.
-  constexpr int most_nodes = 256;
-  if (nodes > most_nodes) {
-    return std::vector<double>(basis.dim * points);
+  const Matrix values = row_major(basis.interp, nodes);
+  const Matrix slopes = row_major(basis.grad, nodes);
+  Matrix nodal = Matrix::Zero(nodes, 1 << basis.dim);
+  nodal.col(0) = constant_in(values, slopes);
+  if (nodes > most_shape_nodes || largest(nodal) == 0) {
+    return {{}, rounded(nodal)};
   }
-  // Reference coordinate a is the function whose gradient is the unit vector along a.
-  Matrix units = Matrix::Zero(basis.dim * points, basis.dim);
-  for (Eigen::Index row = 0; row < units.rows(); ++row) {
-    units(row, row / points) = 1;
-  }
-  // Constants have no gradient, which the tables say only to the rounding of float or double.
-  constexpr long double rank_threshold = 1e-5;
+  // A gradient determines its function, up to a constant, if only constants have none.
   Eigen::CompleteOrthogonalDecomposition<Matrix> gradient;
-  gradient.setThreshold(rank_threshold).compute(row_major(basis.grad, nodes));
-  const Matrix nodal = gradient.solve(units);
-  Matrix offsets = row_major(basis.interp, nodes).lazyProduct(nodal);
-  for (int a = 0; a < basis.dim; ++a) {
-    offsets.col(a).array() -= offsets.col(a).mean();
+  gradient.setThreshold(table_tolerance).compute(slopes);
+  bool shows_points = gradient.rank() == nodes - 1;
+  Matrix at_points = Matrix::Ones(points, nodal.cols());
+  Matrix offsets(points, basis.dim);
+  for (int set = 1; shows_points && set < nodal.cols(); ++set) {
+    const int first = std::countr_zero<unsigned>(set);
+    const bool is_linear = set == 1 << first;
+    Matrix derivatives = Matrix::Zero(slopes.rows(), 1);
+    for (int a = 0; a < basis.dim; ++a) {
+      derivatives.middleRows(a * points, points) = (set >> a & 1) * at_points.col(set & ~(1 << a));
+    }
+    Matrix found = gradient.solve(derivatives);
+    const Matrix found_values = values.lazyProduct(found);
+    if (is_linear) {
+      at_points.col(set) = offsets.col(first) = found_values.array() - found_values.mean();
+    } else {
+      at_points.col(set) = offsets.col(first).cwiseProduct(at_points.col(set ^ 1 << first));
+    }
+    found += (at_points.col(set) - found_values).mean() * nodal.col(0);
+    if (reproduces(slopes, found, derivatives) && reproduces(values, found, at_points.col(set))) {
+      nodal.col(set) = found;
+    } else {
+      shows_points = !is_linear;
+    }
   }
-  return rounded(offsets);
+  return {shows_points ? rounded(offsets) : std::vector<double>(), rounded(nodal)};
+}
+
+MonomialFit fit_of(const Monomials& monomials, int dim) {
+  const int sets = 1 << dim;
+  const Matrix nodal = row_major(monomials.nodal, std::ssize(monomials.nodal) / sets);
+  const Eigen::ColPivHouseholderQR<Matrix> pivoted(nodal);
+  MonomialFit fit;
+  Matrix multilinear(sets, sets);
+  for (int k = 0; k < sets; ++k) {
+    fit.samples.push_back(pivoted.colsPermutation().indices()[k % nodal.cols()]);
+    multilinear.row(k) = nodal.col(fit.samples.back()).transpose();
+  }
+  Matrix affine = multilinear;
+  for (int set = 0; set < sets; ++set) {
+    affine.col(set) *= std::popcount<unsigned>(set) <= 1 ? 1 : 0;
+  }
+  Matrix transposes(sets, 2 * sets);
+  transposes << solve(affine, Matrix::Identity(sets, sets)).transpose(),
+      solve(multilinear, Matrix::Identity(sets, sets)).transpose();
+  fit.matrices = rounded(transposes);
+  return fit;
 }
 
 Fit least_squares(const std::vector<double>& a, const std::vector<double>& b, int rows) {

@@ -2,7 +2,10 @@
 // the instance, so that the vector can be read or destroyed at once.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,6 +18,24 @@ namespace sumfact::detail {
 template <class T, class Space = Kokkos::HostSpace>
 using Borrowed = Kokkos::View<T*, Space, Kokkos::MemoryUnmanaged>;
 
+/// As `allocate`, for an array that is about to be written whole. A host would spend longer on the
+/// faults of its many small pages than on filling them, so Linux is asked for huge ones.
+template <class T, class Exec>
+Kokkos::View<T*, typename Exec::memory_space> allocate_large(const Exec& exec,
+                                                             const std::string& label,
+                                                             std::size_t size) {
+  const auto view = allocate<T>(exec, label, size);
+#if defined(MADV_HUGEPAGE)
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* first = view.data();
+  std::size_t bytes = size * sizeof(T);
+  if (is_host<Exec> && std::align(huge_page, huge_page, first, bytes) != nullptr) {
+    madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+  return view;
+}
+
 /// Allocates a View in the memory of `exec`, and copies `values` into it.
 template <class Exec, class T>
 Kokkos::View<T*, typename Exec::memory_space> to_device(const Exec& exec, const std::string& label,
@@ -24,6 +45,25 @@ Kokkos::View<T*, typename Exec::memory_space> to_device(const Exec& exec, const 
   fence(exec, "sumfact::upload");
   return view;
 }
+
+/// Owns some tables in the memory of a space. Its copies share them.
+template <class Exec>
+class Uploads {
+ public:
+  /// Returns where the values now lie, or null if there are none.
+  template <class T>
+  const T* add(const Exec& exec, const std::vector<T>& values) {
+    if (values.empty()) {
+      return nullptr;
+    }
+    const auto view = to_device(exec, "sumfact::tables", values);
+    views_.push_back(std::make_shared<decltype(view)>(view));
+    return view.data();
+  }
+
+ private:
+  std::vector<std::shared_ptr<const void>> views_;
+};
 
 /// Copies a contiguous View of rank 1 to the host.
 template <class Exec, class View>

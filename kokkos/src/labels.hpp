@@ -32,6 +32,7 @@ struct KernelLabels {
   std::string scatter = "sumfact::restriction::scatter";
   std::string multiplicity = "sumfact::restriction::multiplicity";
   std::string constrained = "sumfact::restriction::constrained";
+  std::string geometry = "sumfact::geometry";
   std::string sites = "sumfact::geometry::sites";
   std::string fused = "sumfact::operator";
   std::string sum = "sumfact::operator::sum";

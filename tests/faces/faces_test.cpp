@@ -138,11 +138,6 @@ struct Swap {
 /// Two rectangles of 2 x 1 side by side, in a basis on [0, 1] whose points are its nodes.
 class FacesOfRectangles : public testing::Test {
  protected:
-  template <int Columns>
-  static HostMatrix<const int> rows(const std::vector<int>& entries) {
-    return HostMatrix<const int>(entries.data(), entries.size() / Columns, Columns);
-  }
-
   Geometry<double, 2> geometry(const BasisVerbs<double, Exec>& shape, double height = 1) const {
     const double x[] = {0, 2, 0, 2, 0, 0, 1, 1, 2, 4, 2, 4, 0, 0, 1, height};
     return {exec_, shape,
@@ -156,14 +151,14 @@ class FacesOfRectangles : public testing::Test {
   Exec exec_;
   Basis1D line_ = lagrange_on({0, 1}, {{0, 1}, {0.5, 0.5}});
   TensorBasis<double> basis_ = basis_of(line_, line_);
-  Restriction<> all_{exec_, rows<4>({0, 1, 2, 3, 4, 5, 6, 7}), 8};
+  Restriction<> all_{exec_, rows_of<4>({0, 1, 2, 3, 4, 5, 6, 7}), 8};
   Field<Point> u_ = field<Point>(basis_, all_);
   View<double*> y_ = filled<double*>(9, 8);
 };
 
 TEST_F(FacesOfRectangles, TellThePhysicsWhereItIsAndReadOnlyTheirOwnNodes) {
   const View<double***> sites("sites", 2, 2, 6);
-  const BoundaryFaces<double, 2> faces = geometry(basis_).boundary(exec_, rows<2>({1, 1, 0, 2}));
+  const BoundaryFaces<double, 2> faces = geometry(basis_).boundary(exec_, rows_of<2>({1, 1, 0, 2}));
   make_operator(exec_, faces, inputs(u_), outputs(u_), Record{sites})
       .apply(exec_, view_of<double>({1, 2, NAN, NAN, NAN, 6, NAN, 8}), y_);
   EXPECT_THAT(words_of(y_), ElementsAre(1, 2, 0, 0, 0, 3, 0, 4));
@@ -173,7 +168,7 @@ TEST_F(FacesOfRectangles, TellThePhysicsWhereItIsAndReadOnlyTheirOwnNodes) {
 
 TEST_F(FacesOfRectangles, MayBePeriodicOrNone) {
   const auto apply = [&](const std::vector<int>& pairs) {
-    const InteriorFaces<double, 2> faces = geometry(basis_).interior(exec_, rows<4>(pairs));
+    const InteriorFaces<double, 2> faces = geometry(basis_).interior(exec_, rows_of<4>(pairs));
     make_operator(exec_, faces, inputs(u_), outputs(u_), Swap{})
         .apply(exec_, view_of<double>({2, 4, 6, 8, 10, 12, 14, 16}), y_);
     return words_of(y_);
@@ -185,17 +180,19 @@ TEST_F(FacesOfRectangles, MayBePeriodicOrNone) {
 
 TEST_F(FacesOfRectangles, AreRefusedByName) {
   const auto mesh = geometry(basis_);
-  EXPECT_REFUSED(mesh.boundary(exec_, rows<2>({0, 0, 2, 1})), "got element 2 and side 1 in face 1");
-  EXPECT_REFUSED(mesh.boundary(exec_, rows<2>({0, 4})), "a side from 0 to 3");
-  EXPECT_REFUSED(mesh.interior(exec_, rows<2>({0, 1})), "pairs to have extents");
-  EXPECT_REFUSED(mesh.interior(exec_, rows<4>({0, 1, 0, 1})), "side 1 of element 0 twice");
-  EXPECT_REFUSED(mesh.interior(exec_, rows<4>({0, 1, 1, 2})),
+  EXPECT_REFUSED(mesh.boundary(exec_, rows_of<2>({0, 0, 2, 1})),
+                 "got element 2 and side 1 in face 1");
+  EXPECT_REFUSED(mesh.boundary(exec_, rows_of<2>({0, 4})), "a side from 0 to 3");
+  EXPECT_REFUSED(mesh.interior(exec_, rows_of<2>({0, 1})), "pairs to have extents");
+  EXPECT_REFUSED(mesh.interior(exec_, rows_of<4>({0, 1, 0, 1})), "side 1 of element 0 twice");
+  EXPECT_REFUSED(mesh.interior(exec_, rows_of<4>({0, 1, 1, 2})),
                  "both sides of face 0 to have the same corners");
-  EXPECT_REFUSED(geometry(basis_, 1 + 1e-7).interior(exec_, rows<4>({0, 0, 1, 1})), "same corners");
-  EXPECT_NO_THROW(geometry(basis_, 1 + 1e-9).interior(exec_, rows<4>({0, 0, 1, 1})));
+  EXPECT_REFUSED(geometry(basis_, 1 + 1e-5).interior(exec_, rows_of<4>({0, 0, 1, 1})),
+                 "same corners");
+  EXPECT_NO_THROW(geometry(basis_, 1 + 9e-8).interior(exec_, rows_of<4>({0, 0, 1, 1})));
 
   const auto side = [&](const BasisVerbs<double, Exec>& shape) {
-    return geometry(shape).boundary(exec_, rows<2>({0, 1}));
+    return geometry(shape).boundary(exec_, rows_of<2>({0, 1}));
   };
   EXPECT_REFUSED(side(dense_basis_of<double>({2, line_}, {.path = Path::portable})),
                  "no tensor basis");
@@ -205,7 +202,7 @@ TEST_F(FacesOfRectangles, AreRefusedByName) {
                  "the weights of axis 1");
   const auto radau = basis_of(line_, lagrange_on({0, 1}, {{0, 2.0 / 3}, {0.25, 0.75}}));
   EXPECT_NO_THROW(side(radau));
-  EXPECT_REFUSED(geometry(radau).interior(exec_, rows<4>({0, 1, 1, 0})),
+  EXPECT_REFUSED(geometry(radau).interior(exec_, rows_of<4>({0, 1, 1, 0})),
                  "one symmetric rule on all axes");
   const auto bare = field<Point>(basis_of(without_nodes(line_), line_), all_);
   EXPECT_REFUSED(make_operator(exec_, side(basis_), inputs(bare), outputs(u_), Record{}),

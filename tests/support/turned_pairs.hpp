@@ -8,7 +8,7 @@
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/faces/turn.hpp>
 
-#include "support/random_operators.hpp"
+#include "support/meshes.hpp"
 
 namespace sumfact::tests {
 
@@ -104,9 +104,7 @@ class TurnedPairs {
 
   /// Each node has an unknown of its own.
   Restriction<> discontinuous(int nodes, Scatter scatter = Scatter::atomic) const {
-    const HostMatrix<int> indices("indices", elements(), nodes);
-    std::iota(indices.data(), indices.data() + indices.size(), 0);
-    return {Exec(), indices, std::ssize(indices), scatter};
+    return tests::discontinuous(elements(), nodes, scatter);
   }
 
  private:

@@ -90,6 +90,9 @@ struct Site {
   Scalar normal[Dim];  ///< The unit vector out of `element`, or 0 in a cell.
   Scalar dx;  ///< The weight times |det J|, or times the surface measure on a face. The library
               ///< multiplies the outputs by it.
+
+  /// The derivative of each reference coordinate of `element` by each physical one, as [axis][dir].
+  Scalar inverse_jacobian[Dim][Dim] = {};
 };
 
 }  // namespace sumfact

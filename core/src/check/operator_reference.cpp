@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include <sumfact/detail/check/reference_geometry.hpp>
+#include <sumfact/detail/geometry/shape_tables.hpp>
 
 namespace sumfact::detail {
 namespace {
@@ -54,9 +54,11 @@ class ElementRun {
   using Whole = OperatorReference<Scalar>;
 
  public:
-  ElementRun(const Whole& whole, const ReferencePoints& points, int first, int count)
+  ElementRun(const Whole& whole, const ReferencePoints& points,
+             const std::vector<ReferenceSide>& sides, int first, int count)
       : whole_(whole),
         points_(points),
+        sides_(sides),
         first_(first),
         count_(count),
         pitch_(points.offset(first, first + count)),
@@ -65,11 +67,11 @@ class ElementRun {
         engine_(first) {}
 
   void add_to(const std::vector<HostVector>& x, const typename Whole::CallPhysics& physics,
-              std::vector<MapBuilder<Scalar>>& maps, std::vector<ExpectedVector>& y) {
+              std::vector<ExpectedVector>& y) {
     for (int field = 0; field < whole_.signature.in.count; ++field) {
       evaluate_input(field, x[whole_.in[field].vector]);
     }
-    for (const typename Whole::Mesh& side : whole_.sides) {
+    for (const ReferenceSide& side : sides_) {
       evaluate_mesh(side);
     }
     // The run with the true inputs comes last, in case the physics writes to Views.
@@ -80,13 +82,14 @@ class ElementRun {
         planes[k] += shift(run, roundings_[k]);
       }
       std::vector<ReferenceGeometry> sides;
-      sides.reserve(maps.size());
-      for (std::size_t side = 0; side < maps.size(); ++side) {
-        sides.push_back(find_maps(run, side, maps[side]));
+      sides.reserve(sides_.size());
+      for (std::size_t side = 0; side < sides_.size(); ++side) {
+        sides.push_back(find_maps(run, side));
       }
       map_fields(sides, whole_.in, whole_.signature.in, Flow::forward, planes);
       std::vector<Scalar> rounded(planes.begin(), planes.end());
-      physics(first_, count_, rounded, maps.empty() ? nullptr : maps.data());
+      const ReferenceMaps maps = sides.empty() ? ReferenceMaps{} : sides[0].maps();
+      physics(first_, count_, rounded, sides.empty() ? nullptr : &maps);
       planes.assign(rounded.begin(), rounded.end());
       map_fields(sides, whole_.out, whole_.signature.out, Flow::transposed, planes);
     }
@@ -96,6 +99,11 @@ class ElementRun {
   }
 
  private:
+  struct MappedSide {
+    Entries entries;                ///< The coordinates, the positions and the Jacobians.
+    std::vector<double> roundings;  ///< How far an engine's may be off, by (element, dir).
+  };
+
   double shift(int run, double most) {
     return run == 0 ? 0 : most * std::uniform_real_distribution<double>(-1, 1)(engine_);
   }
@@ -158,16 +166,26 @@ class ElementRun {
     }
   }
 
-  void evaluate_mesh(const typename Whole::Mesh& mesh) {
-    const auto& [oracle, sizes, all] = mesh;
-    const Index each = Index{sizes.dim} * sizes.nodes;
-    Entries& mapped = mapped_.emplace_back();
-    mapped[Role::nodes].assign(all->begin() + first_ * each,
-                               all->begin() + (first_ + count_) * each);
+  void evaluate_mesh(const ReferenceSide& mesh) {
+    const ElementSizes sizes = mesh.sizes;
+    const Gains gains = gains_of(mesh.oracle, sizes);
+    MappedSide& mapped = mapped_.emplace_back();
+    for (int row = 0; row < count_ * sizes.dim; ++row) {
+      double largest = 0;
+      for (int node = 0; node < sizes.nodes; ++node) {
+        const double x = mesh.coordinate(first_ + row / sizes.dim, row % sizes.dim, node);
+        mapped.entries[Role::nodes].push_back(x);
+        largest = std::max(largest, std::abs(x));
+      }
+      // The coordinates have been rounded, the sums of the basis are, and an element that is affine
+      // to a few roundings is taken for affine.
+      mapped.roundings.push_back(4 * std::numeric_limits<Scalar>::epsilon() * largest *
+                                 std::max(gains.of_values, gains.of_gradients));
+    }
     for (const Role role : {Role::values, Role::gradients}) {
       Call call = call_of(role == Role::values ? Op::interp : Op::grad, sizes, sizes.dim);
-      call.entries[Role::nodes] = mapped[Role::nodes];
-      mapped[role] = Evaluated(oracle, std::move(call)).results[role];
+      call.entries[Role::nodes] = mapped.entries[Role::nodes];
+      mapped.entries[role] = Evaluated(mesh.oracle, std::move(call)).results[role];
     }
   }
 
@@ -185,29 +203,23 @@ class ElementRun {
   }
 
   /// An entry moves alike at all points of an element, as its error does if that is affine.
-  ReferenceGeometry find_maps(int run, std::size_t side, MapBuilder<Scalar>& maps) {
+  ReferenceGeometry find_maps(int run, std::size_t side) {
     const int dim = whole_.signature.dim;
-    const Entries& mapped = mapped_[side];
-    const auto part = [&](const std::vector<double>& all, int k) {
-      const std::size_t size = all.size() / count_;
-      return std::span(all).subspan(k * size, size);
-    };
-    ReferenceGeometry geometry(whole_.sides[side].sizes, whole_.on_faces);
-    maps.clear();
+    const MappedSide& mapped = mapped_[side];
+    ReferenceGeometry geometry(sides_[side].sizes, whole_.part);
     for (int k = 0; k < count_; ++k) {
-      const MappedElement exact{part(mapped[Role::nodes], k), part(mapped[Role::values], k),
-                                part(mapped[Role::gradients], k)};
-      const auto moved = [&](std::span<const double> given, int rows) {
-        std::vector<double> entries(given.begin(), given.end());
+      const auto moved = [&](Role role, int rows) {
+        const auto given = mapped.entries[role].begin() + k * rows * points_.slots;
+        std::vector<double> entries(given, given + rows * points_.slots);
         for (int row = 0; row < rows; ++row) {
-          const double by = shift(run, 2 * maps.rounding(exact, row * dim / rows));
+          const double by = shift(run, mapped.roundings[k * dim + row * dim / rows]);
           std::for_each_n(&entries[row * points_.slots], points_.slots,
                           [=](double& x) { x += by; });
         }
         return entries;
       };
-      const std::vector<double> positions = moved(exact.positions, dim);
-      maps.add_sites(positions, geometry.add(moved(exact.jacobians, dim * dim)));
+      const std::vector<double> positions = moved(Role::values, dim);
+      geometry.add(positions, moved(Role::gradients, dim * dim), sides_[side].rotation);
     }
     return geometry;
   }
@@ -273,12 +285,13 @@ class ElementRun {
 
   const Whole& whole_;
   const ReferencePoints& points_;
+  const std::vector<ReferenceSide>& sides_;
   int first_;
   int count_;
   Index pitch_;                    // From plane to plane.
   std::vector<double> inputs_;     // Of the physics, as planes.
   std::vector<double> roundings_;  // How far each may be off in an engine.
-  std::vector<Entries> mapped_;    // The coordinates, positions and Jacobians of each side.
+  std::vector<MappedSide> mapped_;
   std::mt19937_64 engine_;
 };
 
@@ -318,10 +331,10 @@ std::vector<int> OperatorReference<Scalar>::choose_elements(const ReferencePoint
 }
 
 template <class Scalar>
-std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<HostVector>& x,
-                                                             const ReferencePoints& points,
-                                                             const std::vector<int>& chosen,
-                                                             const CallPhysics& physics) const {
+std::vector<ExpectedVector> OperatorReference<Scalar>::apply(
+    const std::vector<HostVector>& x, const ReferencePoints& points,
+    const std::vector<ReferenceSide>& sides, const std::vector<int>& chosen,
+    const CallPhysics& physics) const {
   std::vector<bool> is_chosen(elements);
   for (const int e : chosen) {
     is_chosen[e] = true;
@@ -343,11 +356,6 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<H
       }
     }
   }
-  std::vector<MapBuilder<Scalar>> maps;
-  maps.reserve(sides.size());
-  for (const Mesh& side : sides) {
-    maps.emplace_back(side.oracle, side.sizes, on_faces);
-  }
   for (std::size_t k = 0; k < chosen.size();) {
     const int first = chosen[k++];
     int count = 1;
@@ -356,7 +364,7 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(const std::vector<H
          ++k) {
       ++count;
     }
-    ElementRun<Scalar>(*this, points, first, count).add_to(x, physics, maps, y);
+    ElementRun<Scalar>(*this, points, sides, first, count).add_to(x, physics, y);
   }
   return y;
 }

@@ -47,7 +47,7 @@ class OperatorRunner {
 
  public:
   explicit OperatorRunner(const OperatorForm<Scalar>& form)
-      : form_(form), signature_(form.signature), planes_(signature_.planes()) {
+      : form_(form), maps_(form.maps()), signature_(form.signature), planes_(signature_.planes()) {
     int together = 1;
     for (int k = 0; k < larger(signature_.in.count, signature_.out.count); ++k) {
       const bool has_input = k < signature_.in.count;
@@ -275,12 +275,13 @@ class OperatorRunner {
     for (; rows.first_point < points; rows.first_point += row_length) {
       rows.points = smaller(row_length, points - static_cast<int>(rows.first_point));
       transpose_all(inputs(), scatter<Scalar>);
-      physics.apply_to_rows(rows, form_.maps);
+      physics.apply_to_rows(rows, maps_);
       transpose_all(outputs(), gather<Scalar>);
     }
   }
 
   const OperatorForm<Scalar>& form_;
+  Maps<Scalar> maps_;
   const Signature& signature_;
   int planes_;
   std::array<Field, most_fields> in_;

@@ -10,11 +10,12 @@
 namespace sumfact::detail {
 namespace {
 
-/// Rules play no part in a transfer, and may be any numbers. So this refuses only where both look
-/// like true rules on different intervals, and the nodes do not span the same one either.
-void check_same_interval(const Basis1D& coarse, const Basis1D& fine, std::size_t d) {
-  const std::optional<Interval> a = interval_of(coarse);
-  const std::optional<Interval> b = interval_of(fine);
+/// Rules may be any numbers here. So this refuses only where both look like true rules on different
+/// intervals, and the nodes do not span the same one either.
+void check_same_interval(const Interpolation& names, const Basis1D& from, const Basis1D& to,
+                         std::size_t d) {
+  const std::optional<Interval> a = interval_of(from);
+  const std::optional<Interval> b = interval_of(to);
   const auto span = [](const Basis1D& axis) {
     const auto [lower, upper] = std::minmax_element(axis.nodes().begin(), axis.nodes().end());
     return Interval{*lower, *upper};
@@ -22,26 +23,31 @@ void check_same_interval(const Basis1D& coarse, const Basis1D& fine, std::size_t
   const auto differ = [](Interval x, Interval y) {
     return !coincide(x.lower, y.lower, x) || !coincide(x.upper, y.upper, x);
   };
-  if (a && b && differ(*a, *b) && differ(span(coarse), span(fine))) {
-    refuse("Transfer", "expected both bases on one reference element, but on axis ", d,
-           " the coarse one lies on [", a->lower, ", ", a->upper, "] and the fine one on [",
-           b->lower, ", ", b->upper, "]");
+  if (a && b && differ(*a, *b) && differ(span(from), span(to))) {
+    refuse(names.call, "expected both bases on one reference element, but on axis ", d, " the ",
+           names.from, " one lies on [", a->lower, ", ", a->upper, "] and the ", names.to,
+           " one on [", b->lower, ", ", b->upper, "]");
   }
 }
 
 }  // namespace
 
-std::vector<Basis1D> transfer_tables(std::span<const Basis1D> coarse,
-                                     std::span<const Basis1D> fine) {
-  std::vector<Basis1D> axes;
-  for (std::size_t d = 0; d < coarse.size(); ++d) {
-    const std::vector<double>& nodes = fine[d].nodes();
-    if (coarse[d].nodes().empty() || nodes.empty()) {
-      refuse("Transfer", "expected tensor bases with nodes, but axis ", d, " of the ",
-             nodes.empty() ? "fine" : "coarse", " one comes from tables");
+std::vector<Basis1D> transfer_tables(const Interpolation& names, std::span<const Basis1D> from,
+                                     std::span<const Basis1D> to) {
+  for (const auto& [axes, name] : {std::pair{from, names.from}, std::pair{to, names.to}}) {
+    if (const std::string why = mismatch_of_intervals(axes); !why.empty()) {
+      refuse(names.call, "expected the ", name, " basis to have ", why);
     }
-    check_same_interval(coarse[d], fine[d], d);
-    axes.push_back(lagrange_on(coarse[d].nodes(), {nodes, std::vector<double>(nodes.size(), 1)}));
+  }
+  std::vector<Basis1D> axes;
+  for (std::size_t d = 0; d < from.size(); ++d) {
+    const std::vector<double>& nodes = to[d].nodes();
+    if (from[d].nodes().empty() || nodes.empty()) {
+      refuse(names.call, "expected tensor bases with nodes, but axis ", d, " of the ",
+             nodes.empty() ? names.to : names.from, " one comes from tables");
+    }
+    check_same_interval(names, from[d], to[d], d);
+    axes.push_back(lagrange_on(from[d].nodes(), {nodes, std::vector<double>(nodes.size(), 1)}));
   }
   return axes;
 }

@@ -8,6 +8,9 @@
 #include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/shared_state.hpp>
 #include <sumfact/detail/views.hpp>
+#include <sumfact/restriction.hpp>
+#include <sumfact/tensor.hpp>
+#include <sumfact/tensor_basis.hpp>
 
 namespace sumfact {
 
@@ -38,11 +41,17 @@ class Faces {
 template <class Scalar, class Exec>
 std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(
     const Exec& exec, const std::shared_ptr<const GeometryImpl<Scalar, Exec>>& mesh, MeshPart part,
-    const Integers& rows, bool on_host);
+    const Integers& rows, bool on_host, const Tensor<double, 3, 3>& rotation);
+
+/// Does the work of `Geometry::nodes`.
+template <class Scalar, class Exec>
+void write_nodes(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
+                 const BasisImpl<Scalar, Exec>& basis, const RestrictionImpl<Exec>& restriction,
+                 const Array<Scalar>& x);
 }  // namespace detail
 
 /// What `Geometry::boundary` and `Geometry::interior` return, as the domain of an operator. They
-/// are cheap to copy, and keep their geometry alive.
+/// are cheap to copy, keep their geometry alive, and hold the maps that all operators on them read.
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
 using BoundaryFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::boundary_faces>;
 
@@ -53,7 +62,8 @@ using InteriorFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::interio
 /// a few coefficients for an affine or multilinear element, and a Jacobian at each point of any
 /// other.
 ///
-/// It is immutable and cheap to copy, and like a View must be destroyed before Kokkos is finalized.
+/// It is cheap to copy. As with a View, its copies share what `move` changes, and it must be
+/// destroyed before Kokkos is finalized.
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
 class Geometry {
   static_assert(Dim >= 1 && Dim <= 3, "sumfact: a Geometry has a dimension from 1 to 3");
@@ -64,24 +74,46 @@ class Geometry {
   /// is a View in Kokkos::HostSpace or in memory that `exec` can reach, and is copied.
   ///
   /// Allocates, launches kernels and fences `exec`. Throws std::invalid_argument if the extents or
-  /// the dimension do not match. It also throws that, naming the element, if det J is not finite,
-  /// is zero to the rounding of the coordinates, or changes sign among the points of an element. A
-  /// mirrored element, whose det J is negative throughout, is accepted.
+  /// the dimension do not match, or if the nodes and the rule of `shape` lie on different
+  /// intervals. It also throws that, naming the element, if det J is not finite, is zero to the
+  /// rounding of the coordinates, is out of the range of `Scalar`, or changes sign among the points
+  /// and the corners of an element. A mirrored element, whose det J is negative throughout, is
+  /// accepted.
   template <class Coordinates>
   Geometry(const Exec& exec, const BasisVerbs<Scalar, Exec>& shape,
            const Coordinates& coordinates) {
-    static_assert(detail::rank_of<Coordinates>() == 3,
-                  "sumfact: coordinates must be a View of rank 3, (elem, dir, node)");
-    measure_elements(
-        exec, shape,
-        detail::array_of<const Scalar, detail::ReaderOf<Exec, Coordinates>>(coordinates),
-        detail::is_on_host<Coordinates>);
+    set_up(exec, shape, array_of(coordinates), detail::is_on_host<Coordinates>);
   }
 
   // Moving copies, so that no geometry is ever left empty.
   Geometry(const Geometry&) = default;
   Geometry& operator=(const Geometry&) = default;
   ~Geometry() = default;
+
+  /// Gives the mesh new coordinates, which are as in the constructor. Its faces, and all operators
+  /// on it or on those, follow. Graphs that have captured such an operator must be captured again.
+  ///
+  /// It may allocate, and first waits for all work of Kokkos. It throws what the constructor and
+  /// the making of those faces would, and also if an element has turned over. The mesh then keeps
+  /// the shape that it had.
+  template <class Coordinates>
+  void move(const Exec& exec, const Coordinates& coordinates) const {
+    move_to(exec, array_of(coordinates), detail::is_on_host<Coordinates>);
+  }
+
+  /// Writes the position of each node of a field to x(unknown, dir), for interpolating a function
+  /// or finding a boundary. It ignores masks and signs, gives a periodic unknown one of its places,
+  /// and leaves an unknown that no element has as it is.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument for wrong extents, and unless the
+  /// shape and `basis` are tensor bases with nodes on the same interval.
+  template <class X>
+  void nodes(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
+             const Restriction<Exec>& restriction, const X& x) const {
+    static_assert(detail::is_vector<X>, "sumfact: x must have rank 2, (unknown, dir)");
+    detail::write_nodes(exec, *impl_, *detail::SharedState::of<BasisVerbs<Scalar, Exec>>(basis),
+                        *detail::SharedState::of(restriction), detail::array_of<Scalar, Exec>(x));
+  }
 
   /// Writes the position of each point to x(elem, dir, point). Like a verb it is asynchronous,
   /// takes any layout, and throws std::invalid_argument for wrong extents.
@@ -102,22 +134,25 @@ class Geometry {
   /// axis, plus 1 at the upper end of that axis. It is a View of int or std::int64_t on the host or
   /// the device, and is copied.
   ///
-  /// Fences `exec`. Throws std::invalid_argument, naming the row, for an element or side out of
-  /// range. It also throws that unless the shape is a tensor basis whose axes have nodes.
+  /// Allocates and fences `exec`. Throws std::invalid_argument, naming the row, for an element or
+  /// side out of range, or if an element is degenerate or inside out on that side. It also throws
+  /// that unless the shape is a tensor basis whose axes have nodes.
   template <class Rows>
   BoundaryFaces<Scalar, Dim, Exec> boundary(const Exec& exec, const Rows& faces) const {
-    return faces_of<detail::MeshPart::boundary_faces>(exec, faces);
+    return faces_of<detail::MeshPart::boundary_faces>(exec, faces, identity<Scalar, Dim>());
   }
 
   /// Sides that meet in pairs. Each row of `pairs(face, 4)` has an element and its side, and then
-  /// another. How the two are turned is found from their corners, which may differ by a
-  /// translation.
+  /// another. How the two are turned is found from their corners. They may lie apart, if
+  /// `rotation` about some centre, or a translation, takes the second side onto the first.
   ///
-  /// It also throws unless all axes have one symmetric rule, and for a pair whose corners differ by
-  /// more than 1e-8 of the face's size (1e-4 in float) beyond their rounding.
+  /// It also throws unless all axes have one symmetric rule, if a side is in two pairs, if the two
+  /// sides differ in shape or face the same way, or if `rotation` is none. See docs/faces.md.
   template <class Rows>
-  InteriorFaces<Scalar, Dim, Exec> interior(const Exec& exec, const Rows& pairs) const {
-    return faces_of<detail::MeshPart::interior_faces>(exec, pairs);
+  InteriorFaces<Scalar, Dim, Exec> interior(
+      const Exec& exec, const Rows& pairs,
+      const Tensor<Scalar, Dim, Dim>& rotation = identity<Scalar, Dim>()) const {
+    return faces_of<detail::MeshPart::interior_faces>(exec, pairs, rotation);
   }
 
   int num_elements() const;
@@ -127,17 +162,31 @@ class Geometry {
  private:
   friend struct detail::SharedState;
 
-  template <detail::MeshPart part, class Rows>
-  detail::Faces<Scalar, Dim, Exec, part> faces_of(const Exec& exec, const Rows& rows) const {
-    static_assert(detail::rank_of<Rows>() == 2,
-                  "sumfact: a list of faces must be a View of rank 2");
-    return detail::SharedState::wrap<detail::Faces<Scalar, Dim, Exec, part>>(detail::list_faces(
-        exec, impl_, part, detail::integers_of<detail::ReaderOf<Exec, Rows>>(rows),
-        detail::is_on_host<Rows>));
+  template <class Coordinates>
+  static detail::Array<const Scalar> array_of(const Coordinates& coordinates) {
+    static_assert(detail::rank_of<Coordinates>() == 3,
+                  "sumfact: coordinates must be a View of rank 3, (elem, dir, node)");
+    return detail::array_of<const Scalar, detail::ReaderOf<Exec, Coordinates>>(coordinates);
   }
 
-  void measure_elements(const Exec& exec, const BasisVerbs<Scalar, Exec>& shape,
-                        const detail::Array<const Scalar>& coordinates, bool on_host);
+  template <detail::MeshPart part, class Rows>
+  detail::Faces<Scalar, Dim, Exec, part> faces_of(const Exec& exec, const Rows& rows,
+                                                  const Tensor<Scalar, Dim, Dim>& rotation) const {
+    static_assert(detail::rank_of<Rows>() == 2,
+                  "sumfact: a list of faces must be a View of rank 2");
+    Tensor<double, 3, 3> padded = identity<double, 3>();
+    for (int k = 0; k < Dim * Dim; ++k) {
+      padded[k / Dim][k % Dim] = rotation[k / Dim][k % Dim];
+    }
+    return detail::SharedState::wrap<detail::Faces<Scalar, Dim, Exec, part>>(detail::list_faces(
+        exec, impl_, part, detail::integers_of<detail::ReaderOf<Exec, Rows>>(rows),
+        detail::is_on_host<Rows>, padded));
+  }
+
+  void set_up(const Exec& exec, const BasisVerbs<Scalar, Exec>& shape,
+              const detail::Array<const Scalar>& coordinates, bool on_host);
+  void move_to(const Exec& exec, const detail::Array<const Scalar>& coordinates,
+               bool on_host) const;
 
   /// Writes positions to an array of rank 3, and the measure to one of rank 2.
   void write_sites(const Exec& exec, const detail::Array<Scalar>& out) const;

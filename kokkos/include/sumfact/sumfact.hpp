@@ -15,6 +15,7 @@
 #include <sumfact/quadrature.hpp>
 #include <sumfact/report.hpp>
 #include <sumfact/restriction.hpp>
+#include <sumfact/tensor.hpp>
 #include <sumfact/tensor_basis.hpp>
 #include <sumfact/transfer.hpp>
 #include <sumfact/vector_basis.hpp>

@@ -32,4 +32,21 @@ BasisPointer<Scalar, Exec> derive_basis(const Exec& exec, const Dispatcher& orig
   return make_basis<Scalar>(exec, tables, origin.derived_options());
 }
 
+/// The twin of a portable tensor basis on the HIP path. Making it may compile kernels, so that
+/// waits until one of its verbs is needed.
+template <class Scalar, class Exec>
+class DeferredBasis {
+ public:
+  explicit DeferredBasis(Options options) : options_(options) {}
+
+  const BasisImpl<Scalar, Exec>& like(const Exec& exec,
+                                      const BasisImpl<Scalar, Exec>& portable) const {
+    return *made_.get([&] { return portable.remake(exec, options_); });
+  }
+
+ private:
+  Options options_;
+  Lazy<BasisPointer<Scalar, Exec>> made_;
+};
+
 }  // namespace sumfact::detail

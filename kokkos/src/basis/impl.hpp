@@ -7,10 +7,12 @@
 
 #include <sumfact/basis_verbs.hpp>
 #include <sumfact/detail/dispatcher.hpp>
+#include <sumfact/detail/geometry/monomials.hpp>
 #include <sumfact/detail/operator/basis.hpp>
 
 #include "basis/engine.hpp"
 #include "check/verifier.hpp"
+#include "lazy.hpp"
 
 namespace sumfact::detail {
 
@@ -84,6 +86,13 @@ class BasisImpl {
 
   virtual Oracle make_oracle(const Exec& exec) const = 0;
 
+  /// Of a tensor or a dense basis. The first call may take a solve, and fence `exec`.
+  const Monomials& monomials(const Exec& exec) const {
+    return monomials_.get([&] {
+      return axes().empty() ? monomials_of(*make_oracle(exec).dense()) : monomials_of(axes());
+    });
+  }
+
  protected:
   static constexpr Precision precision{std::numeric_limits<Scalar>::epsilon(),
                                        std::numeric_limits<Scalar>::min(),
@@ -117,6 +126,7 @@ class BasisImpl {
   bool collocated_ = false;
   const Scalar* point_weights_ = nullptr;  // On the device.
   std::unique_ptr<const OperatorBasis<Scalar>> for_operators_;
+  Lazy<Monomials> monomials_;
 };
 
 }  // namespace sumfact::detail

@@ -16,10 +16,19 @@ std::string difference_in_points(const Exec& exec, const BasisImpl<Scalar, Exec>
   if (count != b.sizes().points) {
     return text(b.sizes().points, " points in place of ", count);
   }
+  if (&a == &b) {
+    return "";
+  }
   if (a.axes().empty() || b.axes().empty()) {
-    const bool same = &a == &b || agree<Scalar>(to_host(exec, a.point_weights(), count),
-                                                to_host(exec, b.point_weights(), count));
-    return same ? "" : "other weights";
+    if (!agree<Scalar>(to_host(exec, a.point_weights(), count),
+                       to_host(exec, b.point_weights(), count))) {
+      return "other weights";
+    }
+    // A dense basis has no coordinates, but its tables show them if it spans the linear functions.
+    return are_other_points(a.monomials(exec).offsets, b.monomials(exec).offsets)
+               ? "other points, or the same in another order: a tensor basis has the first axis "
+                 "fastest"
+               : "";
   }
   for (int d = 0; d < a.sizes().dim; ++d) {
     if (!agree<Scalar>(a.axes()[d].points(), b.axes()[d].points())) {

@@ -110,13 +110,37 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
   for (const TermField<Scalar, Exec>& field : term_->outputs) {
     output_indices_.push_back(field.restriction->indices_on_host(exec));
   }
-  if (const auto& mesh = term_->geometry) {
-    for (const MeshSide<Scalar, Exec>& side : mesh->sides) {
-      reference_.sides.push_back(
-          {side.shape->make_oracle(exec), side.shape->sizes(), &side.coordinates});
-    }
-    reference_.on_faces = mesh->part != MeshPart::cells;
+  if (term_->geometry.maps) {
+    reference_.part = term_->geometry.maps->part();
+    faces_ = term_->faces_on_host(exec);
   }
+}
+
+template <class Scalar, class Exec>
+std::vector<ReferenceSide> TermChecker<Scalar, Exec>::fetch_mesh(const Exec& exec) const {
+  std::vector<ReferenceSide> sides;
+  if (!term_->geometry.maps) {
+    return sides;
+  }
+  const ElementMaps<Scalar, Exec>& maps = *term_->geometry.maps;
+  const std::shared_ptr<const HostArray<Scalar>> x = maps.mesh().coordinates_on_host(exec);
+  for (const Sampler<Scalar, Exec>& sampler : maps.sides()) {
+    const int side = sampler.elements().side;
+    const int nodes = sampler.elements().nodes;
+    Matrix3 rotation = identity_matrix;
+    for (int k = 0; side == 1 && k < std::ssize(rotation); ++k) {
+      rotation[k] = maps.batch().rotation[k / max_dim][k % max_dim];
+    }
+    const std::vector<int> turned_nodes = to_host(exec, sampler.elements().turned_nodes,
+                                                  faces_.empty() ? 0 : FaceSide::turns * nodes);
+    const auto coordinate = [this, x, side, nodes, turned_nodes](int e, int i, int node) {
+      const FaceSide own = faces_.empty() ? FaceSide{e, 0} : faces_[e].sides[side];
+      return (*x)(own.element, i, faces_.empty() ? node : turned_nodes[own.turn * nodes + node]);
+    };
+    sides.push_back(
+        {sampler.basis().make_oracle(exec), sampler.basis().sizes(), rotation, coordinate});
+  }
+  return sides;
 }
 
 template <class Scalar, class Exec>
@@ -134,19 +158,29 @@ std::vector<ExpectedVector> TermChecker<Scalar, Exec>::expect(const Exec& exec,
               term.bounds, std::cref(coordinates)};
   }
   const auto physics = [&](int first, int count, std::vector<Scalar>& entries,
-                           const MapBuilder<Scalar>* maps) {
+                           const ReferenceMaps* given_maps) {
     TermPart<Scalar, Exec> part = term.part(exec, first, count);
     const auto planes = to_device(exec, "sumfact::check::input", entries);
     part.planes.data = planes.data();
-    const auto own = maps == nullptr ? DeviceMaps<Scalar, Exec>() : DeviceMaps(exec, *maps);
-    part.planes.maps = own.maps(part.planes.points, first);
-    part.planes.maps.faces = term.form.maps.faces;
-    part.planes.maps.other_entries = part.planes.maps.entries;  // Neither side changes anything.
-    apply_physics(exec, term, part.planes);
+    Uploads<Exec> uploads;
+    Maps<Scalar> maps;
+    if (given_maps != nullptr) {
+      const std::vector<double>& own = given_maps->entries;
+      const auto faces =
+          std::span(faces_).subspan(faces_.empty() ? 0 : first, faces_.empty() ? 0 : count);
+      maps.handles = uploads.add(exec, given_maps->handles);
+      maps.entries = uploads.add(exec, std::vector<Scalar>(own.begin(), own.end()));
+      maps.rule = term.form.maps().rule;
+      maps.faces = uploads.add(exec, std::vector(faces.begin(), faces.end()));
+      maps.points = part.planes.points;
+      maps.first_element = first;
+      maps.check_offset = given_maps->check_offset;
+    }
+    apply_physics(exec, term, part.planes, maps);
     entries = to_host(exec, planes);
   };
-  return reference_.apply(x, points, reference_.choose_elements(points, most_points, seed_++),
-                          physics);
+  return reference_.apply(x, points, fetch_mesh(exec),
+                          reference_.choose_elements(points, most_points, seed_++), physics);
 }
 
 template <class Scalar, class Exec>

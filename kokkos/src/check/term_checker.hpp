@@ -25,6 +25,9 @@ class TermChecker {
   void cross_check(const Exec& exec, const std::string& name, Report& report) const;
 
  private:
+  /// The present coordinates of the geometry, if there is one.
+  std::vector<ReferenceSide> fetch_mesh(const Exec& exec) const;
+
   /// The outputs for these inputs, from a sample of the elements with about `most_points` points.
   std::vector<ExpectedVector> expect(const Exec& exec, const std::vector<HostVector>& x,
                                      Index most_points) const;
@@ -36,6 +39,7 @@ class TermChecker {
 
   std::shared_ptr<const Term<Scalar, Exec>> term_;
   OperatorReference<Scalar> reference_;
+  std::vector<Face> faces_;                       // Its elements, if they are faces.
   std::vector<std::vector<int>> output_indices_;  // They locate an unknown for a Finding.
   mutable std::atomic<Index> seed_ = 0;  // It advances, so that each apply has another sample.
 };

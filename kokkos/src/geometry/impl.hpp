@@ -1,71 +1,74 @@
 // What the copies of a Geometry share.
 #pragma once
 
-#include <sumfact/detail/operator/geometry.hpp>
+#include <memory>
+#include <mutex>
+#include <optional>
+
 #include <sumfact/geometry.hpp>
 
-#include "basis/impl.hpp"
-#include "host_copy.hpp"
+#include "geometry/maps.hpp"
 
 namespace sumfact::detail {
 
-/// What a MapBuilder has collected, in the memory of a device.
-template <class Scalar, class Exec>
-class DeviceMaps {
- public:
-  DeviceMaps() = default;
-
-  /// Allocates and fences `exec`.
-  DeviceMaps(const Exec& exec, const MapBuilder<Scalar>& built)
-      : handles_(to_device(exec, "sumfact::geometry", built.handles())),
-        entries_(to_device(exec, "sumfact::geometry", built.entries())),
-        rule_(to_device(exec, "sumfact::geometry", built.rule())) {}
-
-  Maps<Scalar> maps(int points, int first_element) const {
-    return {handles_.data(), entries_.data(), rule_.data(), points, first_element};
-  }
-
- private:
-  Kokkos::View<MapHandle*, typename Exec::memory_space> handles_;
-  Kokkos::View<Scalar*, typename Exec::memory_space> entries_;
-  Kokkos::View<Scalar*, typename Exec::memory_space> rule_;
-};
-
-/// A shape basis, and the coordinates of elements in it.
-template <class Scalar, class Exec>
-struct MeshSide {
-  std::shared_ptr<const BasisImpl<Scalar, Exec>> shape;
-  int elements;
-  std::vector<Scalar> coordinates;  ///< (element, dir, node), on the host.
-
-  /// On faces, this has the row of each, and the element of the mesh that has been turned.
-  std::vector<FaceName> names{};
-};
-
-/// The maps of the cells of a mesh, or of some faces that an operator takes as elements.
+/// It owns the coordinates and the maps of the cells, and knows the maps of all faces that are
+/// still in use, so that those can follow a move. Nothing of it that grows with the mesh is on the
+/// host.
 template <class Scalar, class Exec>
 class GeometryImpl {
+  template <class T>
+  using View = Kokkos::View<T*, typename Exec::memory_space>;
+
  public:
-  /// Interior faces have two sides, and all else one. Throws as Geometry does for a bad element.
-  GeometryImpl(const Exec& exec, MeshPart which, std::vector<MeshSide<Scalar, Exec>> given);
+  using FaceMaps = std::shared_ptr<ElementMaps<Scalar, Exec>>;
 
-  Maps<Scalar> maps() const;
+  // These two take the arguments of Geometry's, and throw as those do.
+  GeometryImpl(const Exec& exec, int dim, const BasisPointer<Scalar, Exec>& shape,
+               const Array<const Scalar>& coordinates, bool on_host);
+  void move(const Exec& exec, const Array<const Scalar>& coordinates, bool on_host) const;
 
-  const BasisImpl<Scalar, Exec>& shape() const { return *sides[0].shape; }
+  const BasisImpl<Scalar, Exec>& shape() const { return *shape_; }
+  const ElementMaps<Scalar, Exec>& cells() const { return *cells_; }
+  const MeshShape<Scalar>& present_shape() const { return present_; }
 
-  FaceName name(Index element, std::size_t side = 0) const {
-    return part == MeshPart::cells ? FaceName{-1, static_cast<int>(element)}
-                                   : sides[side].names[element];
-  }
+  /// The coordinates as a check reads them. Fences `exec`.
+  std::shared_ptr<const HostArray<Scalar>> coordinates_on_host(const Exec& exec) const;
 
-  MeshPart part;
-  std::vector<MeshSide<Scalar, Exec>> sides;  ///< A check finds its own maps from these.
+  /// The rest is for one set-up at a time, which holds this lock.
+  [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(mutex_); }
+
+  /// Has the maps of some faces follow each move for as long as they live.
+  void keep_moving(const FaceMaps& faces) const;
+
+  signed char* orientations() const { return orientations_.data(); }
+
+  /// Where kernels keep the least number of a DefectReport.
+  Index* clear_report(const Exec& exec) const;
+
+  /// Fences `exec`.
+  std::optional<DefectReport> read_report(const Exec& exec) const;
+
   int elements;
-  int affine_elements = 0;
 
  private:
-  std::vector<DeviceMaps<Scalar, Exec>> on_device_;  // For each side.
-  Kokkos::View<FaceName*, typename Exec::memory_space> names_;
+  /// Describes a user's array where it lies. Throws std::invalid_argument for wrong extents.
+  MeshShape<Scalar> checked(const Exec& exec, const char* call,
+                            const Array<const Scalar>& coordinates) const;
+
+  /// Makes these the present coordinates. Fences `exec`.
+  void copy_in(const Exec& exec, const MeshShape<Scalar>& given, const Layout& layout,
+               bool on_host) const;
+
+  BasisPointer<Scalar, Exec> shape_;
+  Uploads<Exec> tables_;
+  View<Scalar> coordinates_;
+  View<signed char> orientations_;
+  View<Index> report_;
+  std::unique_ptr<ElementMaps<Scalar, Exec>> cells_;
+
+  mutable std::mutex mutex_;
+  mutable MeshShape<Scalar> present_{};
+  mutable std::vector<std::weak_ptr<ElementMaps<Scalar, Exec>>> faces_;
 };
 
 }  // namespace sumfact::detail

@@ -2,8 +2,9 @@
 
 #include <limits>
 
-#include "matrix/strips.hpp"
+#include "labels.hpp"
 #include "operator/physics.hpp"
+#include "strips.hpp"
 
 namespace sumfact::detail {
 
@@ -161,7 +162,7 @@ void ElementMatrices<Scalar, Exec>::probe(const Exec& exec, const Part& part) co
       work_.to_points(exec, part, input, input.restriction->access(field.state_vector()));
     }
   }
-  apply_physics(exec, term_, part.planes, probes_);
+  apply_physics(exec, term_, part.planes, term_.form.maps(), probes_);
 }
 
 template <class Scalar, class Exec>
@@ -172,7 +173,7 @@ void ElementMatrices<Scalar, Exec>::require_linear(const Exec& exec, const char*
       refuse(call,
              "expected a physics that is linear in its inputs that are not frozen, but it is ",
              fault == Fault::not_linear ? "nonlinear or affine" : "not finite for unit inputs",
-             " in ", term_.name_of_element(first[index_of(fault)]));
+             " in ", term_.name_of_element(exec, first[index_of(fault)]));
     }
   }
 }
@@ -183,9 +184,9 @@ void ElementMatrices<Scalar, Exec>::evaluate_functions(const Exec& exec, const P
   Part first = part;  // At quadrature points, one element stands for all.
   first.planes.elements = term_.points ? part.planes.elements : 1;
   const NodalArray<Scalar> units = work_.nodal(first, input.basis->sizes().nodes);
-  launch_strips(exec, first.planes.elements, units.nodes,
+  launch_strips(exec, kernel_labels().matrix, first.planes.elements, units.nodes,
                 SetUnits<Scalar>{units, nodes.first, nodes.count});
-  work_.apply_verbs(exec, first, *input.basis,
+  work_.apply_verbs(exec, first, input.verbs(exec),
                     {nodes.count, input.quantities.values, input.quantities.gradients},
                     Flow::forward, units, work_.plane(part, entries_.count()));
 }
@@ -199,15 +200,15 @@ NodalArray<Scalar> ElementMatrices<Scalar, Exec>::columns(const Exec& exec, cons
   const int parts = input.quantities.parts(term_.form.signature.dim);
   const int first_entry = entries_.of(input.first_plane + component * parts, output.first_plane);
   Scalar* const products = work_.plane(part, first_product());
-  launch_strips(
-      exec, term_.points ? 1 : planes.elements, term_.points ? planes.size : planes.points,
-      MultiplyFunctions<Scalar>{work_.plane(part, first_entry), work_.plane(part, entries_.count()),
-                                products, planes.pitch, nodes.count, parts,
-                                entries_.planes_of(output)});
+  launch_strips(exec, kernel_labels().matrix, term_.points ? 1 : planes.elements,
+                term_.points ? planes.size : planes.points,
+                MultiplyFunctions<Scalar>{
+                    work_.plane(part, first_entry), work_.plane(part, entries_.count()), products,
+                    planes.pitch, nodes.count, parts, entries_.planes_of(output)});
   Quantities all = output.quantities;
   all.components *= nodes.count;
   const NodalArray<Scalar> rows = work_.nodal(part, output.basis->sizes().nodes);
-  work_.apply_verbs(exec, part, *output.basis, all, Flow::transposed, rows, products);
+  work_.apply_verbs(exec, part, output.verbs(exec), all, Flow::transposed, rows, products);
   return rows;
 }
 

@@ -4,10 +4,11 @@
 
 #include <sumfact/detail/kernels/team.hpp>
 
-#include "matrix/strips.hpp"
+#include "labels.hpp"
 #include "matrix/term_assembly.hpp"
 #include "matrix/term_diagonal.hpp"
 #include "operator/impl.hpp"
+#include "strips.hpp"
 
 namespace sumfact {
 namespace detail {
@@ -47,13 +48,14 @@ void write_diagonal(const Exec& exec, const char* call, const OperatorImpl<Scala
     }
   }
   for (const auto& summand : whole.summands) {
-    summand.matrix->diagonal.get(exec, summand.term())
+    summand.matrix->diagonal.get([&] { return TermDiagonal<Scalar, Exec>(exec, summand.term()); })
         .find(exec, call, found,
               &summand == whole.summands.data() ? Update::overwrite : Update::add);
   }
   for (std::size_t t = 0; t < targets.size(); ++t) {
     for (std::size_t k = 0; k < targets[t].y.size(); ++k) {
-      launch_strips(exec, whole.output_sizes[k].components, whole.output_sizes[k].unknowns,
+      launch_strips(exec, kernel_labels().matrix, whole.output_sizes[k].components,
+                    whole.output_sizes[k].unknowns,
                     PutVector<Scalar>{found[t].y[k].data, targets[t].y[k], update});
     }
   }
@@ -79,7 +81,8 @@ class Assembler {
     whole.summands[0].term().out[0].restriction->check_device(call, exec);
     double count = 0;
     for (const auto& summand : whole.summands) {
-      terms_.push_back(&summand.matrix->assembly.get(exec, summand.term()));
+      terms_.push_back(&summand.matrix->assembly.get(
+          [&] { return TermAssembly<Scalar, Exec>(exec, summand.term()); }));
       count += terms_.back()->entries();
     }
     const double bytes = count * (sizeof(Scalar) + 2 * sizeof(std::int64_t));

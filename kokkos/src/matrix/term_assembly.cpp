@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "matrix/strips.hpp"
+#include "labels.hpp"
+#include "strips.hpp"
 
 namespace sumfact::detail {
 
@@ -261,7 +262,7 @@ void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::in
           for (const Block& output : rows_) {
             const auto found = matrices.columns(exec, part, *input.field, nodes, c, *output.field);
             launch_strips(
-                exec, part.planes.elements, found.nodes,
+                exec, kernel_labels().matrix, part.planes.elements, found.nodes,
                 WriteColumns<Scalar>{table, access_to<Scalar>(output), access_to<Scalar>(input),
                                      part.planes.first_element, c, nodes.first, nodes.count, found,
                                      values, rows, columns});

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "matrix/strips.hpp"
+#include "labels.hpp"
 #include "operator/outputs.hpp"
+#include "strips.hpp"
 
 namespace sumfact::detail {
 
@@ -45,14 +46,16 @@ enum class Overlap { none, at_equal_nodes, anywhere };
 template <class Exec>
 Overlap overlap_of(const Exec& exec, const RestrictionImpl<Exec>& a,
                    const RestrictionImpl<Exec>& b) {
-  const Overlap if_equal = a.repeats ? Overlap::anywhere : Overlap::at_equal_nodes;
+  const auto if_equal = [&] {
+    return has_repeats(exec, a) ? Overlap::anywhere : Overlap::at_equal_nodes;
+  };
   if (a.indices.data() == b.indices.data()) {
-    return if_equal;
+    return if_equal();
   }
   std::vector<int> first = a.indices_on_host(exec);
   const std::vector<int> second = b.indices_on_host(exec);
   if (first == second) {
-    return if_equal;
+    return if_equal();
   }
   for (Index e = 0; e < a.elements; ++e) {
     const auto own = std::span(first).subspan(e * a.nodes, a.nodes);
@@ -81,7 +84,7 @@ void add_matching(const Exec& exec, const Planes<Scalar>& planes,
                   const NodalArray<Scalar>& sums) {
   const Vector<const Scalar> none{};
   launch_strips(
-      exec, planes.elements, sums.nodes,
+      exec, kernel_labels().matrix, planes.elements, sums.nodes,
       AddMatching<Scalar>{entries + row * sums.component, sums.data + row * sums.component,
                           output.restriction->access(none), input.restriction->access(none),
                           planes.first_element, node, column});

@@ -2,6 +2,10 @@
 #include "operator/fields.hpp"
 
 #include <algorithm>
+#include <numeric>
+
+#include <sumfact/detail/basis/interval.hpp>
+#include <sumfact/detail/faces/turn.hpp>
 
 #include "basis/same_points.hpp"
 #include "faces/list.hpp"
@@ -27,11 +31,9 @@ void split_directions(const Exec& exec, const TermField<Scalar, Exec>& field, in
   const Index first_twin = twin == fields.in.end() ? -1 : twin - fields.in.begin();
   int direction = 0;
   for (const auto& [basis, nodes] : field.basis->directions()) {
-    NodeSelection selection{nodes.count, {}, {}, true};
-    for (Index k = 0; first_twin < 0 && k < Index{field.restriction->elements} * nodes.count; ++k) {
-      selection.element_nodes.push_back(k / nodes.count * field.restriction->nodes + nodes.first +
-                                        k % nodes.count);
-    }
+    NodeSelection selection{field.restriction->elements};
+    selection.nodes.resize(nodes.count);
+    std::iota(selection.nodes.begin(), selection.nodes.end(), nodes.first);
     subfields.push_back({number,
                          basis,
                          first_twin < 0 ? select_nodes(exec, *field.restriction, selection)
@@ -99,7 +101,7 @@ void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
                   const TermFields<Scalar, Exec>& fields) {
   const auto& geometry = definition.faces ? definition.faces->mesh : definition.geometry;
   const auto& points = definition.points;
-  const bool has_two_sides = definition.faces && definition.faces->sides() == 2;
+  const bool has_two_sides = definition.faces && sides_of(definition.faces->part) == 2;
   const auto check_elements = [&, expected = fields.outputs[0].restriction->elements](
                                   const std::string& what, Index elements) {
     if (elements != expected) {
@@ -141,6 +143,10 @@ void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
              " to have a TensorBasis, since a DenseBasis has no values at arbitrary points");
     } else if (const std::string& why = field->basis->at_points()->refusal(); !why.empty()) {
       refuse(making, "the basis of ", name, " cannot be evaluated at arbitrary points: ", why);
+    }
+    if (const std::string why = geometry ? mismatch_of_intervals(field->basis->axes()) : "";
+        !why.empty()) {
+      refuse(making, "expected the basis of ", name, " to have ", why);
     }
     if (const std::string why =
             definition.faces ? obstacle_to_faces(field->basis->axes(), has_two_sides) : "";

@@ -5,7 +5,7 @@
 
 #include <sumfact/detail/operator/definition.hpp>
 
-#include "basis/impl.hpp"
+#include "basis/derived.hpp"
 #include "restriction/impl.hpp"
 
 namespace sumfact::detail {
@@ -42,6 +42,14 @@ struct Subfield {
   int direction = 0;
   int side = 0;
   int first_plane = 0;  ///< The Term sets it.
+
+  /// On faces `basis` is a portable one, and this stands for it if the operator is on the HIP path.
+  std::shared_ptr<const DeferredBasis<Scalar, Exec>> deferred{};
+
+  /// The basis whose verbs evaluate it. The first call may allocate, compile and fence `exec`.
+  const BasisImpl<Scalar, Exec>& verbs(const Exec& exec) const {
+    return deferred ? deferred->like(exec, *basis) : *basis;
+  }
 };
 
 template <class Scalar, class Exec>

@@ -3,7 +3,7 @@
 
 #include <sumfact/operator.hpp>
 
-#include "matrix/lazy.hpp"
+#include "lazy.hpp"
 #include "operator/runner.hpp"
 
 namespace sumfact::detail {

@@ -6,7 +6,7 @@
 #include <sumfact/detail/environment.hpp>
 
 #include "check/term_checker.hpp"
-#include "faces/groups.hpp"
+#include "faces/terms.hpp"
 #include "operator/impl.hpp"
 #include "restriction/transfer.hpp"
 
@@ -134,23 +134,21 @@ Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar
   // A check calls the physics again, which an operator that is always fused promises not to do.
   const bool verifies = given.fusion == Fusion::where_faster && wants_verification("make_operator");
   std::vector<typename OperatorImpl<Scalar, Exec>::Summand> summands;
-  const auto add_term = [&](const Definition<Scalar, Exec>& definition,
-                            TermFields<Scalar, Exec> fields) {
-    const auto term =
-        std::make_shared<const Term<Scalar, Exec>>(exec, definition, std::move(fields));
+  const auto add_term = [&](TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> geometry) {
+    const auto term = std::make_shared<const Term<Scalar, Exec>>(exec, given, std::move(fields),
+                                                                 std::move(geometry));
     summands.push_back(
         {std::make_shared<const TermRunner<Scalar, Exec>>(exec, term, term->choose()),
          verifies ? std::make_shared<const TermChecker<Scalar, Exec>>(exec, term) : nullptr,
          std::make_shared<TermMatrix<Scalar, Exec>>()});
   };
   if (given.faces) {
-    Definition<Scalar, Exec> of_group = given;
-    for (auto& [fields, geometry] : group_faces(exec, *given.faces, check_fields(exec, given))) {
-      of_group.geometry = geometry;
-      add_term(of_group, std::move(fields));
+    for (auto& [fields, geometry] : terms_on_faces(exec, given.faces, check_fields(exec, given))) {
+      add_term(std::move(fields), std::move(geometry));
     }
   } else {
-    add_term(given, check_fields(exec, given));
+    add_term(check_fields(exec, given),
+             {{given.geometry, given.geometry ? &given.geometry->cells() : nullptr}, {}});
   }
   return sum_of<Scalar, Exec>(std::move(summands));
 }

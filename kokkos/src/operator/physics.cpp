@@ -26,10 +26,12 @@ class RowRunner {
   }
 
   RowRunner(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
-            const Planes<Scalar>& planes, const Probes<Scalar>& probes, void* scratch)
+            const Planes<Scalar>& planes, const Maps<Scalar>& maps, const Probes<Scalar>& probes,
+            void* scratch)
       : physics_(physics),
         form_(form),
         planes_(planes),
+        maps_(maps),
         probes_(probes),
         inputs_(form.signature.in.planes(form.signature.dim)),
         outputs_(form.signature.out.planes(form.signature.dim)),
@@ -56,7 +58,7 @@ class RowRunner {
     for (int plane = 0; plane < inputs_; ++plane) {
       std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
     }
-    physics_.apply_to_rows(rows, planes_.maps);
+    physics_.apply_to_rows(rows, maps_);
     for (int plane = 0; plane < outputs_; ++plane) {
       std::copy_n(rows_ + plane * length, rows.points, first + plane * planes_.pitch);
     }
@@ -74,7 +76,7 @@ class RowRunner {
           std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
         }
       }
-      physics_.apply_to_rows(rows, planes_.maps);
+      physics_.apply_to_rows(rows, maps_);
       for (int plane = 0; plane < outputs_; ++plane) {
         take_response(k, plane, rows.points, first);
       }
@@ -121,6 +123,7 @@ class RowRunner {
   const RowPhysics<Scalar>& physics_;
   const OperatorForm<Scalar>& form_;
   const Planes<Scalar>& planes_;
+  const Maps<Scalar>& maps_;
   const Probes<Scalar>& probes_;
   int inputs_;
   int outputs_;
@@ -132,25 +135,26 @@ class RowRunner {
 
 template <class Scalar, class Exec>
 void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes,
-                   const Probes<Scalar>& probes) {
+                   const Maps<Scalar>& maps, const Probes<Scalar>& probes) {
   if constexpr (is_host<Exec>) {
-    run_workers(
-        exec, kernel_labels().unfused_physics, planes.elements,
-        RowRunner<Scalar>::scratch_bytes(term.form.signature, probes),
-        [&](const simd::Worker& worker) {
-          const RowRunner<Scalar> runner(*term.physics, term.form, planes, probes, worker.scratch);
-          for (Index k = worker.first(planes.elements); k < worker.end(planes.elements); ++k) {
-            runner.run(k);
-          }
-        });
+    run_workers(exec, kernel_labels().unfused_physics, planes.elements,
+                RowRunner<Scalar>::scratch_bytes(term.form.signature, probes),
+                [&](const simd::Worker& worker) {
+                  const RowRunner<Scalar> runner(*term.physics, term.form, planes, maps, probes,
+                                                 worker.scratch);
+                  for (Index k = worker.first(planes.elements); k < worker.end(planes.elements);
+                       ++k) {
+                    runner.run(k);
+                  }
+                });
   } else {
-    term.physics->apply_to_planes(exec, kernel_labels().unfused_physics, planes, probes);
+    term.physics->apply_to_planes(exec, kernel_labels().unfused_physics, planes, maps, probes);
   }
 }
 
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                                    \
   template void apply_physics(const Exec&, const Term<Scalar, Exec>&, const Planes<Scalar>&, \
-                              const Probes<Scalar>&);
+                              const Maps<Scalar>&, const Probes<Scalar>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
 

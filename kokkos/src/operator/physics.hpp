@@ -8,6 +8,6 @@ namespace sumfact::detail {
 /// With no probes, the outputs replace the inputs. Otherwise they go where the probes say.
 template <class Scalar, class Exec>
 void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes,
-                   const Probes<Scalar>& probes = {});
+                   const Maps<Scalar>& maps, const Probes<Scalar>& probes = {});
 
 }  // namespace sumfact::detail

@@ -21,12 +21,12 @@ struct Offer {
 
 template <class Scalar, class Exec>
 Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& definition,
-                         TermFields<Scalar, Exec> fields)
+                         TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> on)
     : TermFields<Scalar, Exec>(std::move(fields)),
       form{{definition.signature.dim, {}, {}}, {}, out[0].restriction->elements},
       fusion(definition.fusion),
       physics(definition.physics),
-      geometry(definition.geometry),
+      geometry(std::move(on)),
       points(definition.points) {
   Signature& signature = form.signature;
   for (const auto& [subfields, side] : {std::pair{&in, &signature.in}, {&out, &signature.out}}) {
@@ -38,7 +38,8 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
     }
   }
   form.data = physics->element_data(form.elements);
-  form.maps = geometry ? geometry->maps() : Maps<Scalar>{};
+  form.mesh_maps = geometry.maps ? &geometry.maps->maps() : nullptr;
+  form.face_subset = geometry.subset.size() == 0 ? nullptr : geometry.subset.data();
   if (points) {
     read_points(exec);
   }
@@ -109,6 +110,17 @@ Description Term<Scalar, Exec>::describe(EngineKind kind) const {
 }
 
 template <class Scalar, class Exec>
+std::vector<Face> Term<Scalar, Exec>::faces_on_host(const Exec& exec) const {
+  const std::vector<Face> all =
+      form.on_faces ? to_host(exec, geometry.maps->batch().faces) : std::vector<Face>();
+  std::vector<Face> own;
+  for (const int k : to_host(exec, geometry.subset)) {
+    own.push_back(all[k]);
+  }
+  return form.face_subset == nullptr ? all : own;
+}
+
+template <class Scalar, class Exec>
 int Term<Scalar, Exec>::place_in_x(int input) const {
   const auto first = this->inputs.begin();
   const auto frozen =
@@ -127,7 +139,7 @@ template <class Scalar, class Exec>
 TermPart<Scalar, Exec> Term<Scalar, Exec>::part(const Exec& exec, int first, int count) const {
   const Index size = first_point(first + count) - first_point(first);
   TermPart<Scalar, Exec> made{
-      {nullptr, size, size, first, count, out[0].basis->sizes().points, {}, 0, form.maps}, points};
+      {nullptr, size, size, first, count, out[0].basis->sizes().points, {}, 0}, points};
   if (points && count < form.elements) {
     const bool ragged = !form.cloud.padded();
     made.planes.first_point = ragged ? bounds[first] : 0;

@@ -17,6 +17,15 @@ struct TermPart {
   std::shared_ptr<const PointSet<Scalar, Exec>> points;  ///< Null unless they are arbitrary.
 };
 
+/// The maps of a term's elements, which keep their geometry alive.
+template <class Scalar, class Exec>
+struct TermGeometry {
+  std::shared_ptr<const ElementMaps<Scalar, Exec>> maps;  ///< Null if it has no geometry.
+
+  /// The faces that it has among those of the maps. It is empty if it has all.
+  Kokkos::View<int*, typename Exec::memory_space> subset;
+};
+
 template <class Scalar, class Exec>
 class Term : public TermFields<Scalar, Exec> {
  public:
@@ -27,7 +36,7 @@ class Term : public TermFields<Scalar, Exec> {
   /// Throws std::invalid_argument. It allocates nothing on the device, and fences `exec` only to
   /// read the bounds of arbitrary points.
   Term(const Exec& exec, const Definition<Scalar, Exec>& definition,
-       TermFields<Scalar, Exec> fields);
+       TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> on);
 
   /// The fused kernel of a kind, which is empty if none serves.
   FusedInfo fused(EngineKind kind) const {
@@ -39,9 +48,12 @@ class Term : public TermFields<Scalar, Exec> {
 
   Description describe(EngineKind kind) const;
 
-  /// For a message.
-  std::string name_of_element(int element) const {
-    return name_of(geometry ? geometry->name(element) : FaceName{-1, element});
+  /// Its elements, if they are faces. Fences `exec`.
+  std::vector<Face> faces_on_host(const Exec& exec) const;
+
+  /// For a message. Fences `exec`.
+  std::string name_of_element(const Exec& exec, int element) const {
+    return form.on_faces ? name_of(faces_on_host(exec)[element]) : text("element ", element);
   }
 
   /// The place of an input among the vectors of an apply, or -1 if it is frozen.
@@ -59,7 +71,7 @@ class Term : public TermFields<Scalar, Exec> {
   OperatorForm<Scalar> form;
   Fusion fusion;
   std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics;
-  std::shared_ptr<const GeometryImpl<Scalar, Exec>> geometry;
+  TermGeometry<Scalar, Exec> geometry;
   std::shared_ptr<const PointSet<Scalar, Exec>> points;
   std::vector<Index> bounds;  ///< Those of `points`, on the host.
 

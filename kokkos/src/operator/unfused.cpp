@@ -20,12 +20,12 @@ class UnfusedEngine final : public TermEngine<Scalar, Exec> {
       for (std::size_t k = 0; k < term_.in.size(); ++k) {
         work_.to_points(exec, part, term_.in[k], vectors.in[k]);
       }
-      apply_physics(exec, term_, part.planes);
+      apply_physics(exec, term_, part.planes, term_.form.maps());
       for (std::size_t k = 0; k < term_.out.size(); ++k) {
         const Subfield<Scalar, Exec>& output = term_.out[k];
         const NodalArray<Scalar> nodes = work_.nodal(part, output.basis->sizes().nodes);
-        work_.apply_verbs(exec, part, *output.basis, output.quantities, Flow::transposed, nodes,
-                          work_.plane(part, output.first_plane));
+        work_.apply_verbs(exec, part, output.verbs(exec), output.quantities, Flow::transposed,
+                          nodes, work_.plane(part, output.first_plane));
         NodeTransfer<Scalar, Exec>(exec, kernel_labels().unfused_scatter, *output.restriction,
                                    output.quantities.components)
             .scatter(nodes.as_input(), {part.planes.first_element, part.planes.elements},

@@ -29,8 +29,10 @@ WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& t
     for (const Subfield<Scalar, Exec>& field : *side) {
       element_nodes_ =
           larger(element_nodes_, Index{field.quantities.components} * field.basis->sizes().nodes);
-      if (term.points) {  // The first use of a verb at points may compile it.
-        field.basis->at_points()->describe(verb_of(field.quantities, flow));
+      // The first use of these may compile kernels, which an apply must not have to do.
+      const BasisImpl<Scalar, Exec>& basis = field.verbs(exec);
+      if (term.points) {
+        basis.at_points()->describe(verb_of(field.quantities, flow));
       }
     }
   }
@@ -84,7 +86,7 @@ void WorkSpace<Scalar, Exec>::to_points(const Exec& exec, const Part& part,
   NodeTransfer<Scalar, Exec>(exec, kernel_labels().unfused_gather, *input.restriction,
                              input.quantities.components)
       .gather(x, {part.planes.first_element, part.planes.elements}, nodes);
-  apply_verbs(exec, part, *input.basis, input.quantities, Flow::forward, nodes,
+  apply_verbs(exec, part, input.verbs(exec), input.quantities, Flow::forward, nodes,
               plane(part, input.first_plane));
 }
 

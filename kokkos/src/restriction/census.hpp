@@ -8,6 +8,7 @@
 
 #include <sumfact/detail/operator/access.hpp>
 
+#include "counting.hpp"
 #include "host_copy.hpp"
 #include "labels.hpp"
 
@@ -38,7 +39,9 @@ struct Uses {
   Index* counts;
   int nodes;
 
-  KOKKOS_FUNCTION int row(Index e, int node) const { return rows[e * nodes + node]; }
+  KOKKOS_FUNCTION int row(Index e, int node) const {
+    return rows[e * nodes + node] & ~unshared_bit;
+  }
   KOKKOS_FUNCTION bool is_shared(Index e, int node) const { return counts[row(e, node)] > 1; }
 };
 
@@ -110,17 +113,6 @@ struct CountRepeats {
   }
 };
 
-/// The total of what a kernel counts at each index below `size`. Fences `exec`.
-template <class Exec, class Kernel>
-Index count_over(const Exec& exec, Index size, const Kernel& kernel) {
-  Index total = 0;
-  const auto lock = lock_launch<Exec, Kernel>();
-  Kokkos::parallel_reduce(kernel_labels().census,
-                          Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, size),
-                          kernel, total);
-  return total;
-}
-
 /// Gives each unknown that is in use a row, and counts the element nodes of each. Usually an
 /// unknown is its own row. Where few of the unknowns are in use, that would take memory out of all
 /// proportion to the indices, and only those get one.
@@ -131,7 +123,7 @@ struct Census {
 
   int elements;
   int nodes;
-  View<int> indices;          ///< By element node.
+  View<int> indices;          ///< By element node. They may have `unshared_bit` set.
   View<int> rows;             ///< Likewise.
   std::vector<int> unknowns;  ///< Of each row, or empty if each unknown is its own row.
   View<Index> counts;         ///< By row.
@@ -151,7 +143,8 @@ struct Census {
 
   /// Returns whether any unknown is shared. `marked` gets the indices as kernels take them.
   bool mark_unshared(const Exec& exec, const View<int>& marked) const {
-    return count_over(exec, elements, MarkUnshared{uses(), indices.data(), marked.data()}) > 0;
+    return count_over(exec, kernel_labels().census, elements,
+                      MarkUnshared{uses(), indices.data(), marked.data()}) > 0;
   }
 
   /// Whether some element has an unknown at more than one node.
@@ -159,7 +152,7 @@ struct Census {
     CountRepeats kernel{uses(), elements, smaller<Index>(elements, exec.concurrency()), nullptr};
     const auto tables = allocate<int>(exec, "sumfact::census", kernel.workers * kernel.slots());
     kernel.tables = tables.data();
-    return count_over(exec, kernel.workers, kernel) > 0;
+    return count_over(exec, kernel_labels().census, kernel.workers, kernel) > 0;
   }
 
  private:
@@ -167,6 +160,9 @@ struct Census {
 
   void number_rows(const Exec& exec) {
     std::vector<int> numbers = to_host(exec, indices);
+    for (int& number : numbers) {
+      number &= ~unshared_bit;
+    }
     unknowns = numbers;
     std::sort(unknowns.begin(), unknowns.end());
     unknowns.erase(std::unique(unknowns.begin(), unknowns.end()), unknowns.end());

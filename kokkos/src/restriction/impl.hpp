@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <sumfact/detail/kernels/operator/face.hpp>
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/operator/access.hpp>
 #include <sumfact/restriction.hpp>
@@ -23,7 +24,6 @@ struct RestrictionImpl {
   int unknowns = 0;
   bool repeatable = false;
   bool one_to_one = false;  ///< Every unknown has exactly one element node.
-  bool repeats = false;     ///< Some element has an unknown at more than one node.
   View<int> indices;        ///< By element node, as FieldAccess has them.
 
   /// (comp, element node), as Signs has them. It is empty if all are 1, and has no index for the
@@ -49,6 +49,15 @@ struct RestrictionImpl {
   View<int> prefetch_groups;
 
   bool sums_in_order() const { return row_nodes.size() > 0; }
+
+  /// The same, with no signs and no constraints.
+  RestrictionImpl without_signs() const {
+    RestrictionImpl plain = *this;
+    plain.signs = {};
+    plain.mask_components = 0;
+    plain.constrained = {};
+    return plain;
+  }
 
   Signs signs_by_node() const {
     return {signs.size() == 0 ? nullptr : signs.data(),
@@ -93,14 +102,21 @@ struct RestrictionImpl {
   }
 };
 
+/// Whether some element has an unknown at more than one node. Allocates and fences `exec`.
+template <class Exec>
+bool has_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction);
+
 /// The nodes of a subfield, among those of its field.
 struct NodeSelection {
-  int nodes;                         ///< In each new element.
-  std::vector<Index> element_nodes;  ///< For each new element node, the old one.
-  std::vector<signed char> signs;    ///< A further factor for each new element, or empty.
+  int elements;
 
-  /// Whether no two elements take one old element node, even with the field's other subfields.
-  bool takes_each_once;
+  // If the new elements are one side of some faces, these say which, as in Maps.
+  const Face* faces = nullptr;
+  const int* subset = nullptr;
+  int side = 0;
+
+  std::vector<int> nodes{};  ///< The old node of each new one. On faces, it is by (turn, node).
+  std::vector<signed char> signs{};  ///< On faces, a further factor for each turn.
 };
 
 /// The restriction of a subfield, which may write to a vector together with others. Allocates and

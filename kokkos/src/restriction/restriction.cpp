@@ -13,9 +13,49 @@
 #include "host_copy.hpp"
 #include "restriction/census.hpp"
 #include "restriction/impl.hpp"
+#include "strips.hpp"
 
 namespace sumfact {
 namespace detail {
+
+/// Copies the indices and the signs of a NodeSelection. A row is a new element, and its entries are
+/// its nodes.
+struct SelectNodes {
+  const int* whole_indices;
+  Signs whole_signs;
+  int whole_nodes;
+
+  const Face* faces;
+  const int* subset;
+  int side;
+  const int* node_table;
+  const signed char* turn_signs;  ///< It is null if all are 1.
+
+  int* indices;
+  signed char* signs;
+  int nodes;
+  int sign_components;  ///< It is 0 if the result has no signs.
+  Index size;
+
+  template <class AnyStrip>
+  KOKKOS_FUNCTION void operator()(const AnyStrip& strip) const {
+    const Index face = subset == nullptr ? strip.row : subset[strip.row];
+    const Index element = faces == nullptr ? strip.row : faces[face].sides[side].element;
+    const int turn = faces == nullptr ? 0 : faces[face].sides[side].turn;
+    const signed char factor = turn_signs == nullptr ? 1 : turn_signs[turn];
+    // Several faces may take one node of an element, which then shares its unknown after all.
+    const int kept_bits = faces == nullptr ? ~0 : ~unshared_bit;
+    for (int k = 0; k < strip.count; ++k) {
+      const Index from = element * whole_nodes + node_table[turn * nodes + strip.start + k];
+      indices[strip.first + k] = whole_indices[from] & kept_bits;
+      for (int c = 0; c < sign_components; ++c) {
+        signs[c * size + strip.first + k] =
+            whole_signs.data == nullptr ? factor : whole_signs.times(from, c, factor);
+      }
+    }
+  }
+};
+
 namespace {
 
 /// Names the first index that is no unknown.
@@ -45,7 +85,7 @@ Kokkos::View<int*, typename Exec::memory_space> checked_indices(const Exec& exec
       Argument("Restriction", "indices", given).match({{"elem", elements}, {"node", nodes}});
   const DeviceArray<Integer, Exec> source(exec, given, on_host);
   const auto indices = allocate<int>(exec, "sumfact::indices", elements * nodes);
-  if (count_over(exec, elements,
+  if (count_over(exec, kernel_labels().census, elements,
                  CopyIndices<Integer>{source.data(), strides[0], strides[1], indices.data(),
                                       made.nodes, made.unknowns}) > 0) {
     refuse_indices(HostArray<Integer>(exec, given, on_host, strides), made);
@@ -56,7 +96,10 @@ Kokkos::View<int*, typename Exec::memory_space> checked_indices(const Exec& exec
 /// Sorts the element nodes by their rows.
 template <class Exec>
 void transpose_indices(const Exec& exec, const Census<Exec>& census, RestrictionImpl<Exec>& impl) {
-  const std::vector<int> rows = to_host(exec, census.rows);
+  std::vector<int> rows = to_host(exec, census.rows);
+  for (int& row : rows) {
+    row &= ~unshared_bit;
+  }
   std::vector<Index> counts = to_host(exec, census.counts);
   std::vector<Index> starts(counts.size() + 1);
   std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
@@ -79,8 +122,11 @@ void list_prefetches(const Exec& exec, const Census<Exec>& census, RestrictionIm
   std::vector<int> groups;
   for (Index e = 0; e < impl.elements; ++e) {
     for (Index node = e * impl.nodes; node < (e + 1) * impl.nodes; ++node) {
-      if (node - std::exchange(last_use[census.rows(node) / rows_in_line], node) >= recent) {
-        groups.push_back(census.indices(node) / RestrictionImpl<Exec>::prefetch_group);
+      if (node -
+              std::exchange(last_use[(census.rows(node) & ~unshared_bit) / rows_in_line], node) >=
+          recent) {
+        groups.push_back((census.indices(node) & ~unshared_bit) /
+                         RestrictionImpl<Exec>::prefetch_group);
       }
     }
     starts.push_back(std::ssize(groups));
@@ -89,21 +135,11 @@ void list_prefetches(const Exec& exec, const Census<Exec>& census, RestrictionIm
   impl.prefetch_groups = to_device(exec, "sumfact::prefetches", groups);
 }
 
-/// Fills in all of `made` that follows from its indices. Its nodes may be only some of those that
-/// write to a vector at once. Then `made` comes with its indices as kernels get them, and otherwise
-/// with none.
+/// Adds the tables that a repeatable scatter needs, and those that a host does.
 template <class Exec>
-void connect_nodes(const Exec& exec, const Kokkos::View<int*, typename Exec::memory_space>& indices,
-                   RestrictionImpl<Exec>& made) {
-  const Census<Exec> census(exec, indices, made.elements, made.nodes, made.unknowns);
-  bool shared = true;
-  if (made.indices.size() == 0) {
-    made.indices = allocate<int>(exec, "sumfact::indices", indices.size());
-    shared = census.mark_unshared(exec, made.indices);
-  }
-  made.one_to_one = !shared && static_cast<Index>(indices.size()) == made.unknowns;
-  made.repeats = shared && census.has_repeats(exec);
-  if (shared && made.repeatable) {
+void add_tables(const Exec& exec, const Census<Exec>& census, bool is_shared,
+                RestrictionImpl<Exec>& made) {
+  if (is_shared && made.repeatable) {
     transpose_indices(exec, census, made);
   }
   if constexpr (is_host<Exec>) {
@@ -111,40 +147,47 @@ void connect_nodes(const Exec& exec, const Kokkos::View<int*, typename Exec::mem
   }
 }
 
+template <class Exec>
+Census<Exec> census_of(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
+  return {exec, restriction.indices, restriction.elements, restriction.nodes, restriction.unknowns};
+}
+
 }  // namespace
+
+template <class Exec>
+bool has_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
+  return !restriction.one_to_one && census_of(exec, restriction).has_repeats(exec);
+}
 
 template <class Exec>
 std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
                                                           const RestrictionImpl<Exec>& whole,
                                                           const NodeSelection& selection) {
-  const std::vector<int> all_indices = to_host(exec, whole.indices);
-  const std::vector<signed char> all_signs = to_host(exec, whole.signs);
-  const std::size_t size = selection.element_nodes.size();
-  std::vector<int> indices;
-  std::vector<int> marked;
-  for (const Index node : selection.element_nodes) {
-    indices.push_back(all_indices[node] & ~unshared_bit);
-    marked.push_back(selection.takes_each_once ? all_indices[node] : indices.back());
-  }
-  const bool flips =
-      std::find(selection.signs.begin(), selection.signs.end(), -1) != selection.signs.end();
-  std::vector<signed char> signs(
-      all_signs.empty() && !flips ? 0 : size * larger(1, whole.mask_components));
-  for (std::size_t k = 0; k < signs.size(); ++k) {
-    const std::size_t from = k / size * all_indices.size() + selection.element_nodes[k % size];
-    signs[k] = static_cast<signed char>((all_signs.empty() ? 1 : all_signs[from]) *
-                                        (flips ? selection.signs[k % size / selection.nodes] : 1));
-  }
   RestrictionImpl<Exec> made;
   made.device = whole.device;
-  made.elements = static_cast<int>(size / selection.nodes);
-  made.nodes = selection.nodes;
+  made.elements = selection.elements;
+  made.nodes =
+      static_cast<int>(selection.nodes.size() / larger<std::size_t>(1, selection.signs.size()));
   made.unknowns = whole.unknowns;
   made.repeatable = whole.repeatable;
   made.mask_components = whole.mask_components;
-  made.signs = to_device(exec, "sumfact::signs", signs);
-  made.indices = to_device(exec, "sumfact::indices", marked);
-  connect_nodes(exec, to_device(exec, "sumfact::indices", indices), made);
+  const Index size = Index{made.elements} * made.nodes;
+  const bool flips = std::ranges::count(selection.signs, -1) > 0;
+  const int sign_components =
+      flips || whole.signs.size() > 0 ? larger(1, whole.mask_components) : 0;
+  made.indices = allocate<int>(exec, "sumfact::indices", size);
+  made.signs = allocate<signed char>(exec, "sumfact::signs", size * sign_components);
+  Uploads<Exec> tables;
+  launch_strips(
+      exec, kernel_labels().census, made.elements, made.nodes,
+      SelectNodes{whole.indices.data(), whole.signs_by_node(), whole.nodes, selection.faces,
+                  selection.subset, selection.side, tables.add(exec, selection.nodes),
+                  flips ? tables.add(exec, selection.signs) : nullptr, made.indices.data(),
+                  made.signs.data(), made.nodes, sign_components, size});
+  fence(exec, kernel_labels().census);
+  if (is_host<Exec> || made.repeatable) {
+    add_tables(exec, census_of(exec, made), true, made);
+  }
   return std::make_shared<const RestrictionImpl<Exec>>(made);
 }
 
@@ -171,10 +214,15 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
   made.nodes = static_cast<int>(extents[1]);
   made.unknowns = static_cast<int>(num_unknowns);
   made.repeatable = scatter == Scatter::repeatable;
-  detail::connect_nodes(exec,
-                        narrow ? detail::checked_indices(exec, indices.narrow, on_host, made)
-                               : detail::checked_indices(exec, indices.wide, on_host, made),
-                        made);
+  const detail::Census<Exec> census(
+      exec,
+      narrow ? detail::checked_indices(exec, indices.narrow, on_host, made)
+             : detail::checked_indices(exec, indices.wide, on_host, made),
+      made.elements, made.nodes, made.unknowns);
+  made.indices = detail::allocate<int>(exec, "sumfact::indices", census.indices.size());
+  const bool is_shared = census.mark_unshared(exec, made.indices);
+  made.one_to_one = !is_shared && static_cast<Index>(made.indices.size()) == made.unknowns;
+  detail::add_tables(exec, census, is_shared, made);
   impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
 }
 
@@ -198,6 +246,7 @@ int Restriction<Exec>::num_unknowns() const {
                                      Scatter);                                                 \
   template std::shared_ptr<const detail::RestrictionImpl<Exec>> detail::select_nodes(          \
       const Exec&, const detail::RestrictionImpl<Exec>&, const detail::NodeSelection&);        \
+  template bool detail::has_repeats(const Exec&, const detail::RestrictionImpl<Exec>&);        \
   template int Class<Exec>::num_elements() const;                                              \
   template int Class<Exec>::num_nodes() const;                                                 \
   template int Class<Exec>::num_unknowns() const;

@@ -5,6 +5,7 @@
 
 #include <sumfact/restriction.hpp>
 
+#include "counting.hpp"
 #include "host_copy.hpp"
 #include "labels.hpp"
 #include "restriction/impl.hpp"
@@ -41,19 +42,10 @@ struct KeepConstrained {
   }
 };
 
-/// A scan that counts the constrained entries, and lists them unless `entries` is null.
-struct ListConstrained {
+struct IsConstrained {
   const signed char* is_free;
-  Index* entries;
 
-  KOKKOS_FUNCTION void operator()(Index entry, Index& before, bool is_final) const {
-    if (is_free[entry] == 0) {
-      if (is_final && entries != nullptr) {
-        entries[before] = entry;
-      }
-      ++before;
-    }
-  }
+  KOKKOS_FUNCTION bool operator()(Index entry) const { return is_free[entry] == 0; }
 };
 
 /// Gives each element node its earlier sign, or 0 where its unknown is constrained.
@@ -76,17 +68,6 @@ struct MaskSigns {
 };
 
 namespace {
-
-/// Returns the count, and so fences `exec`.
-template <class Exec>
-Index list_constrained(const Exec& exec, Index size, const ListConstrained& scan) {
-  Index count = 0;
-  const auto lock = lock_launch<Exec, ListConstrained>();
-  Kokkos::parallel_scan(kernel_labels().constrained,
-                        Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, size), scan,
-                        count);
-  return count;
-}
 
 template <class Exec, class Integer>
 void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on_host,
@@ -149,9 +130,7 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
       detail::KeepConstrained{impl_->constrained.data(), is_free.data(),
                               components / detail::larger(1, impl_->mask_components)});
   made.constrained =
-      detail::allocate<Index>(exec, "sumfact::constrained",
-                              detail::list_constrained(exec, entries, {is_free.data(), nullptr}));
-  detail::list_constrained(exec, entries, {is_free.data(), made.constrained.data()});
+      detail::list_where<Index>(exec, label, entries, detail::IsConstrained{is_free.data()});
 
   const auto size = static_cast<Index>(made.indices.size());
   made.signs = detail::allocate<signed char>(exec, "sumfact::signs", size * components);

@@ -91,8 +91,7 @@ void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const
 template <class Scalar, class Exec>
 void RestrictionVerbs<Scalar, Exec>::multiplicity(const Array<Scalar>& m) const {
   const char* const call = "Restriction::multiplicity";
-  RestrictionImpl<Exec> plain = restriction_;
-  plain.mask_components = 0;
+  const RestrictionImpl<Exec> plain = restriction_.without_signs();
   const Vector<Scalar> to = checked_vector(call, "m", m, plain, 1);
   Argument(call, "m", m).check_distinct();
   plain.check_device(call, exec_);

@@ -113,7 +113,8 @@ class TransferImpl {
     const Dispatcher& rule =
         *Dispatcher::stricter(making, &coarse.dispatcher(), &fine.dispatcher());
     if (!fine.axes().empty()) {
-      return derive_basis<Scalar>(exec, rule, transfer_tables(coarse.axes(), fine.axes()));
+      return derive_basis<Scalar>(
+          exec, rule, transfer_tables({making, "coarse", "fine"}, coarse.axes(), fine.axes()));
     }
     if (const std::string difference = difference_in_points(exec, fine, coarse);
         !difference.empty()) {

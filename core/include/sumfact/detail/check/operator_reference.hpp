@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include <sumfact/detail/kernels/operator/signature.hpp>
-#include <sumfact/detail/operator/geometry.hpp>
+#include <sumfact/detail/check/oracle.hpp>
+#include <sumfact/detail/check/reference_geometry.hpp>
 
 namespace sumfact::detail {
 
@@ -61,33 +61,36 @@ struct ReferencePoints {
   }
 };
 
+/// The elements of a geometry, or those on one side of its faces, as they are when a check runs.
+struct ReferenceSide {
+  Oracle oracle;
+  ElementSizes sizes;
+  Matrix3 rotation;
+  std::function<double(int element, int dir, int node)> coordinate;
+};
+
 template <class Scalar>
 struct OperatorReference {
   /// Calls the physics on `count` elements from `first` on, and replaces the inputs in `planes`,
   /// which are (plane, point), with its outputs. `maps` is null unless there is a geometry.
   using CallPhysics = std::function<void(int first, int count, std::vector<Scalar>& planes,
-                                         const MapBuilder<Scalar>* maps)>;
-
-  struct Mesh {
-    Oracle oracle;
-    ElementSizes sizes;
-    const std::vector<Scalar>* coordinates;  ///< (element, dir, node)
-  };
+                                         const ReferenceMaps* maps)>;
 
   Signature signature;
   int elements;
   std::vector<ReferenceField> in{};
   std::vector<ReferenceField> out{};
-  std::vector<Mesh> sides{};  ///< One on a geometry, and two on its interior faces.
-  bool on_faces = false;
+  MeshPart part = MeshPart::cells;
 
   /// All elements if they have about `most_points` points or fewer. Otherwise those that a few
   /// unknowns need, which follow `seed`.
   std::vector<int> choose_elements(const ReferencePoints& points, Index most_points,
                                    Index seed) const;
 
-  /// The outputs for these inputs, at the unknowns whose elements are all among `chosen`.
+  /// The outputs for these inputs, at the unknowns whose elements are all among `chosen`. A
+  /// geometry has one of `sides`, and its interior faces two.
   std::vector<ExpectedVector> apply(const std::vector<HostVector>& x, const ReferencePoints& points,
+                                    const std::vector<ReferenceSide>& sides,
                                     const std::vector<int>& chosen,
                                     const CallPhysics& physics) const;
 

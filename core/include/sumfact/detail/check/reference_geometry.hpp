@@ -6,24 +6,39 @@
 #include <span>
 #include <vector>
 
+#include <sumfact/detail/basis/arguments.hpp>
+#include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/kernels/operator/signature.hpp>
-#include <sumfact/detail/operator/geometry.hpp>
+#include <sumfact/detail/kernels/shape.hpp>
 
 namespace sumfact::detail {
 
 using Matrix3 = std::array<double, 9>;  ///< Row-major.
 
+inline constexpr Matrix3 identity_matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};
+
 /// Replaces a matrix with its inverse, and returns the determinant that it had.
 double invert(Matrix3& matrix);
+
+/// The maps that the physics of a check gets. They tell it where it is, and leave its fields alone.
+struct ReferenceMaps {
+  std::vector<MapHandle> handles;
+  std::vector<double> entries;
+  int check_offset;  ///< As in Maps.
+};
 
 /// The Jacobians of consecutive elements. Planes are (plane, point), for all elements added.
 class ReferenceGeometry {
  public:
-  ReferenceGeometry(ElementSizes sizes, bool on_faces) : sizes_(sizes), on_faces_(on_faces) {}
+  ReferenceGeometry(ElementSizes sizes, MeshPart part) : sizes_(sizes), part_(part) {}
 
-  /// Appends an element, whose `jacobians` are (dir, axis, point). Returns its measures, as
-  /// MapBuilder::add_sites takes them.
-  std::vector<double> add(std::span<const double> jacobians);
+  /// Appends an element with these `positions` (dir, point) and `jacobians` (dir, axis, point).
+  /// The Jacobians are turned by `rotation`.
+  void add(std::span<const double> positions, std::span<const double> jacobians,
+           const Matrix3& rotation);
+
+  /// On faces, these must be the first sides.
+  ReferenceMaps maps() const;
 
   /// Applies the chain rule, or its transpose, to the gradients of a subfield. `planes` start with
   /// its.
@@ -41,8 +56,10 @@ class ReferenceGeometry {
                 std::span<double> planes) const;
 
   ElementSizes sizes_;
-  bool on_faces_;
-  std::vector<Matrix3> covariant_;      // J^-T, as (element, point).
+  MeshPart part_;
+  std::vector<double> positions_;       // (element, dir, point)
+  std::vector<double> determinants_;    // (element, point)
+  std::vector<Matrix3> covariant_;      // J^-T, likewise.
   std::vector<Matrix3> contravariant_;  // J / det J.
 };
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <sumfact/basis_1d.hpp>
+#include <sumfact/detail/kernels/operator/face.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
 
 namespace sumfact::detail {
@@ -20,14 +21,13 @@ struct Turn {
   std::array<bool, max_dim> reversed{};
 
   auto operator<=>(const Turn&) const = default;
-
-  /// 1 if it is a rotation, and -1 if it mirrors.
-  int determinant() const;
 };
 
-/// The turn that keeps the other axes of a side as they are. `side` is 2 * axis, plus 1 at its
-/// upper end.
-Turn turn_to_side(int dim, int side);
+/// The turn that a FaceSide has the number of.
+Turn turn_of(int dim, FaceSide side);
+
+/// The functions of an axis at one of its ends, as a basis with that single point.
+Basis1D at_end(const Basis1D& axis, bool upper);
 
 /// Says why a basis has no values on its faces, or on `interior` ones, if it has none.
 std::string obstacle_to_faces(std::span<const Basis1D> axes, bool interior);
@@ -42,40 +42,5 @@ TurnedBasis turn_basis(std::span<const Basis1D> axes, const Turn& turn, bool gra
 
 /// Whether two turned bases have the same tables, but for rounding.
 bool have_like_tables(const TurnedBasis& a, const TurnedBasis& b);
-
-/// Finds how the two sides of interior faces meet, from their corners.
-template <class Scalar>
-class CornerMatcher {
- public:
-  /// `coordinates` are (element, dir, node) in a basis with these axes, and must outlive this.
-  CornerMatcher(std::span<const Basis1D> axes, std::span<const Scalar> coordinates);
-
-  struct Match {
-    Turn turn;
-    double miss;  ///< The most by which corners differ beyond their rounding, over the size of the
-                  ///< face.
-  };
-
-  /// The turn of the second element that best lays its side on the first's, after a translation.
-  Match match(Index first, const Turn& first_turn, Index second, int second_side) const;
-
- private:
-  /// The corners of a face less their centre, by their number in the element. Others are left at
-  /// zero.
-  struct Corners {
-    double of[1 << max_dim][max_dim];
-    double rounding;
-  };
-
-  Corners corners_of(Index element, const Turn& turn) const;
-
-  /// The number in the element of corner `k` of a turned face. Bit d of a number is the end of axis
-  /// d.
-  int corner_of(const Turn& turn, int k) const;
-
-  int dim_;
-  std::span<const Scalar> coordinates_;
-  std::vector<std::vector<double>> functions_;  // (corner, node): their values there.
-};
 
 }  // namespace sumfact::detail

@@ -29,6 +29,14 @@
 #define SUMFACT_UNROLL_BY(count)
 #endif
 
+// Before a loop whose iterations write to memory of their own. GCC would otherwise not vectorize
+// one that writes many rows of an array.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define SUMFACT_INDEPENDENT_ITERATIONS SUMFACT_PRAGMA(GCC ivdep)
+#else
+#define SUMFACT_INDEPENDENT_ITERATIONS
+#endif
+
 // Before a template that hosts and GPUs each call with functions of their own. Without it, nvcc
 // warns of the host's functions, although no GPU would run them.
 #if defined(__CUDACC__)

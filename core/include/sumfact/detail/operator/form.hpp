@@ -45,7 +45,10 @@ struct OperatorForm {
   std::array<const Basis*, 2 * most_fields> all_bases;  ///< Of the inputs, and then the outputs.
   int elements;
   ElementData data{};
-  Maps<Scalar> maps{};
+
+  /// These belong to the geometry, which changes them when it moves.
+  const Maps<Scalar>* mesh_maps = nullptr;
+  const int* face_subset = nullptr;  ///< As in Maps.
 
   TilePlan<Scalar> tiles{};
   bool on_faces = false;
@@ -57,6 +60,13 @@ struct OperatorForm {
 
   std::span<const Basis* const> bases() const {
     return std::span(all_bases).first(signature.in.count + signature.out.count);
+  }
+
+  /// They are empty unless it has a geometry.
+  Maps<Scalar> maps() const {
+    Maps<Scalar> current = mesh_maps == nullptr ? Maps<Scalar>{} : *mesh_maps;
+    current.subset = face_subset;
+    return current;
   }
 
   const Basis& in(int field) const { return *all_bases[field]; }

@@ -10,12 +10,18 @@
 
 namespace sumfact::detail {
 
-// These two throw std::invalid_argument in the name of Transfer.
+/// What messages call a function that interpolates, and its two bases.
+struct Interpolation {
+  const char* call;
+  const char* from;
+  const char* to;
+};
 
-std::vector<Basis1D> transfer_tables(std::span<const Basis1D> coarse,
-                                     std::span<const Basis1D> fine);
+/// The functions of `from` at the nodes of `to`. Throws std::invalid_argument.
+std::vector<Basis1D> transfer_tables(const Interpolation& names, std::span<const Basis1D> from,
+                                     std::span<const Basis1D> to);
 
-/// The tables are known to a relative error of `epsilon`.
+/// The tables are known to a relative error of `epsilon`. Throws in the name of Transfer.
 DenseData transfer_tables(const DenseData& coarse, const DenseData& fine, double epsilon);
 
 /// A least-squares solution of a x = b, and how far it can be trusted. All three are row-major.

@@ -78,7 +78,7 @@ struct ColumnKernel {
   /// All directions of a vector field have the same tables.
   ColumnKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
       : physics(given),
-        domain(form.maps),
+        domain(form.maps()),
         access(accessor),
         data(form.data),
         elements(form.elements) {

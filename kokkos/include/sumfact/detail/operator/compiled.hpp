@@ -151,16 +151,17 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
 
   void apply_to_planes([[maybe_unused]] const Exec& exec, [[maybe_unused]] const std::string& label,
                        [[maybe_unused]] const Planes<Scalar>& planes,
+                       [[maybe_unused]] const Maps<Scalar>& maps,
                        [[maybe_unused]] const Probes<Scalar>& probes) const override {
     if constexpr (!is_host<Exec>) {
       // Unbounded, AMD's compiler plans for 1024 threads, which leaves each too few registers.
       constexpr int most_threads = is_nvidia<Exec> ? 0 : 256;
       if (probes.count == 0) {
         launch_range<most_threads>(exec, label, planes.size,
-                                   PlaneKernel<Physics, false>{physics_, planes, {}});
+                                   PlaneKernel<Physics, false>{physics_, planes, maps, {}});
       } else {
         launch_range<most_threads>(exec, label, planes.size,
-                                   PlaneKernel<Physics, true>{physics_, planes, probes});
+                                   PlaneKernel<Physics, true>{physics_, planes, maps, probes});
       }
     }
   }

@@ -61,7 +61,7 @@ class CompiledPhysics : public RowPhysics<Scalar> {
 
   /// For a GPU. A host has `apply_to_rows` in its place.
   virtual void apply_to_planes(const Exec& exec, const std::string& label,
-                               const Planes<Scalar>& planes,
+                               const Planes<Scalar>& planes, const Maps<Scalar>& maps,
                                const Probes<Scalar>& probes) const = 0;
 };
 

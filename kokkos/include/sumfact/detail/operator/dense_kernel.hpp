@@ -48,7 +48,7 @@ struct DenseOperatorKernel {
                       const Access& accessor)
       : plan(plan_of(form)),
         physics(given),
-        domain(form.maps),
+        domain(form.maps()),
         access(accessor),
         data(form.data),
         elements(form.elements) {

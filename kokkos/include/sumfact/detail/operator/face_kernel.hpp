@@ -46,7 +46,7 @@ struct FaceKernel {
   }
 
   FaceKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
-      : physics(given), domain(form.maps), access(accessor), elements(form.elements) {
+      : physics(given), domain(form.maps()), access(accessor), elements(form.elements) {
     for (int k = 0; k < subfields; ++k) {
       const OperatorBasis<Scalar>& basis = *form.bases()[k];
       const Flow flow = k < Physics::In::subfields ? Flow::forward : Flow::transposed;

@@ -33,10 +33,11 @@ void apply_to_each_row(const Physics& physics, const PointRows<Scalar>& rows,
                        const Maps<Scalar>& maps) {
   const typename Physics::Domain domain(maps);
   for (int k = 0; k < rows.elements; ++k) {
-    domain.with_kind(domain.element(rows.first_element + k), [&](const auto& element) {
-      apply_to_row(physics, element, rows.first_point, rows.points,
-                   rows.data + k * Physics::planes * PointRows<Scalar>::row_length);
-    });
+    domain.template with_kind<Physics::vectors>(
+        domain.element(rows.first_element + k), [&](const auto& element) {
+          apply_to_row(physics, element, rows.first_point, rows.points,
+                       rows.data + k * Physics::planes * PointRows<Scalar>::row_length);
+        });
   }
 }
 
@@ -51,7 +52,6 @@ struct Planes {
   int points;           ///< Of an element, unless they are arbitrary.
   Cloud<Scalar> cloud;  ///< If they are, those of these elements alone.
   Index first_point;    ///< Of a ragged cloud, in the whole set.
-  Maps<Scalar> maps;
 };
 
 /// A thread for each point. Probing is another kernel, so that an apply pays nothing for it.
@@ -61,10 +61,11 @@ struct PlaneKernel {
 
   Physics physics;
   Planes<Scalar> planes;
+  Maps<Scalar> maps;
   Probes<Scalar> probes;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index index) const {
-    const typename Physics::Domain domain(planes.maps);
+    const typename Physics::Domain domain(maps);
     if constexpr (Physics::Domain::at_arbitrary_points) {
       const auto where = planes.cloud.locate(index);
       if (where.exists) {

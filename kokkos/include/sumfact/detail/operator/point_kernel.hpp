@@ -73,7 +73,7 @@ struct PointSweepKernel<Exec, PhysicsType, Access, SizesType, std::integer_seque
   PointSweepKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
       : FieldFunctions<Exec, Physics, Sizes, Field>(*form.bases()[Field]->at_points)...,
         physics(given),
-        domain(form.maps),
+        domain(form.maps()),
         access(accessor),
         cloud(form.cloud) {}
 

@@ -33,7 +33,7 @@ struct TileKernel {
   TileKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& accessor)
       : layout(form.tiles.layout),
         physics(given),
-        domain(form.maps),
+        domain(form.maps()),
         access(accessor),
         data(form.data),
         elements(form.elements) {

@@ -355,7 +355,7 @@ class ColumnSweep {
   /// the column are in registers, and the other derivatives in their tiles.
   template <class Element>
   SUMFACT_INLINE void apply_physics(const Element& own, const Line& points) {
-    kernel_.domain.with_kind(own, [&](const auto& element) {
+    kernel_.domain.template with_kind<Physics::vectors>(own, [&](const auto& element) {
       repeat<q>([&](int k) {
         const auto at = [&](PointEntry entry) -> Scalar& {
           return entry.part == 0     ? values_[entry.slot][k]

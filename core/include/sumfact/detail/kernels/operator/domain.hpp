@@ -7,12 +7,13 @@
 // compiler then finds only once what is the same all along that line.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
-#include <sumfact/detail/kernels/operator/inverse_jacobian.hpp>
 #include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
+#include <sumfact/detail/kernels/operator/piola.hpp>
 #include <sumfact/detail/kernels/prefetch.hpp>
 
 namespace sumfact::detail {
@@ -73,7 +74,7 @@ struct ReferenceDomain {
 
   SUMFACT_INLINE static Element element(int e) { return {e}; }
 
-  template <class Use>
+  template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element& given, const Use& use) {
     use(given);
   }
@@ -88,7 +89,9 @@ using PointsDomain = ReferenceDomain<std::int64_t>;
 /// the map has, and once the physics is inlined the compiler drops the loads that it does not use.
 template <class Scalar, int Dim, MeshPart part>
 class MeshDomain {
-  static constexpr int sides = part == MeshPart::interior_faces ? 2 : 1;
+  using Matrix = Tensor<Scalar, Dim, Dim>;
+
+  static constexpr int sides = sides_of(part);
   static constexpr bool may_be_multilinear = part == MeshPart::cells && Dim > 1;
 
  public:
@@ -115,7 +118,7 @@ class MeshDomain {
 
   struct Place {
     Site<Scalar, Dim> site;
-    InverseJacobian<Scalar, Dim> inverses[sides];
+    Tensor<Piola<Scalar, Dim>, sides> maps;
 
     template <class Function, class... Fields>
     SUMFACT_INLINE void call(const Function& function, Fields&... fields) const {
@@ -124,24 +127,35 @@ class MeshDomain {
 
     template <class Point>
     SUMFACT_INLINE void to_physical(int side, Conformity conformity, Point& input) const {
-      inverses[side].template map<Flow::forward>(1, conformity, input);
+      maps[side].template map<Flow::forward>(1, conformity, input);
     }
 
     template <class Point>
     SUMFACT_INLINE void to_reference(int side, Conformity conformity, Point& output) const {
-      inverses[side].template map<Flow::transposed>(site.dx, conformity, output);
+      maps[side].template map<Flow::transposed>(site.dx, conformity, output);
     }
+  };
+
+  /// Where the numbers of one element lie.
+  struct Storage {
+    int row;  ///< Of a face.
+    FaceSide first;
+    const Scalar* map;
+    const Scalar* rule;
+    int points;
+    int check_offset;
+
+    // The position of a point of an affine or multilinear element is the one that is kept for it,
+    // or else that of a formula. It is found as `kept + share * formula`, with zeros for whichever
+    // does not apply, since a branch would stop a host from vectorizing.
+    const Scalar* kept_positions;
+    Scalar formula_share;
   };
 
   /// `Kind` is MapKind, or a std::integral_constant where the kind of the element is known.
   template <class Kind>
-  struct Element {
-    FaceName name;
+  struct Element : Storage {
     Kind kind;
-    const Scalar* map;
-    const Scalar* other_map;  ///< Of the second side.
-    const Scalar* rule;
-    int points;
 
     SUMFACT_INLINE Place at(Index q) const { return at(q, q); }
 
@@ -150,101 +164,145 @@ class MeshDomain {
                                                                           : stored(q);
     }
 
+   private:
+    using Storage::first, Storage::map, Storage::points, Storage::rule;
+
+    SUMFACT_INLINE Scalar offset(int axis, Index q) const { return rule[(1 + axis) * points + q]; }
+
+    SUMFACT_INLINE Scalar position(int i, Index q, Scalar formula) const {
+      return this->kept_positions[i * points + q] + this->formula_share * formula;
+    }
+
     SUMFACT_INLINE Place computed(Index q, Index on_its_line) const {
       // AMD's compiler would interleave the Jacobians of a whole column, and run out of registers.
       SUMFACT_SCHEDULING_BARRIER();
       Scalar offsets[Dim];
-      repeat<Dim>(
-          [&](int a) { offsets[a] = rule[(1 + a) * points + (a + 1 < Dim ? on_its_line : q)]; });
+      repeat<Dim>([&](int a) { offsets[a] = offset(a, a + 1 < Dim ? on_its_line : q); });
       // No lambda may capture the object that is returned. Clang 21 would keep it in scratch.
-      Site<Scalar, Dim> site{name.element, static_cast<int>(q), name.face, {}, {}, 0};
-      InverseJacobian<Scalar, Dim> inverse;
+      Site<Scalar, Dim> site{first.element, static_cast<int>(q), -1, {}, {}, 0};
+      Matrix jacobian;
       repeat<Dim>([&](int i) {
         // Each axis in turn joins the coefficients that differ only in it. The one that has the
         // axis is also a coefficient of the derivative along it.
         Scalar sums[1 << Dim];
         repeat<(1 << Dim)>([&](int axes) {
-          sums[axes] = map[MapEntries{Dim, false}.coefficient(axes, i)];
+          sums[axes] = map[MapEntries{Dim, part}.coefficient(axes, i)];
         });
         repeat<Dim>([&](int a) {
           repeat<(1 << Dim)>([&](int axes) {
             sums[axes] += (axes >> a & 1) == 0 ? sums[axes | 1 << a] * offsets[a] : -Scalar{};
           });
         });
-        site.x[i] = sums[0];
-        repeat<Dim>([&](int a) { inverse.of[i][a] = sums[1 << a]; });
+        site.x[i] = position(i, q, sums[0]);
+        repeat<Dim>([&](int a) { jacobian[i][a] = sums[1 << a]; });
       });
-      const Scalar det = inverse.invert();
-      site.dx = rule[q] * larger(det, -det);
-      return {site, {inverse}};
+      const Matrix minors = cofactors(jacobian);
+      const Scalar determinant = dot(jacobian[0], minors[0]);
+      const Scalar density = 1 / determinant;
+      const Piola<Scalar, Dim> piola{density * minors, density * jacobian, density};
+      site.dx = rule[q] * std::abs(determinant);
+      assign(site.inverse_jacobian, transpose(piola.covariant));
+      return {site, {{piola}}};
+    }
+
+    SUMFACT_INLINE Scalar entry(int k, Index q) const {
+      return map[value_of(kind) == MapKind::affine ? k : k * Index{points} + q];
+    }
+
+    SUMFACT_INLINE Matrix stored_jacobian(int side, Index q) const {
+      return tabulate<Dim, Dim>([&](int i, int a) {
+        return entry(MapEntries{Dim, part}.jacobian(i, a, side), q);
+      });
+    }
+
+    SUMFACT_INLINE Piola<Scalar, Dim> stored_piola(int side, Index q) const {
+      constexpr MapEntries entries{Dim, part};
+      const Matrix covariant =
+          tabulate<Dim, Dim>([&](int i, int a) { return entry(entries.inverse(a, i, side), q); });
+      const Scalar density = 1 / entry(entries.determinant(side) + this->check_offset, q);
+      return {covariant,
+              value_of(kind) == MapKind::curved ? cofactors(covariant)
+                                                : density * stored_jacobian(side, q),
+              density};
+    }
+
+    /// On a face, this undoes the turning of the first element, which has moved the axis across the
+    /// face to the end and may have reversed it.
+    SUMFACT_INLINE Scalar own_inverse(int axis, int i, Index q) const {
+      const int across = on_faces ? first.side() / 2 : Dim;
+      const int turned = axis == across ? Dim - 1 : axis - (axis > across ? 1 : 0);
+      const Scalar sign = axis == across && first.is_reversed(Dim, Dim - 1) ? -1 : 1;
+      return sign * entry(MapEntries{Dim, part}.inverse(turned, i) + this->check_offset, q);
     }
 
     SUMFACT_INLINE Place stored(Index q) const {
-      constexpr MapEntries entries{Dim, on_faces};
-      const bool once = value_of(kind) == MapKind::affine;
-      const auto offset = [&](int k) { return once ? k : k * Index{points} + q; };
-      const auto entry = [&](int k) { return map[offset(k)]; };
-      Place place{
-          {name.element, static_cast<int>(q), name.face, {}, {}, rule[q] * entry(entries.volume())},
-          {}};
-      SUMFACT_UNROLL
-      for (int i = 0; i < Dim; ++i) {
-        place.site.x[i] = entry(entries.position(i));
-        if constexpr (on_faces) {
-          place.site.normal[i] = entry(entries.normal(i));
-        }
-        SUMFACT_UNROLL
-        for (int a = 0; a < Dim; ++a) {
-          place.inverses[0].of[a][i] = entry(entries.inverse(a, i));
-          if constexpr (sides == 2) {
-            place.inverses[1].of[a][i] = other_map[offset(entries.inverse(a, i))];
-          }
-          if (once) {
-            place.site.x[i] += entry(entries.jacobian(i, a)) * rule[(1 + a) * points + q];
-          }
-        }
+      constexpr MapEntries entries{Dim, part};
+      const Scalar measure = entry(entries.measure(), q);
+      const Scalar dx = rule[q] * (on_faces ? measure : std::abs(measure));
+      Site<Scalar, Dim> site{first.element, static_cast<int>(q), this->row, {}, {}, dx};
+      auto x = tabulate<Dim>([&](int i) { return entry(entries.position(i), q); });
+      if (value_of(kind) == MapKind::affine) {
+        x += stored_jacobian(0, q) * tabulate<Dim>([&](int a) { return offset(a, q); });
+        x = tabulate<Dim>([&](int i) { return position(i, q, x[i]); });
       }
-      return place;
+      assign(site.x, x);
+      if constexpr (on_faces) {
+        assign(site.normal, tabulate<Dim>([&](int i) { return entry(entries.normal(i), q); }));
+      }
+      assign(site.inverse_jacobian,
+             tabulate<Dim, Dim>([&](int axis, int i) { return own_inverse(axis, i, q); }));
+      return {site, tabulate<sides>([&](int side) { return stored_piola(side, q); })};
     }
   };
 
   SUMFACT_INLINE explicit MeshDomain(const Maps<Scalar>& maps) : maps_(maps) {}
 
   SUMFACT_INLINE Element<MapKind> element(int e) const {
-    const MapHandle handle = maps_.handles[e - maps_.first_element];
-    return {on_faces ? maps_.faces[e] : FaceName{-1, e},
-            handle.kind(),
-            maps_.entries + handle.start(),
-            sides == 2 ? maps_.other_entries + handle.start() : nullptr,
-            maps_.rule,
-            maps_.points};
+    const int k = on_faces && maps_.subset != nullptr ? maps_.subset[e] : e - maps_.first_element;
+    const MapHandle handle = maps_.handles[k];
+    const int points = maps_.points;
+    const bool keeps = maps_.positions != nullptr;
+    return {{on_faces ? maps_.faces[k].row : -1,
+             {on_faces ? maps_.faces[k].sides[0].element : e,
+              on_faces ? maps_.faces[k].sides[0].turn : 0},
+             maps_.entries + handle.start(),
+             maps_.rule,
+             points,
+             maps_.check_offset,
+             keeps ? maps_.positions + Index{k} * Dim * points : maps_.rule + (1 + Dim) * points,
+             Scalar(keeps ? 0 : 1)},
+            handle.kind()};
   }
 
   /// Calls `use(element)`, compiled for each kind of element. A loop over the points then holds no
-  /// branch, so that a host can vectorize it and a GPU can load ahead.
-  template <class Use>
+  /// branch, so that a host can vectorize it and a GPU can load ahead. A skewed element is like any
+  /// curved one unless the physics has vector fields.
+  template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element<MapKind>& given, const Use& use) {
     if (given.kind == MapKind::affine) {
-      use(known<MapKind::affine>(given));
-    } else if (!may_be_multilinear || given.kind == MapKind::curved) {
-      use(known<MapKind::curved>(given));
-    } else if constexpr (may_be_multilinear) {
-      use(known<MapKind::multilinear>(given));
+      return use(known<MapKind::affine>(given));
     }
+    if constexpr (may_be_multilinear) {
+      if (given.kind == MapKind::multilinear) {
+        return use(known<MapKind::multilinear>(given));
+      }
+    }
+    if constexpr (HasVectors && Dim == 3) {
+      if (given.kind == MapKind::skewed) {
+        return use(known<MapKind::skewed>(given));
+      }
+    }
+    use(known<MapKind::curved>(given));
   }
 
-  /// Prefetches the inverse Jacobians and the volumes of an element, or what they follow from.
+  /// Prefetches the inverse Jacobians and the measures of an element, or what they follow from.
   SUMFACT_INLINE void fetch(int e) const {
-    constexpr MapEntries entries{Dim, on_faces};
-    constexpr int bytes = sizeof(Scalar);
+    constexpr MapEntries entries{Dim, part};
     const Element<MapKind> found = element(e);
-    const int copies = found.kind == MapKind::curved ? found.points : 1;
-    fetch_range(found.map,
-                bytes * (found.kind == MapKind::multilinear ? entries.multilinear_size()
-                                                            : (entries.volume() + 1) * copies));
-    if constexpr (sides == 2) {
-      fetch_range(found.other_map, bytes * entries.volume() * copies);
-    }
+    const int scalars = found.kind == MapKind::multilinear ? entries.coefficient(1 << Dim, 0)
+                        : found.kind == MapKind::affine    ? entries.position(0)
+                                                           : entries.position(0) * found.points;
+    fetch_range(found.map, scalars * static_cast<int>(sizeof(Scalar)));
   }
 
  private:
@@ -252,8 +310,8 @@ class MeshDomain {
   using Known = std::integral_constant<MapKind, kind>;
 
   template <MapKind kind>
-  SUMFACT_INLINE static Element<Known<kind>> known(const Element<MapKind>& given) {
-    return {given.name, {}, given.map, given.other_map, given.rule, given.points};
+  SUMFACT_INLINE static Element<Known<kind>> known(const Storage& given) {
+    return {given, {}};
   }
 
   SUMFACT_INLINE static MapKind value_of(MapKind kind) { return kind; }

@@ -1,77 +1,114 @@
 // How a Geometry stores the map from the reference element to each element of a mesh.
 #pragma once
 
-#include <sumfact/detail/kernels/device.hpp>
+#include <sumfact/detail/kernels/operator/face.hpp>
 
 namespace sumfact::detail {
 
 enum class MeshPart { cells, boundary_faces, interior_faces };
 
-/// What a Site says of a face: its row in the user's list, and its first element.
-struct FaceName {
-  int face;
-  int element;
+SUMFACT_INLINE constexpr int sides_of(MeshPart part) {
+  return part == MeshPart::interior_faces ? 2 : 1;
+}
+
+enum class MapKind {
+  /// It keeps the inverse Jacobian, the measure and the position at each point.
+  curved,
+
+  /// It keeps those once, with J itself, from which its positions follow.
+  affine,
+
+  /// A cell whose map is linear along each axis, as that of a hexahedron with straight edges is.
+  /// Finding its Jacobian at a point from a few coefficients is faster than reading it.
+  multilinear,
+
+  /// A curved element whose axes lie nearly in one plane, as those of a sliver do. Finding J from
+  /// its inverse would cancel digits there, so it keeps both at each point.
+  skewed,
 };
 
-/// A cell is multilinear if its map is linear along each axis, as that of a hexahedron with
-/// straight edges is. Finding its Jacobian at a point is then faster than reading it.
-enum class MapKind { curved, affine, multilinear };
-
-/// Numbers the entries of a map. A curved element has `curved_size()` of them at each point, stored
-/// as (entry, point). An affine element has `affine_size()` of them, once. A multilinear one has
-/// only its coefficients.
+/// Numbers the entries of a map. Those that are kept at each point are stored as (entry, point).
+/// A face has the Jacobians of its turned elements, and `side` is 1 for the second of those.
 struct MapEntries {
   int dim;
-  bool on_faces;
+  MeshPart part;
 
   /// The derivative of reference coordinate `a` by physical coordinate `i`.
-  SUMFACT_INLINE constexpr int inverse(int a, int i) const { return a * dim + i; }
+  SUMFACT_INLINE constexpr int inverse(int a, int i, int side = 0) const {
+    return side * (dim * dim + 1) + a * dim + i;
+  }
 
-  /// The magnitude of det J, or on a face the surface measure.
-  SUMFACT_INLINE constexpr int volume() const { return dim * dim; }
+  /// In a cell this is det J with its sign, and on a face the surface measure.
+  SUMFACT_INLINE constexpr int measure() const { return dim * dim; }
 
-  /// Of the point. In an affine element, it is that of the reference element's centre.
-  SUMFACT_INLINE constexpr int position(int i) const { return volume() + 1 + i; }
+  /// Of the point. In an affine element, it is that from which the offsets of the points count.
+  SUMFACT_INLINE constexpr int position(int i) const { return sides_of(part) * dim * dim + 1 + i; }
 
   /// Only a face has this.
   SUMFACT_INLINE constexpr int normal(int i) const { return position(dim) + i; }
 
-  /// An affine element has J itself too, from which its positions follow.
-  SUMFACT_INLINE constexpr int jacobian(int i, int a) const { return curved_size() + i * dim + a; }
+  SUMFACT_INLINE constexpr int determinant(int side) const {
+    return part == MeshPart::cells ? measure() : normal(dim) + side;
+  }
 
-  /// In coordinate `i`, that of the product of a point's offsets along a set of axes, which has a
-  /// bit for each.
+  SUMFACT_INLINE constexpr int curved_size() const {
+    return part == MeshPart::cells ? position(dim) : determinant(sides_of(part));
+  }
+
+  /// Affine and skewed elements have J itself too.
+  SUMFACT_INLINE constexpr int jacobian(int i, int a, int side = 0) const {
+    return curved_size() + (side * dim + i) * dim + a;
+  }
+
+  SUMFACT_INLINE constexpr int affine_size() const { return jacobian(0, 0, sides_of(part)); }
+
+  /// A multilinear cell has only these. In coordinate `i`, it is the coefficient of the product of
+  /// a point's offsets along a set of axes, which has a bit for each.
   SUMFACT_INLINE constexpr int coefficient(int axes, int i) const { return axes * dim + i; }
 
-  SUMFACT_INLINE constexpr int multilinear_size() const { return coefficient(1 << dim, 0); }
-  SUMFACT_INLINE constexpr int curved_size() const { return normal(on_faces ? dim : 0); }
-  SUMFACT_INLINE constexpr int affine_size() const { return jacobian(dim, 0); }
+  /// The scalars that one element keeps.
+  SUMFACT_INLINE constexpr Index size(MapKind kind, Index points) const {
+    return kind == MapKind::multilinear ? coefficient(1 << dim, 0)
+           : kind == MapKind::affine    ? affine_size()
+           : kind == MapKind::curved    ? curved_size() * points
+                                        : affine_size() * points;
+  }
 };
 
 /// Where an element's map starts, and its kind, in one word so that a kernel needs one load.
 struct MapHandle {
   Index word;
 
-  static constexpr MapHandle of(Index start, MapKind kind) { return {4 * start + index_of(kind)}; }
+  SUMFACT_INLINE static constexpr MapHandle of(Index start, MapKind kind) {
+    return {4 * start + index_of(kind)};
+  }
 
   SUMFACT_INLINE constexpr Index start() const { return word >> 2; }
   SUMFACT_INLINE constexpr MapKind kind() const { return static_cast<MapKind>(word & 3); }
 };
 
-/// The maps of consecutive elements, in the memory that kernels read.
+/// The maps of consecutive cells or faces, in the memory that kernels read.
 template <class Scalar>
 struct Maps {
   const MapHandle* handles = nullptr;
   const Scalar* entries = nullptr;
 
-  /// The weights of the points, and then their offsets from the centre of the reference element, as
-  /// (axis, point).
+  /// The weights of the points, then their offsets from the centre of the reference element as
+  /// (axis, point), and then as many zeros.
   const Scalar* rule = nullptr;
+
+  /// Where points are nodes or lie on an element's boundary, their positions must be exact, which
+  /// no formula's are. Affine and multilinear elements then have them here, as (elem, dir, point).
+  const Scalar* positions = nullptr;
+
+  const Face* faces = nullptr;
+  const int* subset = nullptr;  ///< The face of each element of a term that has only some of them.
   int points = 0;
   int first_element = 0;
 
-  const FaceName* faces = nullptr;        ///< On faces, for all of them from element 0 on.
-  const Scalar* other_entries = nullptr;  ///< On interior ones, those of the second side.
+  /// A check maps the fields itself, so its maps change nothing. It puts the inverse Jacobians that
+  /// a Site shows, and determinants of 1, this many entries after the usual ones.
+  int check_offset = 0;
 };
 
 }  // namespace sumfact::detail

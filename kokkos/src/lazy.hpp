@@ -5,16 +5,17 @@
 
 namespace sumfact::detail {
 
-/// An object that most operators never need, and so is made at its first use, by whichever thread
-/// comes first.
+/// An object that is often never needed, and so is made at its first use, by whichever thread comes
+/// first.
 template <class T>
 class Lazy {
  public:
-  template <class... Arguments>
-  const T& get(const Arguments&... arguments) const {
+  /// `make()` returns the object.
+  template <class Make>
+  const T& get(const Make& make) const {
     const std::lock_guard lock(mutex_);
     if (made_ == nullptr) {
-      made_ = std::make_shared<const T>(arguments...);
+      made_.reset(new T(make()));
     }
     return *made_;
   }

@@ -1,12 +1,10 @@
-// Launches the small kernels between the verbs of a diagonal or a matrix, which work entry by
-// entry.
+// Launches kernels that work entry by entry on rows of one length, as those between verbs do.
 #pragma once
 
 #include <limits>
+#include <string>
 
 #include <sumfact/detail/spaces.hpp>
-
-#include "labels.hpp"
 
 namespace sumfact::detail {
 
@@ -30,7 +28,8 @@ struct StripKernel {
   Index length;
   Index strips;
 
-  KOKKOS_FUNCTION void operator()(Index thread) const {
+  /// A call that was left in a loop over a strip would stop a host from vectorizing it.
+  [[gnu::flatten]] KOKKOS_FUNCTION void operator()(Index thread) const {
     // A GPU takes longer to divide in 64 bits than to do the work of a strip.
     const Index row = thread < strips ? 0
                       : thread <= most_narrow
@@ -42,13 +41,15 @@ struct StripKernel {
   }
 };
 
-/// Calls `kernel(strip)` on all of `rows` rows with `length` entries each.
-template <class Exec, class Kernel>
-void launch_strips(const Exec& exec, Index rows, Index length, const Kernel& kernel) {
+/// Calls `kernel(strip)` on all of `rows` rows with `length` entries each. `MaxThreads` is as in
+/// `launch_range`.
+template <int MaxThreads = 0, class Exec, class Kernel>
+void launch_strips(const Exec& exec, const std::string& label, Index rows, Index length,
+                   const Kernel& kernel) {
   constexpr int width = is_host<Exec> ? 128 : 1;
   const Index strips = divide_up<Index>(length, width);
-  launch_range(exec, kernel_labels().matrix, rows * strips,
-               StripKernel<width, Kernel>{kernel, length, strips});
+  launch_range<MaxThreads>(exec, label, rows * strips,
+                           StripKernel<width, Kernel>{kernel, length, strips});
 }
 
 }  // namespace sumfact::detail
