@@ -2,6 +2,7 @@
 #include <array>
 #include <numeric>
 
+#include "application_mesh.hpp"
 #include "bakeoff/mesh.hpp"
 #include "operators.hpp"
 
@@ -97,14 +98,7 @@ struct Cube {
 
   IndexTable pairs() const {
     IndexTable rows("pairs", 3 * cells * cells * (cells - 1), 4);
-    int* next = rows.data();
-    for (int e = 0; e < elements(); ++e) {
-      for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= cells) {
-        if (cell(e)[axis] + 1 < cells) {
-          next = std::copy_n(std::array{e, 2 * axis + 1, e + stride, 2 * axis}.begin(), 4, next);
-        }
-      }
-    }
+    application::Cube::list_pairs(cells, rows.data());
     return rows;
   }
 

@@ -85,4 +85,7 @@ void add_operators();
 /// Operators on a Geometry: Laplacians, curl-curl, and faces.
 void add_geometries();
 
+/// Poisson, elasticity and the Euler equations as applications write them, and their set-up.
+void add_applications();
+
 }  // namespace bench

@@ -1,4 +1,4 @@
-set(examples mesh_volume particles tutorial/tutorial)
+set(examples mesh_volume moving_mesh particles tutorial/tutorial)
 if(SUMFACT_KOKKOS_DEVICE MATCHES "HIP|CUDA")
   list(APPEND examples fused_divergence)
 endif()

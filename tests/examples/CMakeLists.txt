@@ -1,4 +1,5 @@
 sumfact_script_test(mesh_volume examples/mesh_volume_test.cmake "PROGRAM=$<TARGET_FILE:mesh_volume>")
+add_test(NAME moving_mesh COMMAND moving_mesh)
 add_test(NAME particles COMMAND particles)
 sumfact_script_test(tutorial_text examples/tutorial_test.cmake)
 foreach(solver advection maxwell nonlinear_diffusion stokes)

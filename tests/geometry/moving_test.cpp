@@ -122,7 +122,9 @@ TEST_P(MovingMeshes, TurnTheSecondSideOfAPeriodicPairBack) {
     const int e = k / 27 * 2 + 1;
     const auto joined_at = detail::tabulate<3>([&](int i) { return x(e, i, k % 27); });
     const Position<3> away = transpose(oblique<3>()) * joined_at + Position<3>{5, -3, 1};
-    detail::repeat<3>([&](int i) { x(e, i, k % 27) = away[i]; });
+    for (int i = 0; i < 3; ++i) {
+      x(e, i, k % 27) = away[i];
+    }
   }
   const Geometry<double, 3> apart(exec_, basis_, x);
   EXPECT_REFUSED(apart.interior(exec_, pairs.pairs()), "needs its rotation");

@@ -155,6 +155,8 @@ class MeshDomain {
   /// `Kind` is MapKind, or a std::integral_constant where the kind of the element is known.
   template <class Kind>
   struct Element : Storage {
+    using Storage::first, Storage::map, Storage::points, Storage::rule;
+
     Kind kind;
 
     SUMFACT_INLINE Place at(Index q) const { return at(q, q); }
@@ -165,8 +167,6 @@ class MeshDomain {
     }
 
    private:
-    using Storage::first, Storage::map, Storage::points, Storage::rule;
-
     SUMFACT_INLINE Scalar offset(int axis, Index q) const { return rule[(1 + axis) * points + q]; }
 
     SUMFACT_INLINE Scalar position(int i, Index q, Scalar formula) const {
@@ -279,20 +279,18 @@ class MeshDomain {
   /// curved one unless the physics has vector fields.
   template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element<MapKind>& given, const Use& use) {
+    constexpr bool tells_skewed = HasVectors && Dim == 3;
     if (given.kind == MapKind::affine) {
-      return use(known<MapKind::affine>(given));
-    }
-    if constexpr (may_be_multilinear) {
-      if (given.kind == MapKind::multilinear) {
-        return use(known<MapKind::multilinear>(given));
+      use(known<MapKind::affine>(given));
+    } else if (tells_skewed && given.kind == MapKind::skewed) {
+      if constexpr (tells_skewed) {
+        use(known<MapKind::skewed>(given));
       }
+    } else if (!may_be_multilinear || given.kind != MapKind::multilinear) {
+      use(known<MapKind::curved>(given));
+    } else if constexpr (may_be_multilinear) {
+      use(known<MapKind::multilinear>(given));
     }
-    if constexpr (HasVectors && Dim == 3) {
-      if (given.kind == MapKind::skewed) {
-        return use(known<MapKind::skewed>(given));
-      }
-    }
-    use(known<MapKind::curved>(given));
   }
 
   /// Prefetches the inverse Jacobians and the measures of an element, or what they follow from.
