@@ -1,9 +1,9 @@
 // Sum factorization: the order of the one-dimensional contractions that make up each verb.
 //
 // This file says what is contracted, and when. A *mapping* says by which threads, and where the
-// partial results live in between (see Shape). Every kernel for a tensor basis at its quadrature
-// points is a mapping that one of the two sweeps here drives. Kernels at arbitrary points and for
-// dense bases have no such steps, and do not use this file.
+// partial results live in between (see Shape). The two sweeps here drive the team, SIMD, column,
+// lines, slab and flat mappings. Bands, and an operator's kernels for tiles and for faces, order
+// their own contractions. Kernels at arbitrary points and for dense bases have no such steps.
 #pragma once
 
 #include <sumfact/detail/kernels/shape.hpp>
