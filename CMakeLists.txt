@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sumfact VERSION 0.1.0 LANGUAGES CXX
+project(sumfact VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "High-order finite element bases by sum factorization, for Kokkos")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

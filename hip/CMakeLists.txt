@@ -58,6 +58,20 @@ function(sumfact_add_hip_path target)
   target_link_libraries(${target} PRIVATE Threads::Threads)
 endfunction()
 
+# Where Kokkos looks too.
+set(rocm_paths ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
+
+# Kokkos's own allocations crash with this pair, so the portable path is affected too.
+sumfact_kokkos_enables(malloc_async IMPL_HIP_MALLOC_ASYNC)
+if(SUMFACT_KOKKOS_DEVICE STREQUAL "HIP" AND malloc_async)
+  find_package(hip QUIET PATHS ${rocm_paths})
+  if(hip_VERSION VERSION_GREATER_EQUAL 7)
+    message(FATAL_ERROR
+      "This Kokkos allocates with hipMallocAsync, which makes programs crash from ROCm 7 on, and "
+      "${hip_DIR} has HIP ${hip_VERSION}. Rebuild Kokkos with -DKokkos_ENABLE_IMPL_HIP_MALLOC_ASYNC=OFF.")
+  endif()
+endif()
+
 if(NOT SUMFACT_HIP)
   return()
 endif()
@@ -68,16 +82,21 @@ if(NOT SUMFACT_KOKKOS_OPTIONS MATCHES "(gfx[0-9a-f]+|sm_[0-9]+)")
                       "a Kokkos_ARCH option for one, or set SUMFACT_HIP=OFF.")
 endif()
 sumfact_add_hip_path(sumfact_hip ARCHITECTURES ${CMAKE_MATCH_1} SHAPES ${SUMFACT_SHAPES})
-target_compile_options(sumfact_hip_kernels PRIVATE
-                       "$<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_COMPILE_OPTIONS>")
+
+# The kernels call no device code of other files, so they are never relocatable. If they were, they
+# would need a device link, which the libCEED backend does not get, since it links no Kokkos. The
+# options are dropped because nvcc_wrapper refuses to have them overridden.
+set(kokkos_options "$<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_COMPILE_OPTIONS>")
+set(relocatable "^(-fgpu-rdc|--offload-new-driver|--relocatable-device-code=true|-rdc=true)$")
+target_compile_options(sumfact_hip_kernels PRIVATE "$<FILTER:${kokkos_options},EXCLUDE,${relocatable}>")
 target_compile_definitions(sumfact_hip_kernels PRIVATE
                            "$<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_COMPILE_DEFINITIONS>")
 
 target_sources(sumfact_hip PRIVATE src/runtime/runtime.cpp)
 if(SUMFACT_KOKKOS_DEVICE STREQUAL "HIP")
-  # Where Kokkos looks too.
-  find_package(hip REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
-  find_package(hiprtc REQUIRED PATHS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
+  find_package(hip REQUIRED PATHS ${rocm_paths})
+  find_package(hiprtc REQUIRED PATHS ${rocm_paths})
+  target_compile_options(sumfact_hip_kernels PRIVATE -fno-gpu-rdc)  # It overrides CMAKE_CXX_FLAGS too.
   target_link_libraries(sumfact_hip PRIVATE hip::host hiprtc::hiprtc)
   set(SUMFACT_HIP_PACKAGES Threads hip hiprtc PARENT_SCOPE)
 else()
