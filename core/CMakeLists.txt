@@ -27,10 +27,12 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/operator/basis.cpp
   src/operator/form.cpp
   src/operator/tile_plan.cpp
+  src/overlap.cpp
   src/path.cpp
   src/points/arguments.cpp
   src/points/polynomials.cpp
   src/points/tables.cpp
+  src/processor.cpp
   src/solves.cpp
   src/transfer/tables.cpp)
 sumfact_host_only(sumfact_core)

@@ -36,6 +36,7 @@ set(solving
   src/matrix/members.cpp
   src/matrix/term_assembly.cpp
   src/matrix/term_diagonal.cpp
+  src/operator/kept_views.cpp
   src/operator/physics.cpp
   src/transfer/transfer.cpp)
 
@@ -57,7 +58,7 @@ sumfact_host_arch(sumfact_geometry)
 sumfact_host_arch(sumfact_solving)
 
 # A library of those objects, with team kernels specialized for SHAPES. The caller completes it with
-# a definition of `style_of_hosts` and one of `backend_for`.
+# definitions of `style_of_hosts`, `loses_additions` and `backend_for`.
 function(sumfact_add_library target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SHAPES")
   sumfact_generate_registry(listed FOLDER ${target}_listed HEADER basis/listed_teams.hpp
@@ -77,7 +78,7 @@ else()
   sumfact_add_library(sumfact)  # On hosts, the shape list goes to the SIMD kernels instead.
   sumfact_compile_together(sumfact)
 endif()
-target_sources(sumfact PRIVATE src/host_style.cpp)
+target_sources(sumfact PRIVATE src/host_style.cpp src/restriction/coherence.cpp)
 if(SUMFACT_HIP)
   target_link_libraries(sumfact PRIVATE sumfact_hip)
 else()

@@ -25,11 +25,15 @@ function(sumfact_test_program name)
                                         geometry_tests solver_tests release_tests ${arg_LIBRARIES})
   sumfact_warnings(${name})
   add_dependencies(suites ${name})
-  foreach(part RANGE 1 ${arg_PARTS})
-    math(EXPR index "${part} - 1")
-    add_test(NAME ${name}_${part} COMMAND ${name} --gtest_brief=1)
-    set_tests_properties(${name}_${part} PROPERTIES LABELS suite COST 100 ENVIRONMENT
-                         "${kernel_cache};GTEST_TOTAL_SHARDS=${arg_PARTS};GTEST_SHARD_INDEX=${index}")
+  set(core_filter -*Extended*)  # See support/labels.hpp.
+  set(extended_filter *Extended*)
+  foreach(label core extended)
+    foreach(part RANGE 1 ${arg_PARTS})
+      math(EXPR index "${part} - 1")
+      add_test(NAME ${name}_${label}_${part} COMMAND ${name} --gtest_brief=1 --gtest_filter=${${label}_filter})
+      set_tests_properties(${name}_${label}_${part} PROPERTIES LABELS "suite;${label}" COST 100 ENVIRONMENT
+                           "${kernel_cache};GTEST_TOTAL_SHARDS=${arg_PARTS};GTEST_SHARD_INDEX=${index}")
+    endforeach()
   endforeach()
 endfunction()
 
@@ -84,9 +88,13 @@ sumfact_test_objects(geometry_tests
 sumfact_test_objects(solver_tests
   basis/vector_test.cpp
   faces/faces_test.cpp
+  matrix/linearity_test.cpp
   matrix/matrix_test.cpp
+  operator/concurrency_test.cpp
+  operator/state_test.cpp
   transfer/transfer_test.cpp)
-sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp)
+sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp
+  release/solver_interface_test.cpp)
 if(ceed_FOUND)
   target_sources(basis_tests PRIVATE basis/ceed_test.cpp)
   target_include_directories(basis_tests PRIVATE ../bench)
@@ -113,6 +121,8 @@ sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems SOURCES
   basis/basis_1d_test.cpp
   basis/batch_test.cpp
   basis/memory_test.cpp
+  basis/overlap_test.cpp
+  basis/processor_test.cpp
   basis/quadrature_test.cpp
   check/reference_test.cpp
   examples/bakeoff_test.cpp
@@ -139,7 +149,8 @@ if(SUMFACT_KOKKOS_DEVICE)
 endif()
 
 if(SUMFACT_HIP)
-  sumfact_test_objects(gpu_tests ${hip_path_tests} runtime/gpu_test.cpp)
+  sumfact_test_objects(gpu_tests ${hip_path_tests} runtime/gpu_test.cpp runtime/wide_atomics_test.cpp)
+  set_source_files_properties(runtime/wide_atomics_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(gpu_tests PUBLIC sumfact_hip $<TARGET_NAME_IF_EXISTS:hip::host>)
   target_link_libraries(suite_tests PRIVATE gpu_tests)
 elseif(NOT SUMFACT_KOKKOS_DEVICE)

@@ -26,12 +26,14 @@ KOKKOS_INLINE_FUNCTION double determinant(const double (*j)[3]) {
 
 /// Fills the factors and the load.
 template <int Components>
-void integrate(const Problem& problem) {
+void integrate(Problem& problem) {
   using In = ValuesAndGradients<double, 3, 3>;
   using Out = Values<double, 3, Components>;
   const sumfact::Evaluator<double, 3> rule(problem.basis);
-  const Factors factors = problem.factors;
   const bool mass = problem.mass;
+  const Factors::non_const_type factors("factors", problem.mesh.elements(), mass ? 1 : 6,
+                                        rule.num_points());
+  problem.factors = factors;
   const auto physics = KOKKOS_LAMBDA(int e, int q, const In& x, Out& f) {
     const double det = determinant(x.grad);
     const double eigenvalue = mass ? 1 : 3 * std::numbers::pi * std::numbers::pi;
@@ -52,7 +54,9 @@ void integrate(const Problem& problem) {
       }
     }
   };
-  sumfact::make_operator<In, Out>(Exec(), problem.basis, problem.restriction, physics)
+  sumfact::make_operator(
+      Exec(), sumfact::inputs(sumfact::field<In>(problem.basis, problem.restriction)),
+      sumfact::outputs(sumfact::field<Out>(problem.basis, problem.restriction)), physics)
       .apply(Exec(), problem.mesh.coordinates, problem.load);
 }
 
@@ -68,7 +72,6 @@ Problem::Problem(int which, int degree, int cells, sumfact::Scatter scatter, sum
                  .point_rule = number <= 4 ? sumfact::Rule::gauss : sumfact::Rule::lobatto}),
             {.path = path}),
       restriction(Exec(), mesh.indices, mesh.unknowns(), scatter),
-      factors("factors", mesh.elements(), mass ? 1 : 6, basis.num_points()),
       load("load", mesh.unknowns(), components) {
   components == 1 ? integrate<1>(*this) : integrate<3>(*this);
 }

@@ -12,7 +12,7 @@
 namespace bakeoff {
 
 /// (elem, factor, point): w det J for mass. For Poisson, w det J (J^T J)^-1 in Voigt's order.
-using Factors = Kokkos::View<double***, Kokkos::LayoutRight>;
+using Factors = Kokkos::View<const double***, Kokkos::LayoutRight>;
 
 /// With an int, Kokkos 3 finds an entry in 32 bits, which keeps a compiler from vectorizing.
 using PointIndex = std::int64_t;

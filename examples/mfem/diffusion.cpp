@@ -6,7 +6,7 @@ KOKKOS_INLINE_FUNCTION constexpr int packed(int a, int b) {
 }
 
 /// (elem, entry, point) of w det J (J^T J)^-1.
-Kokkos::View<double***, Kokkos::LayoutRight> factors_of(mfem::Mesh& mesh, int points) {
+Kokkos::View<const double***, Kokkos::LayoutRight> factors_of(mfem::Mesh& mesh, int points) {
   const int dim = mesh.Dimension();
   const mfem::IntegrationRule& rule = gauss_rule(dim, points);
   Kokkos::View<double***, Kokkos::LayoutRight> factors("factors", mesh.GetNE(), packed(0, dim),

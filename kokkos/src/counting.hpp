@@ -14,7 +14,7 @@ using IndexRange = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 template <class Exec, class Kernel>
 Index count_over(const Exec& exec, const std::string& label, Index size, const Kernel& kernel) {
   Index total = 0;
-  const auto lock = lock_launch<Exec, Kernel>();
+  const auto lock = lock_reduction<Exec>();
   Kokkos::parallel_reduce(label, IndexRange<Exec>(exec, 0, size), kernel, total);
   return total;
 }
@@ -23,7 +23,7 @@ Index count_over(const Exec& exec, const std::string& label, Index size, const K
 template <class Exec, class Kernel>
 Index scan_over(const Exec& exec, const std::string& label, Index size, const Kernel& kernel) {
   Index total = 0;
-  const auto lock = lock_launch<Exec, Kernel>();
+  const auto lock = lock_reduction<Exec>();
   Kokkos::parallel_scan(label, IndexRange<Exec>(exec, 0, size), kernel, total);
   return total;
 }

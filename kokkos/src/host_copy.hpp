@@ -12,6 +12,8 @@
 #include <sumfact/detail/array.hpp>
 #include <sumfact/detail/spaces.hpp>
 
+#include "labels.hpp"
+
 namespace sumfact::detail {
 
 /// A View of memory that something else owns.
@@ -130,13 +132,23 @@ class DeviceArray {
   const T* data_;
 };
 
-/// On a host the calling thread does this at once. On a GPU it is a memset, queued on `exec`.
+template <class Scalar>
+struct SetToZero {
+  Scalar* first;
+
+  KOKKOS_FUNCTION void operator()(Index k) const { first[k] = 0; }
+};
+
+/// On a host the calling thread does this at once, and on a GPU it is queued on `exec`. Only
+/// NVIDIA's get Kokkos's memset, since for an MI300A that is a kernel with a thread for each byte.
 template <class Scalar, class Exec>
 void set_to_zero([[maybe_unused]] const Exec& exec, Scalar* first, Index count) {
   if constexpr (is_host<Exec>) {
     std::fill_n(first, count, Scalar{});
-  } else {
+  } else if constexpr (is_nvidia<Exec>) {
     Kokkos::deep_copy(exec, Borrowed<Scalar, typename Exec::memory_space>(first, count), 0);
+  } else {
+    launch_range(exec, kernel_labels().clear, count, SetToZero<Scalar>{first});
   }
 }
 

@@ -28,6 +28,7 @@ class Labels {
 /// What Kokkos Tools call the kernels of restrictions, geometries and operators.
 struct KernelLabels {
   std::string census = "sumfact::restriction::census";
+  std::string clear = "sumfact::clear";
   std::string gather = "sumfact::restriction::gather";
   std::string scatter = "sumfact::restriction::scatter";
   std::string multiplicity = "sumfact::restriction::multiplicity";
@@ -40,6 +41,7 @@ struct KernelLabels {
   std::string unfused_physics = "sumfact::operator::physics";
   std::string unfused_scatter = "sumfact::operator::scatter";
   std::string matrix = "sumfact::operator::matrix";
+  std::string kept_views = "sumfact::operator::kept_views";
   std::string transfer = "sumfact::transfer";
 };
 

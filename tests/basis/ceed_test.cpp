@@ -209,7 +209,8 @@ std::vector<const char*> resources() {
   return all;
 }
 
-INSTANTIATE_TEST_SUITE_P(, LibCeed, testing::ValuesIn(resources()),
+// libCEED leaks, which a sanitizer would report.
+INSTANTIATE_TEST_SUITE_P(Extended, LibCeed, testing::ValuesIn(resources()),
                          [](const auto& resource) { return std::string(resource.param + 1, 3); });
 
 }  // namespace

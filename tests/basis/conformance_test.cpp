@@ -22,23 +22,32 @@ std::vector<Case> all_cases() {
       {"3d_p5q6_symmetric", {3, standard(5, 6)}},
       {"per_axis", {random_basis(2, 3, 1), random_basis(4, 1, 2), random_basis(3, 4, 3)}},
       // The largest of the default list.
-      {"3d_p9q10", {3, random_basis(9, 10)}},
+      {extended("3d_p9q10"), {3, random_basis(9, 10)}},
       // In no list.
       {"1d_p40q70", {random_basis(40, 70)}},
       {"2d_p12q13", {2, standard(12, 13)}},
-      {"2d_p19q17_tables_by_pointer", {random_basis(19, 17, 1), random_basis(18, 14, 2)}},
+      {extended("2d_p19q17_tables_by_pointer"), {random_basis(19, 17, 1), random_basis(18, 14, 2)}},
       {"3d_same_sizes_other_tables", {standard(4, 5), random_basis(4, 5), standard(4, 5)}},
       {"3d_face_float", {standard(3, 4), standard(3, 1), collocated_basis(3)}, true},
-      {"3d_p12q12", {3, random_basis(12, 12)}},
+      {extended("3d_p12q12"), {3, random_basis(12, 12)}},
       {"3d_past_lines", {random_basis(2, 19, 1), random_basis(18, 3, 2), random_basis(3, 4, 3)}},
       dense_case("dense_1d_size_1", 1, 1, 1),
       dense_case("dense_2d_float", 2, 6, 7, true),
       dense_case("dense_3d_fewer_points", 3, 10, 4),
-      dense_case("dense_3d_in_tiles", 3, 84, 130),
+      dense_case(extended("dense_3d_in_tiles"), 3, 84, 130),
   };
 }
 
 using Pair = std::pair<Route, Case>;
+
+/// Of the cases whose kernels are compiled at run time, one for each family has the label `core`.
+bool is_core(const Route& route, const Case& c, bool is_listed) {
+  if (route.forces_a_hip_mapping()) {
+    return c.name == (route.options.mapping == Mapping::mfma ? "2d_p12q13" : "3d_p2q3");
+  }
+  return route.options.path != Path::hip ||
+         (!route.is_on_another_gpu() && (is_listed || c.name == "dense_2d_float"));
+}
 
 std::vector<Pair> all_pairs() {
   constexpr std::size_t listed = 12;
@@ -47,7 +56,8 @@ std::vector<Pair> all_pairs() {
   for (const Route& route : all_routes()) {
     for (std::size_t k = 0; k < cases.size(); ++k) {
       if (cases[k].runs_on(route) && (k < listed || route.takes_turn(k))) {
-        pairs.emplace_back(route, cases[k]);
+        pairs.emplace_back(route, cases[k]).second.name =
+            extended(cases[k].name, !is_core(route, cases[k], k < listed));
       }
     }
   }
@@ -145,7 +155,7 @@ INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(all_pairs()), [](const
   return test.param.first.name + "_" + test.param.second.name;
 });
 
-TEST_F(AnyCase, HostTilesAreReusedRightlyForAxesOfEveryKindInEveryOrder) {
+TEST_F(AnyCase, EXTENDED(HostTilesAreReusedRightlyForAxesOfEveryKindInEveryOrder)) {
   // They grow, shrink, stay, need no product, allow the collocated table, and are not listed.
   const std::vector<Basis1D> kinds{random_basis(2, 5),  random_basis(4, 2), random_basis(2, 2),
                                    collocated_basis(3), standard(5, 6),     random_basis(3, 6)};

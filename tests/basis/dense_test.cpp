@@ -158,7 +158,9 @@ TEST_P(Dense, TablesBeyondSharedMemory) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Dense, testing::ValuesIn(all_routes(Mappings::automatic)),
-                         [](const auto& test) { return test.param.name; });
+                         [](const auto& test) {
+                           return extended(test.param.name, test.param.is_on_another_gpu());
+                         });
 
 TEST(DenseArguments, AreCheckedAsATensorBasisChecksThem) {
   const Exec exec;

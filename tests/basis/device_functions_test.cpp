@@ -133,5 +133,14 @@ TEST(DeviceFunctions, Collocated) {
       axes);
 }
 
+TEST(DeviceFunctions, EXTENDED(TrapOnTheTablesOfAnotherBasis)) {
+  using Flat = hip::Flat<double, Axis<5, 3>>;
+  EXPECT_DEATH(expect_every_function<Flat>({random_basis(4, 3)}), "");
+  using Collocated = hip::Flat<double, Axis<3, 3>, Axis<2, 2>, Axis<4, 4>>;
+  const std::vector<Basis1D> axes{collocated_basis(3), lagrange({.nodes = 2, .points = 2}),
+                                  collocated_basis(4)};
+  EXPECT_DEATH((expect_every_function<Collocated, Form::collocated>(axes)), "");
+}
+
 }  // namespace
 }  // namespace sumfact::tests::device_functions_test

@@ -153,5 +153,24 @@ TEST(Evaluators, RefuseAnotherBasis) {
   EXPECT_REFUSED((Evaluator<double, 2, Sizes<3, 4>>(basis)), "got 3 and 5 on axis 1");
 }
 
+struct InPlace {
+  Evaluator<double, 2> basis;
+
+  KOKKOS_FUNCTION void operator()(const Policy::member_type& team) const {
+    const auto tiles = basis.tiles<double>(team);
+    basis.interp(team, tiles.u, tiles.u, tiles.work);
+  }
+};
+
+TEST(Evaluators, EXTENDED(AbortIfTheirTilesOverlap)) {
+  const TensorBasis<double> basis(Exec(), 2, random_basis(3, 3), {.path = Path::portable});
+  const InPlace kernel{Evaluator<double, 2>(basis)};
+  const auto run = [&] {
+    Kokkos::parallel_for(Policy(1, 1).set_scratch_size(0, Kokkos::PerTeam(4096)), kernel);
+    Kokkos::fence();
+  };
+  EXPECT_DEATH(run(), "the tiles of a call overlap");
+}
+
 }  // namespace
 }  // namespace sumfact::tests::evaluator_test

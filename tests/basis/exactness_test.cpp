@@ -128,11 +128,17 @@ TEST_P(Exactness, AtTheLimitOfTeams) { expect_exact(standard(3, 13, 20), linear,
 
 TEST_P(Exactness, PastHostScratch) { expect_exact(standard(3, 13, 13), linear, linear_slope); }
 
-TEST_P(Exactness, LargestIn3D) { expect_exact(standard(3, 32, 32), linear, linear_slope); }
+TEST_P(Exactness, EXTENDED(LargestIn3D)) {
+  expect_exact(standard(3, 32, 32), linear, linear_slope);
+}
 
-TEST_P(Exactness, LargestIn2D) { expect_exact(standard(2, 32, 32), linear, linear_slope); }
+TEST_P(Exactness, EXTENDED(LargestIn2D)) {
+  expect_exact(standard(2, 32, 32), linear, linear_slope);
+}
 
-TEST_P(Exactness, LargestIn1D) { expect_exact(standard(1, 256, 256), linear, linear_slope); }
+TEST_P(Exactness, EXTENDED(LargestIn1D)) {
+  expect_exact(standard(1, 256, 256), linear, linear_slope);
+}
 
 TEST_P(Exactness, FaceTrace) {
   Axes axes = standard(3, 3, 4);
@@ -140,8 +146,10 @@ TEST_P(Exactness, FaceTrace) {
   expect_exact(axes, linear, linear_slope);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Exactness, testing::ValuesIn(all_routes()),
-                         [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(, Exactness, testing::ValuesIn(all_routes()), [](const auto& test) {
+  const Route& route = test.param;
+  return extended(route.name, route.is_on_another_gpu() || route.forces_a_hip_mapping());
+});
 
 }  // namespace
 }  // namespace sumfact::tests::exactness_test

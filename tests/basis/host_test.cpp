@@ -37,7 +37,7 @@ TEST(Host, WorkersShareEverythingEvenly) {
   }
 }
 
-TEST(Host, ADenseElementThatOutgrowsPacksTakesTeams) {
+TEST(Host, EXTENDED(ADenseElementThatOutgrowsPacksTakesTeams)) {
   const std::size_t nodes = 600'000;
   const std::vector<double> ones(nodes, 1);
   const DenseBasis<double, Host> basis(Host(), 1, ones, ones, {1}, {.path = Path::portable});

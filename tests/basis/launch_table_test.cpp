@@ -31,7 +31,7 @@ void expect_launchable(Request request) {
   }
 }
 
-TEST(LaunchTable, EveryShapeFitsEveryGpu) {
+TEST(LaunchTable, EXTENDED(EveryShapeFitsEveryGpu)) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 20000 && !HasFatalFailure(); ++trial) {
     Shape shape{.dim = 1 + trial % 3, .uniform = trial % 2 == 0};

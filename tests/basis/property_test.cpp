@@ -64,7 +64,7 @@ class Property : public AnyCase, public testing::WithParamInterface<int> {
   std::mt19937 engine_{static_cast<unsigned>(GetParam())};
 };
 
-TEST_P(Property, EveryRouteMatchesTheReference) {
+TEST_P(Property, EXTENDED(EveryRouteMatchesTheReference)) {
   const Case drawn = draw_case();
   std::vector<Route> routes = all_routes();
   std::erase_if(routes, [&](const Route& route) {

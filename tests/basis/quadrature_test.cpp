@@ -23,7 +23,7 @@ void expect_exact_to(const Quadrature& rule, int degree) {
   }
 }
 
-TEST(Quadrature, EveryRuleIsExactSymmetricAndAscending) {
+TEST(Quadrature, EXTENDED(EveryRuleIsExactSymmetricAndAscending)) {
   expect_exact_to(gauss(1), 1);
   for (int count = 2; count <= 256; ++count) {
     expect_exact_to(gauss(count), 2 * count - 1);

@@ -13,18 +13,6 @@ namespace {
 
 namespace tools = Kokkos::Tools::Experimental;
 
-/// Each has a stream, or scratch memory, of its own where Kokkos can divide the space so far.
-/// Otherwise all are the default instance, which threads must be able to share too.
-std::vector<Exec> instances(int count) {
-#if KOKKOS_VERSION >= 40300
-  if (!detail::is_host<Exec> || std::string(Exec::name()) == "Serial" ||
-      Exec().concurrency() >= count) {
-    return Kokkos::Experimental::partition_space(Exec(), std::vector<int>(count, 1));
-  }
-#endif
-  return std::vector<Exec>(count);
-}
-
 /// The arrays of one user of a shared basis, who adds its own value to them in each round.
 class Client {
  public:
@@ -94,7 +82,10 @@ TEST_P(Stress, EightThreadsShareABasis) {
   }
 }
 
-TEST_P(Stress, TwoInstancesRunAtOnce) {
+TEST_P(Stress, EXTENDED(TwoInstancesRunAtOnce)) {
+  if (!has_instances(2)) {
+    GTEST_SKIP() << "this version of Kokkos cannot divide this space";
+  }
   // The second shape needs level-1 scratch on a GPU's portable path.
   for (const auto& [p, q] : {std::pair{4, 5}, std::pair{13, 20}}) {
     const int elements = is_emulated() ? 3 : p == 4 ? 3000 : 60;
@@ -126,7 +117,7 @@ std::int64_t heap_bytes() {
   return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
 }
 
-TEST_P(Stress, ConstructionsLeaveNoMemoryBehind) {
+TEST_P(Stress, EXTENDED(ConstructionsLeaveNoMemoryBehind)) {
   const auto construct = [&](int count) {
     for (int k = 0; k < count; ++k) {
       make(1, k % 2 == 0 ? 2 : 3, 2);  // One is listed, and one compiled at run time.

@@ -90,7 +90,7 @@ TEST_F(WithHip, TheEnvironmentDecidesOnlyForAutomatic) {
   EXPECT_EQ(describe({.path = Path::hip}).path, Path::hip);
 }
 
-TEST_F(WithHip, TheTablePicksAMappingAndAnOptionForcesOne) {
+TEST_F(WithHip, EXTENDED(TheTablePicksAMappingAndAnOptionForcesOne)) {
   EXPECT_THAT(describe({}).kernel, testing::StartsWith("lines 3d-p4q5"));
   EXPECT_THAT(describe({}, 3, 13, 20).kernel, testing::StartsWith("bands"));
   EXPECT_THAT(describe({}, 1, 256, 256).kernel, testing::StartsWith("flat"));

@@ -153,7 +153,7 @@ void expect_exact(Conformity conformity, int step) {
   EXPECT_NEAR(miss(geometry.interior(Exec(), mesh.pairs()), space.basis), 0, 1e-20);
 }
 
-TEST(VectorFields, AreExactOnCellsAndOnFacesInEveryOrientation) {
+TEST(VectorFields, EXTENDED(AreExactOnCellsAndOnFacesInEveryOrientation)) {
   expect_exact<VectorsAndCurls<double, 2>>(Conformity::curl, 1);
   expect_exact<VectorsAndCurls<double, 3>>(Conformity::curl, 7);
   expect_exact<VectorsAndDivergences<double, 3>>(Conformity::div, 7);
@@ -198,7 +198,7 @@ TEST_P(VectorBases, ServeAnyOperator) {
 }
 
 // The check runs every path by itself.
-TEST(VectorVerbs, AgreeWithTheReference) {
+TEST(VectorVerbs, EXTENDED(AgreeWithTheReference)) {
   const auto check = [](const auto& basis, Op op) {
     const Report report = cross_check(Exec(), basis);
     EXPECT_TRUE(report.passed()) << report;
@@ -262,7 +262,7 @@ TEST(VectorVerbs, RefuseBadArguments) {
                  "derivative 3 x points x nodes");
 }
 
-INSTANTIATE_ON_EACH_PATH(VectorBases);
+INSTANTIATE_WITH_HIP_EXTENDED(VectorBases);
 
 }  // namespace
 }  // namespace sumfact::tests::vector_test

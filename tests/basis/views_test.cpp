@@ -149,6 +149,11 @@ TEST_P(BadArguments, ThatOverlapAreRefused) {
   };
   EXPECT_REFUSED(basis.interp(exec_, columns(0), columns(1)), "overlap");
   EXPECT_REFUSED(basis.interp(exec_, columns(2), columns(1)), "overlap");
+  const auto strided = [&](int first, int row, int column) {
+    return View<double**, Kokkos::LayoutStride>(words.data() + first,
+                                                Kokkos::LayoutStride(2, row, 2, column));
+  };
+  EXPECT_REFUSED(basis.interp(exec_, strided(0, 5, 2), strided(1, 3, 4)), "overlap");  // Only at 5.
   EXPECT_THAT(words_of(words), testing::Each(1));
   EXPECT_NO_THROW(basis.interp(exec_, columns(0), columns(2)));
   EXPECT_NO_THROW(basis.interp(exec_, rows(0), rows(3)));

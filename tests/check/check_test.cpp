@@ -105,7 +105,7 @@ TEST_P(Checks, CrossCheckCoversEveryVerbPathAndMapping) {
   }
 }
 
-TEST_P(Checks, CrossCheckFindsAWrongEntryAndANan) {
+TEST_P(Checks, EXTENDED(CrossCheckFindsAWrongEntryAndANan)) {
   for (const double shift : {1e-9, nan}) {
     // du is (269, 2, 2, 25).
     const Fault fault(label("grad"), ((200 * 2 + 1) * 2 + 1) * 25 + 7, shift);
@@ -119,7 +119,7 @@ TEST_P(Checks, CrossCheckFindsAWrongEntryAndANan) {
   }
 }
 
-TEST_P(Checks, CrossCheckFindsThemAtPointsAndInDenseBases) {
+TEST_P(Checks, EXTENDED(CrossCheckFindsThemAtPointsAndInDenseBases)) {
   for (const double shift : {1e-9, nan}) {
     {
       const Fault fault(label("interp_at_points"), 5 * 2 + 1, shift);  // The fourth element's.
@@ -131,7 +131,7 @@ TEST_P(Checks, CrossCheckFindsThemAtPointsAndInDenseBases) {
   }
 }
 
-TEST_P(Checks, CrossCheckFindsAWriteToAPaddedSlot) {
+TEST_P(Checks, EXTENDED(CrossCheckFindsAWriteToAPaddedSlot)) {
   // At PaddedPoints up is (7, 2, 141), and element 0 has three points. At Points this is an entry.
   const Fault fault(label("interp_at_points"), 141 + 3, 1);
   const Report report = cross_check(exec_, make(1, 2, 2));

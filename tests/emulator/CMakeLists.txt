@@ -15,14 +15,14 @@ sumfact_optimize_less(emulated_hip_kernels -O0)
 set_source_files_properties(block.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 
 sumfact_add_library(emulated_sumfact SHAPES short)
-target_sources(emulated_sumfact PRIVATE host_style.cpp)
+target_sources(emulated_sumfact PRIVATE coherence.cpp host_style.cpp)
 target_link_libraries(emulated_sumfact PRIVATE emulated_hip)
 sumfact_compile_together(emulated_sumfact)
 sumfact_optimize_less(emulated_sumfact -O0)
 
 sumfact_test_objects(emulator_tests ${hip_path_tests} ${engine_tests} ../basis/emulated_teams_test.cpp
   ../operator/columns_test.cpp ../runtime/compilation_test.cpp ../support/emulated_gpus.cpp
-  ../tuning/released_file_test.cpp emulator_test.cpp)
+  ../tuning/released_file_test.cpp coherence_test.cpp emulator_test.cpp)
 target_link_libraries(emulator_tests PRIVATE emulated_hip)
 target_compile_definitions(emulator_tests PRIVATE SUMFACT_TESTS="${PROJECT_SOURCE_DIR}/tests")
 

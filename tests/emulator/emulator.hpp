@@ -21,6 +21,7 @@ struct Settings {
   std::string device_name = "emulator";
   bool whole_waves = true;      ///< The HIP path promises them. A Kokkos team need not.
   std::string source_suffix{};  ///< Added to what is compiled at run time, so as to break it.
+  const void* fine_grained = nullptr;  ///< An array to which an MI250X would lose additions.
 };
 
 Settings& settings();

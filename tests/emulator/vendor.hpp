@@ -83,6 +83,8 @@ const void* address_of(void (*kernel)(Arguments...)) {
                              static_cast<int>((sizeof(Arguments) + ... + 0))});
 }
 
+inline void trap() { __builtin_trap(); }
+
 template <class Scalar>
 void store_streaming(Scalar* target, Scalar value) {
   *target = value;

@@ -24,6 +24,7 @@ if(TARGET mfem_diffusion)
   add_test(NAME mfem_operators COMMAND mfem_operators)
   # Open MPI must be told that it may run as root, and more ranks than there are cores. Under
   # ASan it must not patch the allocator, and its leaks must be ignored.
+  set_property(TEST mfem_diffusion mfem_operators PROPERTY LABELS mfem)
   set_property(TEST mfem_diffusion mfem_operators PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_memory=^patcher

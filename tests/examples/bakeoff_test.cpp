@@ -16,7 +16,7 @@ double error_of(int problem, int degree, int cells) {
 
 class Bakeoff : public testing::TestWithParam<int> {};
 
-TEST_P(Bakeoff, ConvergesAtTheDegreePlusOne) {
+TEST_P(Bakeoff, EXTENDED(ConvergesAtTheDegreePlusOne)) {
   for (const auto& [degree, cells] : {std::pair{1, 10}, {2, 6}, {3, 4}, {4, 4}}) {
     if (degree == 4 && GetParam() % 2 == 0) {
       break;  // Three components would take long.
@@ -27,7 +27,7 @@ TEST_P(Bakeoff, ConvergesAtTheDegreePlusOne) {
   }
 }
 
-TEST_P(Bakeoff, MultigridFindsTheSameSolutionInFewIterations) {
+TEST_P(Bakeoff, EXTENDED(MultigridFindsTheSameSolutionInFewIterations)) {
   for (const auto& [degree, cells] : {std::pair{2, 1}, {2, 8}, {5, 2}}) {
     std::ostringstream progress;
     const Outcome outcome = solve({.problem = GetParam(),
@@ -43,7 +43,7 @@ TEST_P(Bakeoff, MultigridFindsTheSameSolutionInFewIterations) {
 INSTANTIATE_TEST_SUITE_P(, Bakeoff, testing::Range(1, 7), testing::PrintToStringParamName());
 
 // Only a GPU has a kernel for each degree.
-TEST_P(Bakeoff, IsAccurateAtHighDegree) {
+TEST_P(Bakeoff, EXTENDED(IsAccurateAtHighDegree)) {
   for (int degree = 5; degree <= 8; ++degree) {
     EXPECT_LT(error_of(GetParam(), degree, 3), 30 * std::pow(0.2, degree + 1)) << degree;
   }

@@ -68,7 +68,7 @@ void expect_exact_traces(const std::vector<Basis1D>& axes, int step, double bend
   EXPECT_NEAR(volume(geometry.boundary(Exec(), mesh.sides())) / volume(geometry), 1, 1e-11);
 }
 
-TEST(Faces, HaveExactTracesInEveryOrientation) {
+TEST(Faces, EXTENDED(HaveExactTracesInEveryOrientation)) {
   const Basis1D line = lagrange({.nodes = 3, .points = 4});
   expect_exact_traces<1>({line}, 1, 0.05);
   expect_exact_traces<2>({line, line}, 1, 0.05);
@@ -110,7 +110,7 @@ TEST_P(FacesOnEachPath, AgreeWithTheReferenceAndHaveMatrices) {
   }
 }
 
-INSTANTIATE_ON_EACH_PATH(FacesOnEachPath);
+INSTANTIATE_WITH_HIP_EXTENDED(FacesOnEachPath);
 
 using Point = Values<double, 2>;
 

@@ -114,7 +114,7 @@ TEST_P(Geometries, RefuseWhatDoesNotMatch) {
 
 // Far from the origin in float, the bend is within the rounding of the Jacobians, but is 40
 // roundings of a position.
-TEST(SmallElements, OfHighDegreeAreAffineOnlyIfTheirPositionsAre) {
+TEST(SmallElements, EXTENDED(OfHighDegreeAreAffineOnlyIfTheirPositionsAre)) {
   for (const int p : {9, 12, 16}) {
     const Basis1D line = lagrange({.nodes = p, .points = p + 1});
     const TensorBasis<float> basis(Exec(), 1, line, {.path = Path::portable});

@@ -370,7 +370,7 @@ TEST_P(HardMeshes, AreRightAtAnyScaleOrRefused) {
   }
 }
 
-INSTANTIATE_ON_EACH_PATH(HardMeshes);
+INSTANTIATE_WITH_HIP_EXTENDED(HardMeshes);
 
 }  // namespace
 }  // namespace sumfact::tests::hard_meshes_test

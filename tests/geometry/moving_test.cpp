@@ -234,7 +234,7 @@ TEST_P(MovingMeshes, SayWhereTheNodesOfAFieldLie) {
   EXPECT_REFUSED(mesh.geometry.nodes(exec_, cubic, discontinuous(3, 16), x), "the 2 elements");
 }
 
-INSTANTIATE_ON_EACH_PATH(MovingMeshes);
+INSTANTIATE_WITH_HIP_EXTENDED(MovingMeshes);
 
 }  // namespace
 }  // namespace sumfact::tests::moving_test

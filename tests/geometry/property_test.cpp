@@ -102,7 +102,7 @@ TEST_P(GeometryProperty, RandomMeshesKeepTheirVolumeAndSpoiledOnesAreRefused) {
   });
 }
 
-INSTANTIATE_ON_EACH_PATH(GeometryProperty);
+INSTANTIATE_WITH_HIP_EXTENDED(GeometryProperty);
 
 }  // namespace
 }  // namespace sumfact::tests::geometry_property_test

@@ -91,7 +91,7 @@ TEST_P(Matrices, AtPoints) {
   });
 }
 
-INSTANTIATE_ON_EACH_PATH(Matrices);
+INSTANTIATE_WITH_HIP_EXTENDED(Matrices);
 
 using One = Values<double, 1>;
 
@@ -214,6 +214,31 @@ TEST(MatrixOnAFineMesh, IsRefusedThoughDiffusionOutweighsTheFlaw) {
                                  outputs(u), Reaction{is_cubic});
     EXPECT_REFUSED(a.assemble(Exec()), "nonlinear or affine");
   }
+}
+
+TEST(Diagonal, EXTENDED(PaysForAnOddElementOnlyThere)) {
+  const TensorBasis<double> basis(Exec(), 3, collocated_basis(7), {.path = Path::portable});
+  const auto launches = [&](int elements, bool has_odd) {
+    const HostMatrix<int> indices("indices", elements, basis.num_nodes());
+    std::iota(indices.data(), indices.data() + indices.size(), 0);
+    indices(elements / 2, 1) -= has_odd ? 1 : 0;
+    const int unknowns = static_cast<int>(indices.size());
+    const auto u = field<Values<double, 3>>(basis, Restriction<>(Exec(), indices, unknowns));
+    const auto a = make_operator(Exec(), inputs(u), outputs(u), linear);
+    const View<double*> d("d", unknowns);
+    static int count;
+    count = 0;
+    Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
+        [](const char*, std::uint32_t, std::uint64_t*) { ++count; });
+    a.diagonal(Exec(), d);
+    Kokkos::Tools::Experimental::set_callbacks({});
+    const View<double*> row_sums("row_sums",
+                                 unknowns);  // The basis is collocated, so they are alike.
+    a.apply(Exec(), filled<double*>(1, unknowns), row_sums);
+    EXPECT_THAT(words_of(d), testing::Pointwise(testing::DoubleNear(1e-13), words_of(row_sums)));
+    return count;
+  };
+  EXPECT_LE(launches(300, true), 2 * launches(300, false) + launches(1, true));
 }
 
 TEST(MatrixTooLarge, IsRefusedWithItsSize) {

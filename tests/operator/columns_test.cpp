@@ -86,7 +86,7 @@ TEST(EmulatedColumns, AreOfferedOnlyForTheirSizesAndSymmetricTables) {
   EXPECT_FALSE(is_offered(tests::random_basis(3, 4)));
 }
 
-TEST(EmulatedColumns, LargestWithNoRoomForPadding) {
+TEST(EmulatedColumns, EXTENDED(LargestWithNoRoomForPadding)) {
   expect_right<Gradients<double, 3, 3>, Gradients<double, 3, 3>, 2, 10>();
 }
 

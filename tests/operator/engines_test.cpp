@@ -296,8 +296,15 @@ TEST_P(Engines, OneBasisAndRestrictionAreAlwaysFused) {
   for (const int p : {4, 2}) {
     const auto basis = tensor(3, gauss_line(p, p + 1));
     for_each_seed(9, [&](Dice& dice) {
-      const auto a = make_operator<Point, Point, Sizes<4, 5>>(
-          exec_, basis, dice.restriction(basis.num_nodes(), 1), Mixing{});
+      const auto make_a = [&] {
+        return make_operator<Point, Point, Sizes<4, 5>>(
+            exec_, basis, dice.restriction(basis.num_nodes(), 1), Mixing{});
+      };
+      if (p == 2 && GetParam() == Path::hip) {  // A forced path must not fall back to another.
+        EXPECT_THROWS_WITH(make_a(), Unavailable, "none of its fused kernels serves this operator");
+        return;
+      }
+      const auto a = make_a();
       const char* const slow = detail::is_host<Exec> ? "simd" : "team";
       EXPECT_THAT(a.describe().kernel, StartsWith(p == 4 && is_gpu_like() ? "columns" : slow));
       EXPECT_THAT(a.unfused().describe().kernel, StartsWith("unfused"));

@@ -68,6 +68,22 @@ TEST_F(Fields, AFrozenInputSharesItsViewAndKeepsItAlive) {
   EXPECT_THAT(a.input_sizes(), testing::SizeIs(1));
 }
 
+TEST_F(Fields, AFrozenInputKeepsItsDirichletDataAndItsSigns) {
+  const Kokkos::View<bool*, Kokkos::HostSpace> mask("mask", 3);
+  mask(0) = mask(2) = true;
+  const int signs[] = {-1, 1, 1, 1};
+  const HostMatrix<const int> by_node(signs, 2, 2);
+  for (const Restriction<>& own : {all_.constrained(exec_, mask).with_signs(exec_, by_node),
+                                   all_.with_signs(exec_, by_node).constrained(exec_, mask)}) {
+    const Operator<double> a = product(frozen(field<One>(basis_, own), view_of<double>({4, 5, 6})));
+    for (const Operator<double>& engine : {a, a.unfused()}) {
+      engine.apply(exec_, x_, std::tie(v_, y_));
+      EXPECT_THAT(words_of(y_), ElementsAre(3, 6, 2, 5, 2, 5, 1, -4));
+    }
+    EXPECT_TRUE(cross_check(exec_, a).passed());
+  }
+}
+
 TEST_F(Fields, ASumKeepsTheConstraintsOfEachTerm) {
   const Kokkos::View<bool*, Kokkos::HostSpace> mask("mask", 3);
   mask(0) = true;
@@ -94,20 +110,11 @@ TEST_F(Fields, WithNoElementsClearTheirOutputs) {
 }
 
 TEST_F(Fields, AreAppliedWithNoAllocationOrFence) {
-  static int events = 0;
-  namespace tools = Kokkos::Tools::Experimental;
   const Operator<double> a = product(u_) + product(u_).unfused();
-  a.apply(exec_, std::tie(x_, x_), std::tie(v_, y_));  // Kokkos may grow its scratch memory.
-  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char*, const void*,
-                                       std::uint64_t bytes) { events += bytes > 0 ? 1 : 0; });
-  tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
-    events += std::string(label).find("Profile Tool Fence") == std::string::npos ? 1 : 0;
-  });
-  a.apply(exec_, std::tie(x_, x_), std::tie(v_, y_));
-  EXPECT_EQ(events, 0);
-  a.unfused();
-  EXPECT_GT(events, 0) << "the control";
-  tools::set_callbacks({});
+  const auto apply = [&] { a.apply(exec_, std::tie(x_, x_), std::tie(v_, y_)); };
+  apply();  // Kokkos may grow its scratch memory.
+  EXPECT_EQ(allocations_and_fences(apply), 0);
+  EXPECT_GT(allocations_and_fences([&] { a.unfused(); }), 0) << "the control";
 }
 
 TEST_F(Fields, ThatDoNotBelongTogetherAreRefusedByName) {

@@ -102,7 +102,7 @@ TEST(Operators, EverythingIn1D) {
   expect_right_on_every_kind_of_basis<Point, Point>();
 }
 
-TEST(Operators, WhereAnElementOutgrowsLevel0Scratch) {
+TEST(Operators, EXTENDED(WhereAnElementOutgrowsLevel0Scratch)) {
   using Point = ValuesAndGradients<double, 3, 3>;
   expect_right<Point, Point>({3, gauss_basis(3, 9)}, "team", 2);
 }

@@ -153,7 +153,7 @@ std::vector<Options> each_kind_of_kernel() {
   return all;
 }
 
-INSTANTIATE_TEST_SUITE_P(, Accuracy, testing::ValuesIn(each_kind_of_kernel()),
+INSTANTIATE_TEST_SUITE_P(Extended, Accuracy, testing::ValuesIn(each_kind_of_kernel()),
                          [](const auto& test) {
                            return test.param.mapping == Mapping::team
                                       ? "team"

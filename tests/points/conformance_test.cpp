@@ -34,11 +34,11 @@ std::vector<Case> all_cases() {
           {"1d_p40q70", {line(40, 70)}},
           {"2d_p1q1", {2, line(1, 1)}},
           {"2d_p2q5_from_tables", {2, line(2, 5)}, false, true},
-          {"2d_p19q17", {line(19, 17), line(18, 14)}},
+          {extended("2d_p19q17"), {line(19, 17), line(18, 14)}},
           {"3d_p2q3", {3, line(2, 3)}},
           {"3d_p4q2", {3, line(4, 2)}},
           {"3d_p4q5_any_nodes", {3, lagrange_on({0.3, -1, 0.9, -0.4}, gauss(5))}},
-          {"3d_p9q10", {3, line(9, 10)}},
+          {extended("3d_p9q10"), {3, line(9, 10)}},
           {"3d_p3q4_from_tables", {3, line(3, 4)}, false, true},
           {"2d_shifted_nodes",
            {lagrange_on({-1, 0, 1}, gauss(2)), lagrange_on({-0.5, 0.5, 1.5}, gauss(2))}},
@@ -258,7 +258,13 @@ std::vector<std::tuple<Route, Case>> all_pairs() {
 }
 
 INSTANTIATE_TEST_SUITE_P(, AtPoints, testing::ValuesIn(all_pairs()), [](const auto& test) {
-  return std::get<0>(test.param).name + "_" + std::get<1>(test.param).name;
+  const Route& route = std::get<Route>(test.param);
+  const Case& c = std::get<Case>(test.param);
+  // The HIP path compiles each shape at run time.
+  const bool is_core = route.options.path == Path::hip
+                           ? !route.is_on_another_gpu() && c.name == "3d_p2q3"
+                           : c.axes.size() != 2;
+  return extended(route.name + "_" + c.name, !is_core);
 });
 
 }  // namespace

@@ -268,7 +268,7 @@ TEST(Release, OptionsAndDescriptions) {
   }
 }
 
-TEST(Release, CrossChecks) {
+TEST(Release, CrossChecks_Extended) {
   for (const sumfact::Report& report :
        {sumfact::cross_check(Exec(), Tensor(Exec(), 1, hats(), portable)),
         sumfact::cross_check(Exec(), dense_hats(portable))}) {

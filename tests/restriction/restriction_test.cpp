@@ -155,7 +155,8 @@ TEST_P(Restrictions, FindWhatIsSharedAndWhatAnElementRepeats) {
           index |= uses[index] == 1 ? detail::unshared_bit : 0;
         }
         const auto& found = *detail::SharedState::of(r);
-        EXPECT_EQ(detail::has_repeats(Exec(), found), repeats)
+        EXPECT_EQ(detail::elements_with_repeats(Exec(), found),
+                  std::vector<int>(repeats ? 1 : 0, elements - 1))
             << nodes << " nodes, " << spacing << " apart";
         EXPECT_EQ(detail::to_host(exec_, found.indices), indices);
       }

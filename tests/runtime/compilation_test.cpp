@@ -36,7 +36,7 @@ class Compilation : public testing::Test {
   Setting cache_{"SUMFACT_CACHE_DIR", folder_};
 };
 
-TEST_F(Compilation, HappensAtConstructionAndOnce) {
+TEST_F(Compilation, EXTENDED(HappensAtConstructionAndOnce)) {
   const int before = emulator::compilations();
   const auto basis = make(5);
   EXPECT_EQ(emulator::compilations(), before + 1);
@@ -47,7 +47,7 @@ TEST_F(Compilation, HappensAtConstructionAndOnce) {
   EXPECT_EQ(emulator::compilations(), before + 1);
 }
 
-TEST_F(Compilation, IsSavedByTheDiskCacheAndRedoneForACorruptEntry) {
+TEST_F(Compilation, EXTENDED(IsSavedByTheDiskCacheAndRedoneForACorruptEntry)) {
   use_gpu("sm_90");  // Each of the eight kernels is then an entry.
   in_another_process([] { make(6); });
   fs::resize_file(*fs::directory_iterator(folder_), 2000);
@@ -60,7 +60,7 @@ TEST_F(Compilation, IsSavedByTheDiskCacheAndRedoneForACorruptEntry) {
   EXPECT_EQ(emulator::compilations(), before + 9);
 }
 
-TEST_F(Compilation, ThatFailsLeavesThePortablePathOrThrowsTheLog) {
+TEST_F(Compilation, EXTENDED(ThatFailsLeavesThePortablePathOrThrowsTheLog)) {
   emulator::settings().source_suffix = "#error planted";
   const Description fallback = make(7).describe(Op::grad);
   EXPECT_EQ(fallback.path, Path::portable);

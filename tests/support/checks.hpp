@@ -13,6 +13,8 @@
 #include <sumfact/detail/check/reference.hpp>
 #include <sumfact/detail/environment.hpp>
 
+#include "support/labels.hpp"
+
 /// The statement throws an `Exception` whose message holds `part`.
 #define EXPECT_THROWS_WITH(statement, Exception, part) \
   EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<Exception>(testing::HasSubstr(part)))

@@ -39,6 +39,12 @@ class OnEachPath : public testing::TestWithParam<Path> {
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(available_paths()), \
                            testing::PrintToStringParamName())
 
+/// The same for a suite whose kernels on the HIP path are those of other suites.
+#define INSTANTIATE_WITH_HIP_EXTENDED(Suite)                                                     \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(available_paths()), [](const auto& test) { \
+    return extended(testing::PrintToString(test.param), test.param == Path::hip);                \
+  })
+
 /// A contiguous View's words, in the order of memory.
 template <class Contiguous>
 auto words_of(const Contiguous& view) {
@@ -63,13 +69,45 @@ View<T*> view_of(std::vector<T> values) {
 
 inline auto all_near(double value) { return testing::Each(testing::DoubleNear(value, 1e-12)); }
 
-/// An instance with a stream of its own, where Kokkos has such.
-inline Exec second_instance() {
+/// Whether Kokkos can divide the space into so many instances, each with a stream or scratch memory
+/// of its own.
+inline bool has_instances(int count) {
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-  return Kokkos::Experimental::partition_space(Exec(), 1, 1)[1];
+  return count > 0;
 #else
-  return {};
+  return KOKKOS_VERSION >= 40300 &&
+         (std::string(Exec::name()) == "Serial" || Exec().concurrency() >= count);
 #endif
+}
+
+/// If it cannot, all are the default instance, which threads must be able to share too.
+inline std::vector<Exec> instances(int count) {
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || KOKKOS_VERSION >= 40300
+  if (has_instances(count)) {
+    std::vector<int> weights(count, 1);
+    return Kokkos::Experimental::partition_space(Exec(), weights);
+  }
+#endif
+  return std::vector<Exec>(count);
+}
+
+/// An instance with a stream of its own, where the space has streams.
+inline Exec second_instance() { return detail::is_host<Exec> ? Exec() : instances(2)[1]; }
+
+/// How many of these Kokkos reports while `work` runs.
+template <class Work>
+int allocations_and_fences(const Work& work) {
+  namespace tools = Kokkos::Tools::Experimental;
+  static int events;
+  events = 0;
+  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char*, const void*,
+                                       std::uint64_t bytes) { events += bytes > 0 ? 1 : 0; });
+  tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
+    events += std::string(label).find("Profile Tool Fence") == std::string::npos ? 1 : 0;
+  });
+  work();
+  tools::set_callbacks({});
+  return events;
 }
 
 }  // namespace sumfact::tests

@@ -21,6 +21,12 @@ struct Route {
   /// SUMFACT_TEST_LARGE is set.
   bool takes_turn(std::size_t number) const;
 
+  /// Whether it runs on an emulated GPU other than the first. See labels.hpp.
+  bool is_on_another_gpu() const;
+
+  /// Whether it forces a mapping of the HIP path, whose kernels are all compiled at run time.
+  bool forces_a_hip_mapping() const;
+
   /// The ranges that the manual states.
   bool serves(const std::vector<Basis1D>& axes, bool single) const;
 };

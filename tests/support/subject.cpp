@@ -151,6 +151,12 @@ bool Route::takes_turn(std::size_t number) const {
          !detail::environment("SUMFACT_TEST_LARGE").empty();
 }
 
+bool Route::is_on_another_gpu() const { return !gpu.empty() && gpu != gpu_names().front(); }
+
+bool Route::forces_a_hip_mapping() const {
+  return options.mapping != Mapping::automatic && options.mapping != Mapping::team;
+}
+
 bool Route::serves(const std::vector<Basis1D>& axes, bool single) const {
   const detail::Shape shape = detail::shape_of(axes);
   switch (options.mapping) {

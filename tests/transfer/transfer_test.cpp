@@ -137,7 +137,7 @@ TEST_P(Transfers, RefuseWhatTheyCannotDo) {
   EXPECT_THAT(words_of(y), testing::Each(9));
 }
 
-INSTANTIATE_ON_EACH_PATH(Transfers);
+INSTANTIATE_WITH_HIP_EXTENDED(Transfers);
 
 }  // namespace
 }  // namespace sumfact::tests::transfer_test

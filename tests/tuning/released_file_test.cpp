@@ -23,7 +23,7 @@ class ReleasedTuningFile : public AnyCase {
   Setting file_{"SUMFACT_TUNING", SUMFACT_TESTS "/release/tuning-v1-h200.json"};
 };
 
-TEST_F(ReleasedTuningFile, TunesEachKernelThatItNames) {
+TEST_F(ReleasedTuningFile, EXTENDED(TunesEachKernelThatItNames)) {
   using testing::HasSubstr;
   for (const Op op : {Op::interp, Op::grad, Op::grad_transpose}) {
     EXPECT_THAT(kernel(op, layout_right), HasSubstr("tuned, 1 items on 128 threads"));

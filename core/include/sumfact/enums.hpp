@@ -31,7 +31,7 @@ enum class Update { overwrite, add };
 enum class Path {
   automatic,  ///< The HIP path where it can run, else the portable one. SUMFACT_PATH can override.
   portable,   ///< Kokkos team kernels on a GPU, and SIMD kernels on a host.
-  hip         ///< Hand-tuned kernels for Kokkos::HIP and Kokkos::Cuda. It never falls back.
+  hip         ///< Kernels in HIP, for Kokkos::HIP and Kokkos::Cuda. It never falls back.
 };
 
 /// How the work on an element is spread over threads. `lines`, `slab`, `flat` and `mfma` belong to

@@ -7,6 +7,7 @@
 #include <sumfact/detail/basis/upload.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/message.hpp>
+#include <sumfact/detail/processor.hpp>
 
 namespace sumfact {
 namespace {
@@ -16,6 +17,7 @@ using detail::refuse;
 
 template <class Count>
 void check_count(const char* call, const char* what, Count count) {
+  detail::check_processor();
   if (count < 1 || std::cmp_greater(count, detail::max_axis_size_1d)) {
     refuse(call, "expected 1 to ", detail::max_axis_size_1d, " ", what, ", got ", count);
   }

@@ -2,6 +2,7 @@
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
+#include <sumfact/detail/processor.hpp>
 
 namespace sumfact::detail {
 namespace {
@@ -16,6 +17,7 @@ constexpr std::size_t max_entries_in_blocks = std::size_t{1} << 18;
 
 ElementSizes checked_sizes(int dim, const std::vector<double>& interp,
                            const std::vector<double>& grad, const std::vector<double>& weights) {
+  check_processor();
   if (dim < 1 || dim > max_dim) {
     refuse(dense_call, "expected a dim from 1 to 3, got ", dim);
   }

@@ -7,6 +7,7 @@
 
 #include <sumfact/detail/kernels/shape.hpp>
 #include <sumfact/detail/message.hpp>
+#include <sumfact/detail/processor.hpp>
 
 namespace sumfact {
 namespace {
@@ -45,6 +46,7 @@ Real refine(Real guess, const Step& step) {
 /// A rule of `count` points that are yet to be set. Throws std::invalid_argument if `count` is out
 /// of range.
 Quadrature empty_rule(const char* call, int count, int least) {
+  detail::check_processor();
   if (count < least || count > detail::max_axis_size_1d) {
     detail::refuse(call, "expected a count from ", least, " to ", detail::max_axis_size_1d,
                    ", got ", count);

@@ -271,12 +271,14 @@ class ElementRun {
         const Index k = item / components;
         const auto c = static_cast<int>(item % components);
         const double tolerance = tolerance_of(runs, k, c);
+        y.not_finite += std::isfinite(tolerance) ? 0 : 1;
         for (int node = 0; node < field.sizes.nodes; ++node) {
           const Index at = (first_ + k) * field.sizes.nodes + node;
           if (const int sign = sign_of(field, at, c); sign != 0) {
             const Index entry = Index{field.indices[at]} * components + c;
             y.values[entry] += sign * runs[0].of(Role::nodes, k, c)[node];
             y.tolerances[entry] += tolerance;
+            y.reached[entry] = true;
           }
         }
       }
@@ -345,7 +347,8 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(
     const int components = signature.out.fields[k].components;
     if (field.vector == std::ssize(y)) {
       const HostVector zeros(Index{field.unknowns} * components);
-      y.push_back({zeros, zeros, std::vector<int>(field.unknowns)});
+      y.push_back(
+          {zeros, zeros, std::vector<int>(field.unknowns), std::vector<bool>(zeros.size())});
     }
     ExpectedVector& own = y.back();
     for (Index at = 0; at < std::ssize(field.indices); ++at) {
@@ -376,7 +379,7 @@ Finding OperatorReference<Scalar>::compare(const std::vector<HostVector>& y,
   Finding worst{Op::apply, before.empty() ? "overwriting" : "adding", "", "the reference"};
   Finding entry = worst;
   for (entry.field = 0; entry.field < std::ssize(y); ++entry.field) {
-    const auto& [values, tolerances, terms] = expected[entry.field];
+    const auto& [values, tolerances, terms, reached, not_finite] = expected[entry.field];
     const Index components = std::ssize(values) / larger<Index>(1, std::ssize(terms));
     for (Index k = 0; k < std::ssize(values); ++k) {
       const double start = before.empty() ? 0 : before[entry.field][k];

@@ -116,6 +116,12 @@ OperatorTeams OperatorForm<Scalar>::teams() const {
 }
 
 template <class Scalar>
+Unavailable OperatorForm<Scalar>::too_large_for_hip() const {
+  return Unavailable(text("none of its fused kernels serves this operator, since ",
+                          obstacle_on_a_gpu(*this), ". An operator of fields would run unfused"));
+}
+
+template <class Scalar>
 std::string OperatorForm<Scalar>::name_of(FusedInfo fused) const {
   const std::string shapes = list_distinct(bases(), [](const Basis& b) {
     return b.is_dense() ? text(b.sizes.points, " x ", b.sizes.nodes) : detail::name_of(b.shape);

@@ -38,8 +38,10 @@ Report cross_check(const Exec& exec, const VectorBasis<Scalar, Exec>& basis);
 /// reference. An engine overwrites vectors in LayoutRight, and adds to vectors in LayoutLeft. A sum
 /// is checked term by term.
 ///
-/// Frozen inputs keep their own values, and the others lie in [-1, 1]. Entries at which the physics
-/// gives something that is not finite are left out, and the report says so.
+/// Frozen inputs keep their own values. The others lie in [-1, 1], or else in the first of several
+/// ranges on which the physics is finite. Entries at which it still is not are left out, and the
+/// report says so. The check fails if that leaves nothing of an output, or if the physics gives
+/// another result when it is called again.
 ///
 /// It calls the physics several times at each point. It allocates, launches kernels and fences
 /// `exec`, and the reference takes time in proportion to the elements.

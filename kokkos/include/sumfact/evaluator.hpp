@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
@@ -17,13 +18,13 @@ namespace sumfact {
 /// Capture it by value. It keeps its tables alive, so like a View it must not outlive Kokkos.
 ///
 /// A tile is a dense array in the team's scratch memory, or anywhere else that all its threads
-/// reach: u[node], uq[point] or du[dir * num_points() + point]. `work` has `work_size()` entries,
-/// and the tiles of a call must not overlap. `Value` is `Scalar`, or any trivially copyable type
+/// reach: u[node], uq[point] or du[dir * num_points() + point]. `work` has `work_size()` entries.
+/// `Value` is `Scalar`, or any trivially copyable type
 /// for which `Value{}` is zero and which has `-a`, `a + b`, `a += b` and `Scalar * a`.
 ///
 /// Every thread and vector lane of the team must make each call, with the same arguments. A verb
 /// begins and ends with a team barrier, so you need none around it. `update` says whether it
-/// overwrites its output or adds to it. Nothing is checked in a kernel, and no verb throws.
+/// overwrites its output or adds to it. No verb throws, but one aborts if its tiles overlap.
 template <class Scalar, int Dim, class Size = AnySizes>
 class Evaluator {
   static_assert(Dim >= 1 && Dim <= 3, "sumfact: the dimension must be 1, 2 or 3");
@@ -87,14 +88,14 @@ class Evaluator {
   template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void interp(const Team& team, const Value* u, Value* uq, Value* work,
                                      Update update = Update::overwrite) const {
-    detail::sweep_element<Op::interp, Dim, Size>(team, tables_, u, uq, work, update);
+    run<Op::interp>(team, u, uq, work, update);
   }
 
   /// Evaluates its derivatives along the axes of the reference element: u -> du.
   template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void grad(const Team& team, const Value* u, Value* du, Value* work,
                                    Update update = Update::overwrite) const {
-    detail::sweep_element<Op::grad, Dim, Size>(team, tables_, u, du, work, update);
+    run<Op::grad>(team, u, du, work, update);
   }
 
   /// The adjoint of `interp`, which applies no quadrature weights: uq -> u.
@@ -102,17 +103,38 @@ class Evaluator {
   KOKKOS_INLINE_FUNCTION void interp_transpose(const Team& team, const Value* uq, Value* u,
                                                Value* work,
                                                Update update = Update::overwrite) const {
-    detail::sweep_element<Op::interp_transpose, Dim, Size>(team, tables_, uq, u, work, update);
+    run<Op::interp_transpose>(team, uq, u, work, update);
   }
 
   /// The adjoint of `grad`, which sums over directions as well as points: du -> u.
   template <detail::TeamLike Team, class Value>
   KOKKOS_INLINE_FUNCTION void grad_transpose(const Team& team, const Value* du, Value* u,
                                              Value* work, Update update = Update::overwrite) const {
-    detail::sweep_element<Op::grad_transpose, Dim, Size>(team, tables_, du, u, work, update);
+    run<Op::grad_transpose>(team, du, u, work, update);
   }
 
  private:
+  template <Op op, class Team, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, const Value* in, Value* out, Value* work,
+                                       Update update) const {
+    constexpr bool is_forward = detail::flow_of(op) == detail::Flow::forward;
+    const int at_points = (detail::differentiates(op) ? Dim : 1) * num_points();
+    const int ins = is_forward ? num_nodes() : at_points;
+    const int outs = is_forward ? at_points : num_nodes();
+    if (overlap(in, ins, out, outs) || (Dim > 1 && (overlap(in, ins, work, work_size()) ||
+                                                    overlap(out, outs, work, work_size())))) {
+      Kokkos::abort("sumfact::Evaluator: the tiles of a call overlap\n");
+    }
+    detail::sweep_element<op, Dim, Size>(team, tables_, in, out, work, update);
+  }
+
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION static bool overlap(const Value* a, int a_size, const Value* b,
+                                                  int b_size) {
+    const auto address = [](const Value* entry) { return reinterpret_cast<std::uintptr_t>(entry); };
+    return address(a) < address(b + b_size) && address(b) < address(a + a_size);
+  }
+
   template <class Value>
   static constexpr int alignment = detail::larger<int>(alignof(Value), 8);
 

@@ -121,6 +121,7 @@ Field<T, Listed...> field(const VectorBasis<typename detail::PointTraits<T>::Sca
 /// Binds an input to the View `state(unknown, comp)`, which then has no place among the arguments
 /// of `apply`. The operator shares the View, so it sees what you later write there. The physics may
 /// be nonlinear in a frozen input, as the Jacobian of Newton's method is in the current solution.
+/// A state is read at constrained entries too, where its Dirichlet data are. Signs apply to it.
 template <class T, class... Listed, class State>
 Field<T, Listed...> frozen(const Field<T, Listed...>& input, const State& state) {
   static_assert(detail::is_vector<State>,

@@ -92,6 +92,7 @@ class Geometry {
 
   /// Gives the mesh new coordinates, which are as in the constructor. Its faces, and all operators
   /// on it or on those, follow. Graphs that have captured such an operator must be captured again.
+  /// The mesh is the output of this call, so no other thread may use it meanwhile.
   ///
   /// It may allocate, and first waits for all work of Kokkos. It throws what the constructor and
   /// the making of those faces would, and also if an element has turned over. The mesh then keeps

@@ -69,15 +69,15 @@ class Operator {
   /// is a View (unknown, comp) of `Scalar` that `exec` can reach, in any layout, and may drop
   /// `comp` if it has only one. `update` says whether the result overwrites y or is added to it.
   ///
-  /// The work is queued on `exec`, and the call may return before it has run. It neither allocates
-  /// nor fences, unless SUMFACT_VERIFY is on. Applies of an operator and its copies may overlap in
-  /// time only if it is fused and its outputs have Scatter::atomic, since they otherwise share work
-  /// space.
+  /// The work is queued on `exec`, and the call may return before it has run. Any threads may call
+  /// it at once, on any instances, each with outputs of its own. It neither allocates nor fences,
+  /// unless SUMFACT_VERIFY is on, or it needs work space and is the first on a further instance.
   ///
   /// Throws std::invalid_argument, before it writes anything, if the number or the extents of the
-  /// vectors do not match, if an output overlaps itself or any other vector, if consecutive
-  /// unknowns lie 2^31 or more entries apart, or if `exec` is on another device than the operator.
-  /// Under SUMFACT_VERIFY it throws Mismatch for a wrong result.
+  /// vectors do not match, if an output overlaps itself, another vector or a View that is named
+  /// after the physics, if consecutive unknowns lie 2^31 or more entries apart, if the GPU cannot
+  /// add to the memory of an output, or if `exec` is on another device than the operator. Under
+  /// SUMFACT_VERIFY it throws Mismatch for a wrong result.
   template <class X, class Y>
   void apply(const Exec& exec, const X& x, const Y& y, Update update = Update::overwrite) const {
     run(exec, detail::vectors_of<const Scalar, Exec>(x), detail::vectors_of<Scalar, Exec>(y),
@@ -89,7 +89,7 @@ class Operator {
   ///
   /// This and the next three call the physics several times at each point, allocate, and fence
   /// `exec`. They throw std::invalid_argument, before they write anything, if the physics is
-  /// plainly not linear in the inputs that are not frozen, and for arguments that `apply` would
+  /// not linear in the inputs that are not frozen, and for arguments that `apply` would
   /// refuse. This one also throws that unless x and y have the same sizes.
   template <class D>
   void diagonal(const Exec& exec, const D& d, Update update = Update::overwrite) const {
@@ -191,12 +191,13 @@ Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exe
 /// **The physics** is called as `physics(int element, int point, const In&..., Out&...)`, with one
 /// argument for each input and then each output. It is called at each point of each element,
 /// concurrently and in no particular order, with the outputs set to zero. It must apply the
-/// quadrature weight itself. It is copied, and must be callable on `Exec`. A check calls it again,
-/// so whatever it writes to Views must not depend on how often it is called.
+/// quadrature weight itself. It is copied, and must be callable on `Exec`. Checks, diagonals and
+/// matrices call it again, on inputs of their own.
 ///
-/// **`reads`** are up to three Views that the physics reads, of rank 4 or less and with the element
-/// as their first index. Naming them changes no result. It lets a kernel prefetch an element's
-/// data, if they are in LayoutRight.
+/// **`reads`** are up to three Views that the physics reads or writes, of rank 4 or less and with
+/// the element as their first index. A kernel prefetches an element's data from those in
+/// LayoutRight, and no output may overlap them. Only `apply` changes them: all else that calls the
+/// physics first copies those that are not const, and puts them back.
 ///
 /// It may allocate and fence `exec`. Throws std::invalid_argument, naming the field, if one does
 /// not suit its basis, its restriction or the other fields, or if bases are forced to different
@@ -228,20 +229,21 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const Geometry<Scalar, Di
 
 /// Makes an operator on BoundaryFaces or InteriorFaces. Its fields are those of the cells, on
 /// tensor bases whose axes have nodes. The physics is called as on cells, at the points of each
-/// face. On interior faces it has each field of type T as Sides<T>. `reads` have no effect. See
+/// face. On interior faces it has each field of type T as Sides<T>. `reads` are not prefetched. See
 /// docs/faces.md.
 template <class Scalar, int Dim, class Exec, detail::MeshPart part, class... In, class... Out,
           class Function, class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec,
                                      const detail::Faces<Scalar, Dim, Exec, part>& faces,
                                      const Inputs<In...>& in, const Outputs<Out...>& out,
-                                     const Function& physics, const Views&... /*reads*/) {
+                                     const Function& physics, const Views&... reads) {
   static_assert(((detail::PointTraits<typename Out::Point>::dim == Dim) && ...),
                 "sumfact: the fields must have the dimension of the faces' Geometry");
   detail::Definition<Scalar, Exec> definition{};
   definition.faces = detail::SharedState::of(faces);
   return detail::compile_operator<detail::MeshDomain<Scalar, Dim, part>,
-                                  detail::Fusion::where_faster>(exec, definition, in, out, physics);
+                                  detail::Fusion::where_faster>(exec, definition, in, out, physics,
+                                                                reads...);
 }
 
 /// Makes an operator at Points or PaddedPoints, whose physics is called as
@@ -267,7 +269,8 @@ Operator<Scalar, Exec> make_operator(const Exec& exec,
 ///
 /// It launches nothing. It allocates on the device, and fences `exec`, only if the restriction has
 /// Scatter::repeatable and shared unknowns. It also throws std::invalid_argument unless an
-/// element's values at all its nodes and points take at most 16 MB.
+/// element's values at all its nodes and points take at most 16 MB. It throws Unavailable if the
+/// HIP path is forced and has no fused kernel for it.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class Function,
           class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
@@ -299,7 +302,8 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const DenseBasis<Scalar, 
 /// nor fences.
 ///
 /// Throws std::invalid_argument, before it launches anything, unless `num_elements` is from 0 to
-/// 2^31 - 1 and the basis and `reads` meet the conditions of `make_operator`.
+/// 2^31 - 1 and the basis and `reads` meet the conditions of `make_operator`. It throws Unavailable
+/// as that does.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class GatherFunction,
           class Function, class ScatterFunction, class... Views>
 void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,

@@ -18,10 +18,11 @@ class TransferImpl;
 /// to copy, and like a View must be destroyed before Kokkos is finalized.
 ///
 /// A vector is a View (unknown, comp) of `Scalar` that `exec` can reach, in any layout and with any
-/// number of components. A scalar field may drop `comp`. An apply is queued on `exec`, and neither
-/// allocates nor fences. Applies of a transfer and its copies share work space, and so must not
-/// overlap in time. They throw std::invalid_argument, before they write anything, if the extents do
-/// not match, if the output overlaps the input or itself, or if `exec` is on another device.
+/// number of components. A scalar field may drop `comp`. An apply is queued on `exec`. Any threads
+/// may apply it at once, on any instances, each with an output of its own. An apply neither
+/// allocates nor fences, except for the first on a further instance. It throws
+/// std::invalid_argument, before it writes anything, if the extents do not match, if the output
+/// overlaps the input or itself, or if `exec` is on another device.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 class Transfer {
  public:

@@ -17,6 +17,9 @@ namespace {
 /// milliseconds at quadrature points.
 constexpr Index verified_points = 10000;
 
+/// Likewise for each try of `cross_check` at finding inputs that the physics can take.
+constexpr Index tried_points = 2000;
+
 template <class Scalar, class Exec>
 Layout layout_of(const TermField<Scalar, Exec>& field, Index unknown, Index component) {
   return {2, {field.restriction->unknowns, field.components}, {unknown, component}};
@@ -73,22 +76,70 @@ struct UploadedVectors {
   std::vector<Vector<T>> vectors;
 };
 
-/// A frozen input keeps its state. Other entries lie in [-1, 1], and are exact in float.
+/// Where the entries of a random vector lie.
+struct InputRange {
+  float centre;
+  float spread;
+  float last_factor = 1;  ///< For the last component.
+};
+
+/// A physics may need inputs that are positive, fractions, small strains, negative, a gas whose
+/// last component is its energy, temperatures, or nearly constant.
+constexpr InputRange input_ranges[] = {{0, 1},     {1, 0.1F},  {0.25F, 0.02F},
+                                       {0, 1e-3F}, {-1, 0.1F}, {1, 0.1F, 10},
+                                       {300, 10},  {1, 1e-4F}, {0, 1e-7F}};
+
+/// A frozen input keeps its state. Other entries are exact in float.
 template <class Scalar, class Exec>
 std::vector<HostVector> random_vectors(const Exec& exec,
                                        const std::vector<TermField<Scalar, Exec>>& fields,
-                                       std::mt19937& engine) {
+                                       InputRange range, unsigned seed) {
+  std::mt19937 engine(seed);
   std::vector<HostVector> all;
   for (const TermField<Scalar, Exec>& field : fields) {
     if (field.is_frozen()) {
       all.push_back(download(exec, field, field.state_vector()));
-    } else {
-      all.emplace_back(count_of(layout_of(field, 0, 0)));
-      std::generate(all.back().begin(), all.back().end(),
-                    [&] { return std::uniform_real_distribution<float>(-1, 1)(engine); });
+      continue;
+    }
+    HostVector& entries = all.emplace_back(count_of(layout_of(field, 0, 0)));
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      const float entry =
+          range.centre + range.spread * std::uniform_real_distribution<float>(-1, 1)(engine);
+      entries[k] = (k + 1) % field.components == 0 ? range.last_factor * entry : entry;
     }
   }
   return all;
+}
+
+/// A finding that fails because no comparison could mean anything.
+Finding failure(const std::string& why, int output) {
+  Finding finding{Op::apply, why, "the physics", "the reference"};
+  finding.field = output;
+  finding.element = -1;
+  finding.error = std::numeric_limits<double>::infinity();
+  return finding;
+}
+
+/// Says how much of each output cannot be compared, and fails one of which nothing can.
+void report_losses(const std::vector<ExpectedVector>& expected, const std::string& name,
+                   Report& report) {
+  for (int k = 0; k < std::ssize(expected); ++k) {
+    const HostVector& tolerances = expected[k].tolerances;
+    const auto lost =
+        std::ranges::count_if(tolerances, [](double bound) { return !std::isfinite(bound); });
+    if (lost > 0) {
+      report.skipped.push_back(text(name, lost, " of the ", tolerances.size(),
+                                    " entries of output ", k,
+                                    ", where the physics is not finite on random inputs"));
+    }
+    if (lost > 0 &&
+        lost == std::count(expected[k].reached.begin(), expected[k].reached.end(), true)) {
+      report.findings.push_back(failure(
+          name +
+              "nothing was compared, since the physics is not finite on any inputs that were tried",
+          k));
+    }
+  }
 }
 
 }  // namespace
@@ -146,7 +197,7 @@ std::vector<ReferenceSide> TermChecker<Scalar, Exec>::fetch_mesh(const Exec& exe
 template <class Scalar, class Exec>
 std::vector<ExpectedVector> TermChecker<Scalar, Exec>::expect(const Exec& exec,
                                                               const std::vector<HostVector>& x,
-                                                              Index most_points) const {
+                                                              Run& how) const {
   const Term<Scalar, Exec>& term = *term_;
   const Array<const Scalar> given = term.points ? term.points->x : Array<const Scalar>{};
   const PointField<const Scalar>& strides = term.form.cloud.x;
@@ -158,29 +209,47 @@ std::vector<ExpectedVector> TermChecker<Scalar, Exec>::expect(const Exec& exec,
               term.bounds, std::cref(coordinates)};
   }
   const auto physics = [&](int first, int count, std::vector<Scalar>& entries,
-                           const ReferenceMaps* given_maps) {
-    TermPart<Scalar, Exec> part = term.part(exec, first, count);
-    const auto planes = to_device(exec, "sumfact::check::input", entries);
-    part.planes.data = planes.data();
-    Uploads<Exec> uploads;
-    Maps<Scalar> maps;
-    if (given_maps != nullptr) {
-      const std::vector<double>& own = given_maps->entries;
-      const auto faces =
-          std::span(faces_).subspan(faces_.empty() ? 0 : first, faces_.empty() ? 0 : count);
-      maps.handles = uploads.add(exec, given_maps->handles);
-      maps.entries = uploads.add(exec, std::vector<Scalar>(own.begin(), own.end()));
-      maps.rule = term.form.maps().rule;
-      maps.faces = uploads.add(exec, std::vector(faces.begin(), faces.end()));
-      maps.points = part.planes.points;
-      maps.first_element = first;
-      maps.check_offset = given_maps->check_offset;
-    }
-    apply_physics(exec, term, part.planes, maps);
-    entries = to_host(exec, planes);
+                           const ReferenceMaps* maps) {
+    call_physics(exec, how, first, count, entries, maps);
   };
   return reference_.apply(x, points, fetch_mesh(exec),
-                          reference_.choose_elements(points, most_points, seed_++), physics);
+                          reference_.choose_elements(points, how.most_points, how.seed), physics);
+}
+
+template <class Scalar, class Exec>
+void TermChecker<Scalar, Exec>::call_physics(const Exec& exec, Run& how, int first, int count,
+                                             std::vector<Scalar>& entries,
+                                             const ReferenceMaps* given_maps) const {
+  TermPart<Scalar, Exec> part = term_->part(exec, first, count);
+  Uploads<Exec> uploads;
+  Maps<Scalar> maps;
+  if (given_maps != nullptr) {
+    const std::vector<double>& own = given_maps->entries;
+    const auto faces =
+        std::span(faces_).subspan(faces_.empty() ? 0 : first, faces_.empty() ? 0 : count);
+    maps.handles = uploads.add(exec, given_maps->handles);
+    maps.entries = uploads.add(exec, std::vector<Scalar>(own.begin(), own.end()));
+    maps.orientations = uploads.add(exec, std::vector<signed char>(count, 1));
+    maps.rule = term_->form.maps().rule;
+    maps.faces = uploads.add(exec, std::vector(faces.begin(), faces.end()));
+    maps.points = part.planes.points;
+    maps.first_element = first;
+    maps.check_offset = given_maps->check_offset;
+  }
+  const auto outputs = [&] {
+    const auto planes = to_device(exec, "sumfact::check::input", entries);
+    part.planes.data = planes.data();
+    apply_physics(exec, *term_, part.planes, maps);
+    term_->form.on_faces ? how.views.restore(exec) : how.views.restore(exec, first, count);
+    return to_host(exec, planes);
+  };
+  const auto are_equal = [](Scalar a, Scalar b) {
+    return a == b || (std::isnan(a) && std::isnan(b));
+  };
+  std::vector<Scalar> found = outputs();
+  how.has_changed =
+      how.has_changed || (how.calls_twice && !std::ranges::equal(found, outputs(), are_equal));
+  entries = std::move(found);
 }
 
 template <class Scalar, class Exec>
@@ -204,8 +273,14 @@ Finding TermChecker<Scalar, Exec>::run(const Exec& exec, const TermRunner<Scalar
 template <class Scalar, class Exec>
 void TermChecker<Scalar, Exec>::verify(const Exec& exec, const TermRunner<Scalar, Exec>& runner,
                                        const TermVectors<Scalar>& vectors, Update update) const {
-  // The reference goes first, so that what the physics writes to Views is that of the real apply.
-  const auto expected = expect(exec, download(exec, term_->inputs, vectors.x), verified_points);
+  // The reference goes first, so that what the physics writes to any View is that of the real
+  // apply.
+  const KeptViews<Exec> views(exec, term_->named_views);
+  std::vector<ExpectedVector> expected;
+  views.around(exec, [&] {
+    Run how{views, verified_points, seed_++};
+    expected = expect(exec, download(exec, term_->inputs, vectors.x), how);
+  });
   const auto before =
       update == Update::add ? download(exec, term_->outputs, vectors.y) : std::vector<HostVector>();
   Finding worst = run(exec, runner, vectors, before, expected);
@@ -215,22 +290,49 @@ void TermChecker<Scalar, Exec>::verify(const Exec& exec, const TermRunner<Scalar
 }
 
 template <class Scalar, class Exec>
+std::vector<HostVector> TermChecker<Scalar, Exec>::choose_inputs(
+    const Exec& exec, const KeptViews<Exec>& views) const {
+  std::vector<HostVector> best;
+  Index fewest = std::numeric_limits<Index>::max();
+  for (const InputRange range : input_ranges) {
+    std::vector<HostVector> x = random_vectors(exec, term_->inputs, range, 1);
+    Run how{views, tried_points, 0};
+    Index not_finite = 0;
+    for (const ExpectedVector& output : expect(exec, x, how)) {
+      not_finite += output.not_finite;
+    }
+    if (not_finite == 0) {
+      return x;
+    }
+    if (not_finite < fewest) {
+      fewest = not_finite;
+      best = std::move(x);
+    }
+  }
+  return best;
+}
+
+template <class Scalar, class Exec>
 void TermChecker<Scalar, Exec>::cross_check(const Exec& exec, const std::string& name,
                                             Report& report) const {
-  std::mt19937 engine(1);
-  const std::vector<HostVector> x = random_vectors(exec, term_->inputs, engine);
-  const std::vector<HostVector> added_to = random_vectors(exec, term_->outputs, engine);
-  const auto expected = expect(exec, x, std::numeric_limits<Index>::max());
+  const KeptViews<Exec> views(exec, term_->named_views);
+  views.around(exec, [&] { compare_engines(exec, views, name, report); });
+}
+
+template <class Scalar, class Exec>
+void TermChecker<Scalar, Exec>::compare_engines(const Exec& exec, const KeptViews<Exec>& views,
+                                                const std::string& name, Report& report) const {
+  const std::vector<HostVector> x = choose_inputs(exec, views);
+  const std::vector<HostVector> added_to = random_vectors(exec, term_->outputs, input_ranges[0], 2);
+  Run how{views, std::numeric_limits<Index>::max(), 0, true};
+  const auto expected = expect(exec, x, how);
+  report_losses(expected, name, report);
+  if (how.has_changed) {  // Its changes would be taken for rounding, and widen the tolerance.
+    report.findings.push_back(failure(name + "the physics gives another result at each call", 0));
+  }
   std::vector<HostVector> spoiled = added_to;  // Overwriting must not read these.
-  for (std::size_t k = 0; k < spoiled.size(); ++k) {
-    std::fill(spoiled[k].begin(), spoiled[k].end(), std::numeric_limits<double>::quiet_NaN());
-    const HostVector& tolerances = expected[k].tolerances;
-    if (const auto lost = std::count_if(tolerances.begin(), tolerances.end(),
-                                        [](double bound) { return !std::isfinite(bound); })) {
-      report.skipped.push_back(text(name, lost, " of the ", tolerances.size(),
-                                    " entries of output ", k,
-                                    ", where the physics is not finite on random inputs"));
-    }
+  for (HostVector& entries : spoiled) {
+    std::ranges::fill(entries, std::numeric_limits<double>::quiet_NaN());
   }
   for (const EngineKind kind :
        {EngineKind::hip, EngineKind::portable, EngineKind::team, EngineKind::unfused}) {
@@ -246,6 +348,7 @@ void TermChecker<Scalar, Exec>::cross_check(const Exec& exec, const std::string&
       Finding& worst =
           report.findings.emplace_back(run(exec, runner, {from.vectors, to.vectors},
                                            adds ? added_to : std::vector<HostVector>(), expected));
+      views.restore(exec);
       worst.call = name + worst.call;
       worst.kernel += adds ? ", in LayoutLeft" : ", in LayoutRight";
     }

@@ -6,6 +6,7 @@
 
 #include <sumfact/detail/check/operator_reference.hpp>
 
+#include "operator/kept_views.hpp"
 #include "operator/runner.hpp"
 
 namespace sumfact::detail {
@@ -28,9 +29,29 @@ class TermChecker {
   /// The present coordinates of the geometry, if there is one.
   std::vector<ReferenceSide> fetch_mesh(const Exec& exec) const;
 
-  /// The outputs for these inputs, from a sample of the elements with about `most_points` points.
+  /// How the reference is to run, and what it has seen of the physics.
+  struct Run {
+    const KeptViews<Exec>& views;  ///< They are put back after each call of the physics.
+    Index most_points;             ///< It takes a sample of the elements with about this many.
+    Index seed;
+    bool calls_twice = false;
+    bool has_changed = false;  ///< A second call has given another result.
+  };
+
+  /// The outputs for these inputs.
   std::vector<ExpectedVector> expect(const Exec& exec, const std::vector<HostVector>& x,
-                                     Index most_points) const;
+                                     Run& how) const;
+
+  /// Calls the physics for the reference. The arguments are as in OperatorReference::CallPhysics.
+  void call_physics(const Exec& exec, Run& how, int first, int count, std::vector<Scalar>& entries,
+                    const ReferenceMaps* given_maps) const;
+
+  /// Seeded inputs on which the physics is finite, or else as often as any that were tried.
+  std::vector<HostVector> choose_inputs(const Exec& exec, const KeptViews<Exec>& views) const;
+
+  /// Does the work of `cross_check`.
+  void compare_engines(const Exec& exec, const KeptViews<Exec>& views, const std::string& name,
+                       Report& report) const;
 
   /// Applies the runner, and compares the outputs. They held `before`, unless they are overwritten.
   Finding run(const Exec& exec, const TermRunner<Scalar, Exec>& runner,

@@ -106,9 +106,11 @@ struct Jacobian {
   KOKKOS_FORCEINLINE_FUNCTION bool is_sound(const Tensor<double, Dim>& noise, double sign,
                                             const MapRange& range) const {
     const double volume = sign * det;
-    return (volume > larger(rounding(noise), range.least_det)) & (volume <= range.most_det) &
-           (total_magnitude(matrix) <= range.most_entry) &
-           (total_magnitude(minors) <= range.most_entry * volume);
+    const bool is_large = volume > larger(rounding(noise), range.least_det);
+    const bool is_small = volume <= range.most_det;
+    const bool fits = total_magnitude(matrix) <= range.most_entry;
+    const bool inverse_fits = total_magnitude(minors) <= range.most_entry * volume;
+    return int{is_large} + int{is_small} + int{fits} + int{inverse_fits} == 4;
   }
 
   KOKKOS_FUNCTION Defect defect(const Tensor<double, Dim>& noise, double sign,
@@ -127,7 +129,7 @@ struct Jacobian {
   KOKKOS_FORCEINLINE_FUNCTION void store(MapEntries layout, MapKind kind, int side,
                                          const Put& put) const {
     const Matrix inverted = inverse();
-    put(layout.determinant(side), det);
+    put(layout.determinant(side), layout.part == MeshPart::cells ? std::abs(det) : det);
     tabulate<Dim, Dim>([&](int a, int i) {
       put(layout.inverse(a, i, side), inverted[a][i]);
       if (kind != MapKind::curved) {

@@ -94,6 +94,7 @@ ElementMaps<Scalar, Exec>::ElementMaps(const Exec& exec, const GeometryImpl<Scal
   rule_ = to_device(exec, "sumfact::geometry", rule);
   maps_.handles = handles_.data();
   maps_.rule = rule_.data();
+  maps_.orientations = mesh.orientations();
   maps_.faces = batch_.faces.data();
   maps_.points = points;
 }

@@ -10,7 +10,7 @@ namespace sumfact::detail {
 
 /// Gives each unknown to the first element node that has it. A periodic unknown has several places,
 /// and threads that all wrote to it could mix the directions of those.
-struct FindOwners {
+struct ClaimUnknowns {
   const int* indices;
   Index* owners;
 
@@ -71,7 +71,7 @@ void write_nodes(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
   const auto size = static_cast<Index>(restriction.indices.size());
   const auto owners = allocate<Index>(exec, label, restriction.unknowns);
   Kokkos::deep_copy(exec, owners, size);
-  launch_range(exec, label, size, FindOwners{indices, owners.data()});
+  launch_range(exec, label, size, ClaimUnknowns{indices, owners.data()});
   const auto work = sampler.make_work(exec, mesh.elements, size * dim * sizeof(Scalar));
   for (Index first = 0; first < mesh.elements; first += work.capacity) {
     const Index count = smaller(work.capacity, mesh.elements - first);

@@ -65,22 +65,26 @@ constexpr WorkBytes matrix_bytes{.on_a_gpu = 1 << 28, .for_each_thread = 1 << 21
 
 constexpr int no_element = std::numeric_limits<int>::max();
 
-/// How much of unit input `probe` the last probe holds. All are negative, where the units are
+/// How much of a unit input the combination holds. All shares are negative, where the units are
 /// positive, so that an absolute value shows. They differ, and do not sum to 1, so that a product
 /// and a constant term show too.
 template <class Scalar>
-Scalar share_of(int probe) {
+Scalar share_of(int unit) {
   constexpr int different_shares = 13;
-  return -static_cast<Scalar>(9 + 5 * probe % different_shares) / 8;
+  return -static_cast<Scalar>(9 + 5 * unit % different_shares) / 8;
 }
 
 /// The tables of Probes, on the host.
 template <class Scalar>
 struct ProbeTables {
-  std::vector<Scalar> weights;
-  std::vector<typename Probes<Scalar>::Input> inputs;
+  using Input = typename Probes<Scalar>::Input;
+
+  std::vector<int> starts{0};
+  std::vector<typename Probes<Scalar>::Probe> list;
+  std::vector<Input> inputs;
   std::vector<typename Probes<Scalar>::Destination> destinations;
   std::vector<OutputPlane> outputs;
+  std::vector<Input> zero;
 
   template <class Exec>
   ProbeTables(const Term<Scalar, Exec>& term, const EntryPlanes<Scalar, Exec>& entries) {
@@ -92,30 +96,57 @@ struct ProbeTables {
                            is_last && k + 1 == entries.planes_of(output)});
       }
     }
-    std::vector<typename Probes<Scalar>::Input> zero;
     for (const Subfield<Scalar, Exec>& input : term.in) {
       zero.insert(zero.end(), entries.planes_of(input), {0, !term.inputs[input.field].is_frozen()});
     }
-    std::vector<typename Probes<Scalar>::Input> combination = zero;
+    add_multiple(ProbeKind::combination, 1);
+    add_units(entries);
+    add_multiple(ProbeKind::scaled, -2);
+    starts.push_back(static_cast<int>(list.size()));
+    for (const double factor : {0.53, 0.61, 0.71, 0.83, 1.13, 1.37, 1.63, 1.91}) {
+      add_multiple(ProbeKind::rounded, factor);
+    }
+    starts.push_back(static_cast<int>(list.size()));
+    // The first is for a high power, which overflows at the next two. All stay within the range of
+    // float, in which a physics in double may do some of its work.
+    constexpr bool is_double = sizeof(Scalar) == sizeof(double);
+    constexpr double large = is_double ? 0x1p100 : 0x1p40;
+    for (const double factor : {-0x1p12, -large, large, is_double ? 0x1p-50 : 0x1p-20}) {
+      add_multiple(ProbeKind::scaled, factor);
+    }
+    starts.push_back(static_cast<int>(list.size()));
+  }
+
+  /// Appends a probe whose inputs are zero and whose response is not kept, and returns its inputs.
+  std::span<Input> add(ProbeKind kind, double weight) {
+    list.push_back({kind, static_cast<Scalar>(weight)});
+    destinations.insert(destinations.end(), outputs.size(),
+                        {Probes<Scalar>::Destination::nowhere, false});
+    return {inputs.insert(inputs.end(), zero.begin(), zero.end()), zero.size()};
+  }
+
+  void add_multiple(ProbeKind kind, double factor) {
+    int unit = 0;
+    for (Input& input : add(kind, 1 / factor)) {
+      input.value = static_cast<Scalar>(factor * share_of<Scalar>(unit++));
+    }
+  }
+
+  template <class Exec>
+  void add_units(const EntryPlanes<Scalar, Exec>& entries) {
     std::vector<bool> is_written(entries.count());
     for (int unit = 0; unit < std::ssize(zero); ++unit) {
       if (!zero[unit].is_set) {
         continue;
       }
-      combination[unit].value = share_of<Scalar>(static_cast<int>(weights.size()));
-      weights.push_back(combination[unit].value);
-      inputs.insert(inputs.end(), zero.begin(), zero.end())[unit].value = 1;
+      add(ProbeKind::unit, share_of<Scalar>(unit))[unit].value = 1;
       for (int output = 0; output < std::ssize(outputs); ++output) {
-        const int plane = entries.of(unit, output);
-        destinations.push_back({plane, plane != entries.nowhere && is_written[plane]});
-        if (plane != entries.nowhere) {
+        if (const int plane = entries.of(unit, output); plane != entries.nowhere) {
+          (destinations.end() - std::ssize(outputs))[output] = {plane, is_written[plane]};
           is_written[plane] = true;
         }
       }
     }
-    weights.push_back(-1);
-    inputs.insert(inputs.end(), combination.begin(), combination.end());
-    destinations.insert(destinations.end(), outputs.size(), {entries.nowhere, false});
   }
 };
 
@@ -123,19 +154,16 @@ struct ProbeTables {
 
 template <class Scalar, class Exec>
 ElementMatrices<Scalar, Exec>::ElementMatrices(const Exec& exec, const Term<Scalar, Exec>& term,
-                                               const EntryPlanes<Scalar, Exec>& entries)
+                                               const EntryPlanes<Scalar, Exec>& entries,
+                                               const std::vector<ElementRange>& ranges)
     : term_(term),
       entries_(entries),
-      work_(exec, term, planes_needed(), nodal_arrays(), matrix_bytes) {
-  const char* const label = "sumfact::probes";
+      work_(exec, term, planes_needed(), nodal_arrays(), matrix_bytes, ranges),
+      first_faults_(to_device(exec, "sumfact::probes", std::vector{no_element, no_element})) {
   const ProbeTables<Scalar> tables(term, entries);
-  weights_ = to_device(exec, label, tables.weights);
-  inputs_ = to_device(exec, label, tables.inputs);
-  destinations_ = to_device(exec, label, tables.destinations);
-  outputs_ = to_device(exec, label, tables.outputs);
-  first_faults_ = to_device(exec, label, std::vector{no_element, no_element});
-  probes_ = {weights_.extent_int(0), weights_.data(), inputs_.data(),
-             destinations_.data(),   outputs_.data(), first_faults_.data()};
+  probes_ = {tables_.add(exec, tables.starts),  tables_.add(exec, tables.list),
+             tables_.add(exec, tables.inputs),  tables_.add(exec, tables.destinations),
+             tables_.add(exec, tables.outputs), first_faults_.data()};
 }
 
 template <class Scalar, class Exec>

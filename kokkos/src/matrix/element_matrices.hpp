@@ -23,9 +23,10 @@ class ElementMatrices {
     int count;
   };
 
-  /// Allocates and fences `exec`. The term must outlive this.
+  /// Allocates and fences `exec`. The term must outlive this. `ranges` are as in WorkSpace.
   ElementMatrices(const Exec& exec, const Term<Scalar, Exec>& term,
-                  const EntryPlanes<Scalar, Exec>& entries);
+                  const EntryPlanes<Scalar, Exec>& entries,
+                  const std::vector<ElementRange>& ranges = {});
 
   const WorkSpace<Scalar, Exec>& work() const { return work_; }
 
@@ -61,9 +62,6 @@ class ElementMatrices {
                              int component, const Field& output) const;
 
  private:
-  template <class T>
-  using View = Kokkos::View<T*, typename Exec::memory_space>;
-
   // After the entries come the planes of the basis functions, and then those of their products with
   // the physics' matrix.
   Index first_product() const;
@@ -77,14 +75,9 @@ class ElementMatrices {
   const Term<Scalar, Exec>& term_;
   EntryPlanes<Scalar, Exec> entries_;
   WorkSpace<Scalar, Exec> work_;
+  Kokkos::View<int*, typename Exec::memory_space> first_faults_;
+  Uploads<Exec> tables_;
   Probes<Scalar> probes_;
-
-  // These own the tables of the probes.
-  View<Scalar> weights_;
-  View<typename Probes<Scalar>::Input> inputs_;
-  View<typename Probes<Scalar>::Destination> destinations_;
-  View<OutputPlane> outputs_;
-  View<int> first_faults_;
 };
 
 }  // namespace sumfact::detail

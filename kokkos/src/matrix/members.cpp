@@ -203,7 +203,12 @@ void Operator<Scalar, Exec>::assemble(const Exec& exec, const Coo<Scalar, Exec>&
                    matrix.rows.size(), " rows and ", matrix.columns.size(), " columns");
   }
   const auto values = detail::array_of<Scalar, Exec>(matrix.values);
-  impl_->check_output(assembler.call, detail::Argument(assembler.call, "the values", values));
+  const detail::Argument output(assembler.call, "the values", values);
+  impl_->check_output(assembler.call, output);
+  for (const auto& numbers : {matrix.rows, matrix.columns}) {
+    output.check_apart_from(
+        {assembler.call, "the pattern", detail::array_of<const std::int64_t, Exec>(numbers)});
+  }
   assembler.check(matrix.rows.data(), matrix.columns.data());
   assembler.write(values.data, nullptr, nullptr);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "labels.hpp"
+#include "operator/kept_views.hpp"
 #include "strips.hpp"
 
 namespace sumfact::detail {
@@ -208,7 +209,7 @@ void TermAssembly<Scalar, Exec>::each_part(const Exec& exec,
   }
   const auto starts = to_device(exec, "sumfact::places", starts_);
   const auto places = allocate<int>(exec, "sumfact::places", most * (2 + locals_));
-  for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
+  const auto run_part = [&](const TermPart<Scalar, Exec>& part) {
     const int first = part.planes.first_element;
     const Places table{places.data() + 2 * most, places.data(), starts.data() + first, locals_};
     for (const auto& [side, blocks] : {std::pair{0, &rows_}, {1, &columns_}}) {
@@ -220,7 +221,10 @@ void TermAssembly<Scalar, Exec>::each_part(const Exec& exec,
     }
     matrices.probe(exec, part);
     visit(part, table);
-  }
+  };
+  KeptViews<Exec>(exec, term_.named_views).around(exec, [&] {
+    std::ranges::for_each(matrices.work().parts(), run_part);
+  });
   fence(exec, "sumfact::assemble");
 }
 

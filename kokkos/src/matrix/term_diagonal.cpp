@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "labels.hpp"
+#include "operator/kept_views.hpp"
 #include "operator/outputs.hpp"
 #include "strips.hpp"
 
@@ -41,32 +42,55 @@ struct AddMatching {
 namespace {
 
 /// How the unknowns of two restrictions meet within elements.
-enum class Overlap { none, at_equal_nodes, anywhere };
+struct Overlap {
+  bool has_equal_indices;
+  std::vector<int> elements;  ///< Those in which they meet in any other way than that implies.
+};
 
 template <class Exec>
 Overlap overlap_of(const Exec& exec, const RestrictionImpl<Exec>& a,
                    const RestrictionImpl<Exec>& b) {
-  const auto if_equal = [&] {
-    return has_repeats(exec, a) ? Overlap::anywhere : Overlap::at_equal_nodes;
-  };
-  if (a.indices.data() == b.indices.data()) {
-    return if_equal();
-  }
-  std::vector<int> first = a.indices_on_host(exec);
-  const std::vector<int> second = b.indices_on_host(exec);
+  const bool are_shared = a.indices.data() == b.indices.data();
+  std::vector<int> first = are_shared ? std::vector<int>() : a.indices_on_host(exec);
+  const std::vector<int> second = are_shared ? std::vector<int>() : b.indices_on_host(exec);
   if (first == second) {
-    return if_equal();
+    return {true, elements_with_repeats(exec, a)};
   }
-  for (Index e = 0; e < a.elements; ++e) {
-    const auto own = std::span(first).subspan(e * a.nodes, a.nodes);
+  Overlap overlap{false, {}};
+  for (int e = 0; e < a.elements; ++e) {
+    const auto own = std::span(first).subspan(Index{e} * a.nodes, a.nodes);
     std::sort(own.begin(), own.end());
-    for (const int unknown : std::span(second).subspan(e * b.nodes, b.nodes)) {
-      if (std::binary_search(own.begin(), own.end(), unknown)) {
-        return Overlap::anywhere;
-      }
+    if (std::ranges::any_of(
+            std::span(second).subspan(Index{e} * b.nodes, b.nodes),
+            [&](int unknown) { return std::ranges::binary_search(own, unknown); })) {
+      overlap.elements.push_back(e);
     }
   }
-  return Overlap::none;
+  return overlap;
+}
+
+/// Puts the runs of elements that are not marked in `runs[0]`, and the others in `runs[1]`. A gap
+/// of fewer than `least_gap` between marked ones joins them, since each run costs launches of its
+/// own.
+void find_runs(const std::vector<bool>& marked, int least_gap,
+               std::vector<ElementRange> (&runs)[2]) {
+  int done = 0;
+  for (int e = 0; e < std::ssize(marked); ++e) {
+    if (!marked[e]) {
+      continue;
+    }
+    if (runs[1].empty() || e - done >= least_gap) {
+      if (e > done) {
+        runs[0].push_back({done, e - done});
+      }
+      runs[1].push_back({e, 0});
+    }
+    done = e + 1;
+    runs[1].back().count = done - runs[1].back().first;
+  }
+  if (done < std::ssize(marked)) {
+    runs[0].push_back({done, static_cast<int>(marked.size()) - done});
+  }
 }
 
 template <class Scalar, class Exec>
@@ -95,17 +119,22 @@ void add_matching(const Exec& exec, const Planes<Scalar>& planes,
 template <class Scalar, class Exec>
 TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Exec>& term)
     : term_(term) {
+  std::vector<bool> is_other(term.form.elements);
   for (const Field& output : term.out) {
     for (const Field& input : term.in) {
       const Overlap overlap = term.place_in_x(input.field) == output.field
                                   ? overlap_of(exec, *input.restriction, *output.restriction)
-                                  : Overlap::none;
-      if (overlap == Overlap::none) {
+                                  : Overlap{};
+      for (const int e : overlap.elements) {
+        is_other[e] = true;
+      }
+      if (!overlap.has_equal_indices && overlap.elements.empty()) {
         continue;
       }
-      couplings_.push_back({&input, &output, {}});
+      couplings_.push_back({&input, &output, overlap.has_equal_indices, {}});
       const BasisImpl<Scalar, Exec>& basis = *output.basis;
-      if (overlap == Overlap::anywhere || term.points || !have_same_tables(*input.basis, basis)) {
+      if (!overlap.has_equal_indices || std::ssize(overlap.elements) == term.form.elements ||
+          term.points || !have_same_tables(*input.basis, basis)) {
         continue;
       }
       for (const ProductPlan& plan :
@@ -119,6 +148,10 @@ TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Ex
       }
     }
   }
+  // A host works on a pack of elements at once, and a GPU on about this many points.
+  constexpr int points_at_once = 1 << 16;
+  find_runs(is_other, is_host<Exec> ? 8 : divide_up(points_at_once, term.form.out(0).sizes.points),
+            ranges_);
 }
 
 template <class Scalar, class Exec>
@@ -195,23 +228,46 @@ template <class Scalar, class Exec>
 void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
                                       const std::vector<DiagonalTarget<Scalar>>& targets,
                                       Update update) const {
-  EntryPlanes entries(term_);
-  std::vector<std::vector<int>> first_planes(couplings_.size());  // And then by target.
-  for (std::size_t k = 0; k < couplings_.size(); ++k) {
-    if (couplings_[k].products.empty()) {
-      entries.keep_block(*couplings_[k].input, *couplings_[k].output);
-    }
-    for (const Target& target : targets) {
-      first_planes[k].push_back(keep_products(couplings_[k], target, entries));
-    }
-  }
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_, entries);
   std::vector<TermOutputs<Scalar, Exec>> outputs;
   std::vector<FieldAccess<Scalar>> accesses(targets.size() * term_.out.size());
   for (std::size_t t = 0; t < targets.size(); ++t) {
     outputs.emplace_back(exec, term_)
         .begin(exec, targets[t].y, update, &accesses[t * term_.out.size()]);
   }
+  KeptViews<Exec>(exec, term_.named_views).around(exec, [&] {
+    for (const Elements which : {Elements::plain, Elements::other}) {
+      if (!ranges_[index_of(which)].empty()) {
+        find_in(exec, call, which, targets, accesses);
+      }
+    }
+  });
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    outputs[t].finish(exec, targets[t].y, update);
+  }
+  fence(exec, kernel_labels().matrix);
+}
+
+template <class Scalar, class Exec>
+void TermDiagonal<Scalar, Exec>::find_in(const Exec& exec, const char* call, Elements which,
+                                         const std::vector<Target>& targets,
+                                         const std::vector<FieldAccess<Scalar>>& accesses) const {
+  const auto takes_products = [&](const Coupling& coupling) {
+    return which == Elements::plain && !coupling.products.empty();
+  };
+  const auto takes_columns = [&](const Coupling& coupling) {
+    return which == Elements::other || (coupling.has_equal_indices && coupling.products.empty());
+  };
+  EntryPlanes entries(term_);
+  std::vector<std::vector<int>> first_planes(couplings_.size());  // And then by target.
+  for (std::size_t k = 0; k < couplings_.size(); ++k) {
+    if (takes_columns(couplings_[k])) {
+      entries.keep_block(*couplings_[k].input, *couplings_[k].output);
+    }
+    for (std::size_t t = 0; t < targets.size() && takes_products(couplings_[k]); ++t) {
+      first_planes[k].push_back(keep_products(couplings_[k], targets[t], entries));
+    }
+  }
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, entries, ranges_[index_of(which)]);
   for (const Part& part : matrices.work().parts()) {
     matrices.probe(exec, part);
     auto access = accesses.begin();
@@ -221,9 +277,9 @@ void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
         const NodalArray<Scalar> sums = matrices.spare_nodes(part, output);
         set_to_zero(exec, sums.data, components * sums.component);
         for (std::size_t k = 0; k < couplings_.size(); ++k) {
-          if (couplings_[k].output == &output && couplings_[k].products.empty()) {
+          if (couplings_[k].output == &output && takes_columns(couplings_[k])) {
             add_columns(exec, matrices, part, couplings_[k], targets[t]);
-          } else if (couplings_[k].output == &output) {
+          } else if (couplings_[k].output == &output && takes_products(couplings_[k])) {
             add_products(exec, matrices, part, couplings_[k], targets[t], first_planes[k][t]);
           }
         }
@@ -231,9 +287,6 @@ void TermDiagonal<Scalar, Exec>::find(const Exec& exec, const char* call,
             .scatter(sums.as_input(), {part.planes.first_element, part.planes.elements}, *access++);
       }
     }
-  }
-  for (std::size_t t = 0; t < targets.size(); ++t) {
-    outputs[t].finish(exec, targets[t].y, update);
   }
   matrices.require_linear(exec, call);
 }

@@ -47,11 +47,22 @@ class TermDiagonal {
     const Field* input;
     const Field* output;
 
-    /// If they have one basis, and each unknown at the same one node, these give the diagonal.
+    bool has_equal_indices;
+
+    /// If they have one basis and equal indices, these give the diagonal of a plain element.
     /// Otherwise this is empty, and the diagonal is picked from the columns of the element's
     /// matrix.
     std::vector<Product> products;
   };
+
+  /// In a *plain* element, an input and an output share an unknown only at one and the same node.
+  /// Any other element needs all columns of its matrix, which costs a verb for each node.
+  enum class Elements { plain, other };
+
+  /// Does the work of `find` for some elements. `accesses` are by target, and then by output.
+  void find_in(const Exec& exec, const char* call, Elements which,
+               const std::vector<Target>& targets,
+               const std::vector<FieldAccess<Scalar>>& accesses) const;
 
   /// Keeps the entries that the products of a coupling take, and returns the first of their planes.
   int keep_products(const Coupling& coupling, const Target& target,
@@ -66,6 +77,7 @@ class TermDiagonal {
 
   const Term<Scalar, Exec>& term_;
   std::vector<Coupling> couplings_;
+  std::vector<ElementRange> ranges_[2];  // Of each kind of Elements.
 };
 
 }  // namespace sumfact::detail

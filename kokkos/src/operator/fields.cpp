@@ -57,10 +57,13 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
   }
   const auto basis = std::static_pointer_cast<const BasisImpl<Scalar, Exec>>(given.basis);
   const bool is_vector = !basis->directions().empty();
+  // A state is read at constrained entries too, since that is where its Dirichlet data are.
+  const auto whole = std::static_pointer_cast<const RestrictionImpl<Exec>>(given.restriction);
   const TermField<Scalar, Exec> field{
       name,
       basis,
-      std::static_pointer_cast<const RestrictionImpl<Exec>>(given.restriction),
+      given.state_owner ? std::make_shared<const RestrictionImpl<Exec>>(whole->unconstrained())
+                        : whole,
       is_vector ? 1 : quantities.components,
       given.state,
       given.state_owner};

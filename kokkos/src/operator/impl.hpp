@@ -52,6 +52,7 @@ class OperatorImpl {
 
  private:
   void check_apart(std::span<const Array<const Scalar>> x, std::span<const Array<Scalar>> y) const;
+  void check_additions(std::span<const Array<Scalar>> y, Update update) const;
 
   // What messages call each vector.
   std::vector<std::string> x_names_;

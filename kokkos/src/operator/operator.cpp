@@ -72,11 +72,26 @@ void OperatorImpl<Scalar, Exec>::check_apart(std::span<const Array<const Scalar>
 }
 
 template <class Scalar, class Exec>
+void OperatorImpl<Scalar, Exec>::check_additions(std::span<const Array<Scalar>> y,
+                                                 Update update) const {
+  for (const Summand& summand : summands) {
+    for (const Subfield<Scalar, Exec>& output : summand.term().out) {
+      output.restriction->check_additions(applying, y_names_[output.field].c_str(), y[output.field],
+                                          update);
+    }
+    update = Update::add;
+  }
+}
+
+template <class Scalar, class Exec>
 void OperatorImpl<Scalar, Exec>::check_output(const char* call, const Argument& output) const {
   output.check_distinct();
   for (const Summand& summand : summands) {
     for (const TermField<Scalar, Exec>& field : summand.term().inputs) {
       output.check_apart_from(Argument(call, "the state of a frozen input", field.state));
+    }
+    for (const NamedView& view : summand.term().named_views) {
+      output.check_apart_from(Argument(call, "a View that is named after the physics", view.array));
     }
     if (const auto& points = summand.term().points) {
       output.check_apart_from(Argument(call, "the points", points->x));
@@ -118,6 +133,7 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
     if (&summand == summands.data()) {
       check_apart(x, y);
       term.out[0].restriction->check_device(applying, exec);
+      check_additions(y, update);
     }
     const TermVectors<Scalar> vectors{{from, term.inputs.size()}, {to, y.size()}};
     if (summand.verifier) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <memory>
-#include <span>
 
 #include "labels.hpp"
 #include "workers.hpp"
@@ -18,11 +16,14 @@ template <class Scalar>
 class RowRunner {
   static constexpr int length = PointRows<Scalar>::row_length;
 
+  /// Each member of the tallies of an output has a row of its own, so that loops over them
+  /// vectorize.
+  static constexpr int tally_rows = sizeof(Tally<Scalar>) / sizeof(Scalar);
+
  public:
-  /// The rows, and for probes a Tally after them for each of their entries.
+  /// The rows, and for probes those of the tallies after them.
   static std::size_t scratch_bytes(const Signature& signature, const Probes<Scalar>& probes) {
-    const std::size_t tally = probes.count == 0 ? 0 : sizeof(Tally<Scalar>);
-    return (sizeof(Scalar) + tally) * length * signature.planes();
+    return sizeof(Scalar) * (1 + (probes.empty() ? 0 : tally_rows)) * length * signature.planes();
   }
 
   RowRunner(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
@@ -36,7 +37,7 @@ class RowRunner {
         inputs_(form.signature.in.planes(form.signature.dim)),
         outputs_(form.signature.out.planes(form.signature.dim)),
         rows_(static_cast<Scalar*>(scratch)),
-        tallies_(reinterpret_cast<Tally<Scalar>*>(rows_ + length * form.signature.planes())) {}
+        tallies_(rows_ + length * form.signature.planes()) {}
 
   /// For element `k` of the planes.
   void run(Index k) const {
@@ -49,7 +50,7 @@ class RowRunner {
           planes_.first_element + static_cast<int>(k), 1, planes_.first_point + own.first + done,
           static_cast<int>(smaller<Index>(length, own.count - done)), rows_};
       Scalar* const first = planes_.data + k * slots + own.first + done;
-      probes_.count == 0 ? apply(rows, first) : probe(rows, first);
+      probes_.empty() ? apply(rows, first) : probe(rows, first);
     }
   }
 
@@ -65,32 +66,50 @@ class RowRunner {
   }
 
   void probe(const PointRows<Scalar>& rows, Scalar* first) const {
+    std::fill_n(tallies_, outputs_ * tally_rows * length, 0);
+    bool is_linear = true;
+    for (int stage = 0; stage < num_probe_stages; ++stage) {
+      if (!needs_stage(stage, is_linear)) {
+        continue;
+      }
+      for (int k = probes_.starts[stage]; k < probes_.starts[stage + 1]; ++k) {
+        respond(rows, first, k);
+      }
+      is_linear = true;
+      for (int q = misses_only_by_rounding(rows.points) ? rows.points : 0; q < rows.points; ++q) {
+        is_linear = is_linear && verdict_at(q).is_linear();
+      }
+    }
+    for (int q = 0; !is_linear && q < rows.points; ++q) {
+      verdict_at(q).report(rows.first_element, probes_.first_faults);
+    }
+  }
+
+  void respond(const PointRows<Scalar>& rows, Scalar* first, int probe) const {
+    for (int plane = 0; plane < inputs_; ++plane) {
+      if (const auto input = probes_.inputs[probe * inputs_ + plane]; input.is_set) {
+        std::fill_n(rows_ + plane * length, rows.points, input.value);
+      } else {
+        std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
+      }
+    }
+    physics_.apply_to_rows(rows, maps_);
     for (int plane = 0; plane < outputs_; ++plane) {
-      std::uninitialized_fill_n(tallies_ + plane * length, rows.points, Tally<Scalar>{});
+      take_response(probe, plane, rows.points, first);
     }
-    for (int k = 0; k < probes_.count; ++k) {
-      for (int plane = 0; plane < inputs_; ++plane) {
-        if (const auto input = probes_.inputs[k * inputs_ + plane]; input.is_set) {
-          std::fill_n(rows_ + plane * length, rows.points, input.value);
-        } else {
-          std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
-        }
-      }
-      physics_.apply_to_rows(rows, maps_);
-      for (int plane = 0; plane < outputs_; ++plane) {
-        take_response(k, plane, rows.points, first);
-      }
+  }
+
+  Verdict<Scalar> verdict_at(int q) const {
+    Verdict<Scalar> verdict;
+    for (int plane = 0; plane < outputs_; ++plane) {
+      verdict.add(tally_at(plane, q), probes_.outputs[plane]);
     }
-    if (misses_only_by_rounding(rows.points)) {
-      return;
-    }
-    for (int q = 0; q < rows.points; ++q) {
-      Verdict<Scalar> verdict;
-      for (int plane = 0; plane < outputs_; ++plane) {
-        verdict.add(tallies_[plane * length + q], probes_.outputs[plane]);
-      }
-      verdict.report(rows.first_element, probes_.first_faults);
-    }
+    return verdict;
+  }
+
+  Tally<Scalar> tally_at(int plane, int q) const {
+    const Scalar* const own = tallies_ + plane * tally_rows * length + q;
+    return {own[0], own[length], own[2 * length]};
   }
 
   /// Then each output by itself is linear, and no Verdict is needed. This nearly always holds, and
@@ -99,7 +118,8 @@ class RowRunner {
     constexpr Scalar rounding = 16 * std::numeric_limits<Scalar>::epsilon();
     Index within = 0;
     for (int plane = 0; plane < outputs_; ++plane) {
-      for (const Tally<Scalar>& tally : std::span(tallies_ + plane * length, points)) {
+      for (int q = 0; q < points; ++q) {
+        const Tally<Scalar> tally = tally_at(plane, q);
         // The difference of two infinities is NaN, which fails.
         within += std::abs(tally.miss) - rounding * tally.scale <= 0 ? 1 : 0;
       }
@@ -109,10 +129,18 @@ class RowRunner {
 
   void take_response(int probe, int plane, int points, Scalar* first) const {
     const Scalar* const response = rows_ + plane * length;
-    const Scalar weight = probes_.weights[probe];
-    for (int q = 0; q < points; ++q) {
-      tallies_[plane * length + q].add(weight, response[q]);
-    }
+    const auto own = probes_.list[probe];
+    Scalar* const __restrict__ rows = tallies_ + plane * tally_rows * length;
+    with_probe_kind(own.kind, [&](auto known) {
+      SUMFACT_INDEPENDENT_ITERATIONS
+      for (int q = 0; q < points; ++q) {
+        Tally<Scalar> tally{rows[q], rows[length + q], rows[2 * length + q]};
+        tally.template add<decltype(known)::value>(own.weight, response[q]);
+        rows[q] = tally.miss;
+        rows[length + q] = tally.scale;
+        rows[2 * length + q] = tally.combined;
+      }
+    });
     if (const auto to = probes_.destinations[probe * outputs_ + plane]; to.plane != to.nowhere) {
       Scalar* const kept = first + to.plane * planes_.pitch;
       to.adds ? std::transform(response, response + points, kept, kept, std::plus<>())
@@ -128,7 +156,7 @@ class RowRunner {
   int inputs_;
   int outputs_;
   Scalar* rows_;
-  Tally<Scalar>* tallies_;
+  Scalar* tallies_;
 };
 
 }  // namespace

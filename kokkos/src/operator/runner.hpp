@@ -1,10 +1,12 @@
 // A term with one of its engines, and what must come before and after that engine's work.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "operator/engine.hpp"
 #include "operator/outputs.hpp"
+#include "per_instance.hpp"
 
 namespace sumfact::detail {
 
@@ -31,10 +33,23 @@ class TermRunner {
   std::string source() const;
 
  private:
+  /// All that may own work space.
+  struct Work {
+    TermEnginePointer<Scalar, Exec> engine;
+    TermOutputs<Scalar, Exec> outputs;
+  };
+
+  Work make_work(const Exec& exec) const;
+  void run(const Exec& exec, const Work& work, const TermVectors<Scalar>& vectors,
+           Update update) const;
+
   std::shared_ptr<const Term<Scalar, Exec>> term_;
   EngineKind kind_;
-  TermEnginePointer<Scalar, Exec> engine_;
-  TermOutputs<Scalar, Exec> outputs_;
+
+  // It has one of these. A fused engine whose scatters are atomic owns nothing, so all can share
+  // it.
+  std::optional<Work> shared_;
+  std::optional<PerInstance<Work, Exec>> by_instance_;
 };
 
 }  // namespace sumfact::detail

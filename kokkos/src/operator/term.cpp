@@ -26,6 +26,7 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
       form{{definition.signature.dim, {}, {}}, {}, out[0].restriction->elements},
       fusion(definition.fusion),
       physics(definition.physics),
+      named_views(physics->named_views()),
       geometry(std::move(on)),
       points(definition.points) {
   Signature& signature = form.signature;
@@ -80,7 +81,12 @@ EngineKind Term<Scalar, Exec>::choose() const {
   };
   // The unfused engine runs the verbs of the bases, so it belongs to whichever path they are on.
   const Offer unfused{EngineKind::unfused, fusion == Fusion::where_faster};
-  const auto hip = [&] { return fused(EngineKind::hip) ? offer(EngineKind::hip) : unfused; };
+  const auto hip = [&] {
+    if (!fused(EngineKind::hip) && !unfused) {
+      throw form.too_large_for_hip();
+    }
+    return fused(EngineKind::hip) ? offer(EngineKind::hip) : unfused;
+  };
   return dispatcher
       ->template choose<Offer>(
           hip, [&] { return offer(EngineKind::portable); }, [&] { return unfused; },

@@ -43,7 +43,7 @@ class Term : public TermFields<Scalar, Exec> {
     return kind == EngineKind::unfused ? FusedInfo{} : fused_[index_of(kind)];
   }
 
-  /// The engine that the dispatcher of its bases chooses.
+  /// The engine that the dispatcher of its bases chooses. Throws Unavailable.
   EngineKind choose() const;
 
   Description describe(EngineKind kind) const;
@@ -71,6 +71,7 @@ class Term : public TermFields<Scalar, Exec> {
   OperatorForm<Scalar> form;
   Fusion fusion;
   std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics;
+  std::vector<NamedView> named_views;
   TermGeometry<Scalar, Exec> geometry;
   std::shared_ptr<const PointSet<Scalar, Exec>> points;
   std::vector<Index> bounds;  ///< Those of `points`, on the host.

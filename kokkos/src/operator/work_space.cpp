@@ -22,7 +22,8 @@ Op verb_of(const Quantities& field, Flow flow) {
 
 template <class Scalar, class Exec>
 WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, Index planes,
-                                   int nodal_arrays, WorkBytes most)
+                                   int nodal_arrays, WorkBytes most,
+                                   std::vector<ElementRange> ranges)
     : term_(term), planes_(planes), nodal_arrays_(nodal_arrays) {
   for (const auto& [side, flow] :
        {std::pair{&term.in, Flow::forward}, std::pair{&term.out, Flow::transposed}}) {
@@ -37,11 +38,17 @@ WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& t
     }
   }
   Index size = 0;
-  for (int first = 0, count = 0; first < term.form.elements; first += count) {
-    count = elements_that_fit(first, most.on(exec) / sizeof(Scalar));
-    parts_.push_back(term.part(exec, first, count));
-    parts_.back().planes.pitch = pitch_of(first, count);
-    size = larger(size, scalars_for(first, count));
+  if (ranges.empty()) {
+    ranges.push_back({0, term.form.elements});
+  }
+  for (const ElementRange range : ranges) {
+    const int end = range.first + range.count;
+    for (int first = range.first, count = 0; first < end; first += count) {
+      count = elements_that_fit(first, end - first, most.on(exec) / sizeof(Scalar));
+      parts_.push_back(term.part(exec, first, count));
+      parts_.back().planes.pitch = pitch_of(first, count);
+      size = larger(size, scalars_for(first, count));
+    }
   }
   memory_ = allocate<Scalar>(exec, "sumfact::work_space", size);
   fence(exec, "sumfact::work_space");
@@ -62,8 +69,7 @@ Index WorkSpace<Scalar, Exec>::scalars_for(int first, int count) const {
 }
 
 template <class Scalar, class Exec>
-int WorkSpace<Scalar, Exec>::elements_that_fit(int first, Index scalars) const {
-  const int rest = term_.form.elements - first;
+int WorkSpace<Scalar, Exec>::elements_that_fit(int first, int rest, Index scalars) const {
   int low = 1;
   for (int high = rest; low < high;) {
     const int middle = high - (high - low) / 2;

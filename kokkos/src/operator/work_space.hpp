@@ -28,9 +28,10 @@ class WorkSpace {
  public:
   using Part = TermPart<Scalar, Exec>;
 
-  /// Allocates and fences `exec`. The term must outlive this.
+  /// Its parts cover `ranges`, or all elements if there are none. Allocates and fences `exec`. The
+  /// term must outlive this.
   WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, Index planes, int nodal_arrays,
-            WorkBytes most);
+            WorkBytes most, std::vector<ElementRange> ranges = {});
 
   const std::vector<Part>& parts() const { return parts_; }
 
@@ -59,8 +60,8 @@ class WorkSpace {
   Index pitch_of(int first, int count) const;
   Index scalars_for(int first, int count) const;
 
-  /// The most elements from `first` on whose work space fits, and at least one.
-  int elements_that_fit(int first, Index scalars) const;
+  /// The most of the `rest` elements from `first` on whose work space fits, and at least one.
+  int elements_that_fit(int first, int rest, Index scalars) const;
 
   /// Values or gradients in planes, as the array that a verb takes.
   Array<Scalar> in_planes(const Planes<Scalar>& planes, const Quantities& has, Scalar* first,

@@ -90,7 +90,7 @@ Indices<Exec> checked_bounds(const Exec& exec, const Array<const Integer>& given
       .match({{"elem", size}});
   const auto copy = allocate<Index>(exec, "sumfact::bounds", size);
   Index first_bad = 0;
-  const auto lock = lock_launch<Exec, CopyBounds<Integer>>();
+  const auto lock = lock_reduction<Exec>();
   Kokkos::parallel_reduce(
       "sumfact::check_bounds", Range<Exec>(exec, 0, size),
       CopyBounds<Integer>{given.data, given.layout.strides[0], copy.data(), ceiling, offsets},
@@ -142,7 +142,7 @@ PointSet<Scalar, Exec>::PointSet(const Exec& exec, const Array<const Scalar>& co
   // The last offset is the number of points in use. The coordinates may have more rows.
   const Index points = read_bound(exec, copy, count - 1);
   const auto elements = allocate<int>(exec, "sumfact::owners", points);
-  const auto lock = lock_launch<Exec, FindOwners>();
+  const auto lock = lock_reduction<Exec>();
   Kokkos::parallel_for("sumfact::find_owners", Range<Exec>(exec, 0, points),
                        FindOwners{copy.data(), count - 1, elements.data()});
   fence(exec, "sumfact::points");

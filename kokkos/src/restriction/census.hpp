@@ -77,13 +77,14 @@ struct MarkUnshared {
   }
 };
 
-/// Counts the nodes whose row an earlier node of their element has too. A worker puts the rows of
+/// Flags the elements that have a row at more than one node. A worker puts the rows of
 /// one element after another into a hash table of its own, which is never more than half full.
-struct CountRepeats {
+struct FindRepeats {
   Uses uses;
   int elements;
   Index workers;
   int* tables;
+  signed char* flags;
 
   KOKKOS_FUNCTION Index slots() const { return 2 * Index{uses.nodes}; }
 
@@ -100,17 +101,25 @@ struct CountRepeats {
     return found;
   }
 
-  KOKKOS_FUNCTION void operator()(Index worker, Index& repeats) const {
+  KOKKOS_FUNCTION void operator()(Index worker) const {
     int* const table = tables + worker * slots();
     for (Index e = worker; e < elements; e += workers) {
       for (Index slot = 0; slot < slots(); ++slot) {
         table[slot] = -1;
       }
+      bool repeats = false;
       for (int node = 0; node < uses.nodes; ++node) {
-        repeats += uses.is_shared(e, node) && insert(table, uses.row(e, node)) ? 1 : 0;
+        repeats = repeats || (uses.is_shared(e, node) && insert(table, uses.row(e, node)));
       }
+      flags[e] = repeats ? 1 : 0;
     }
   }
+};
+
+struct IsFlagged {
+  const signed char* flags;
+
+  KOKKOS_FUNCTION bool operator()(Index k) const { return flags[k] != 0; }
 };
 
 /// Gives each unknown that is in use a row, and counts the element nodes of each. Usually an
@@ -147,12 +156,16 @@ struct Census {
                       MarkUnshared{uses(), indices.data(), marked.data()}) > 0;
   }
 
-  /// Whether some element has an unknown at more than one node.
-  bool has_repeats(const Exec& exec) const {
-    CountRepeats kernel{uses(), elements, smaller<Index>(elements, exec.concurrency()), nullptr};
+  /// The elements that have an unknown at more than one node, ascending.
+  std::vector<int> elements_with_repeats(const Exec& exec) const {
+    const auto flags = allocate<signed char>(exec, "sumfact::census", elements);
+    FindRepeats kernel{uses(), elements, smaller<Index>(elements, exec.concurrency()), nullptr,
+                       flags.data()};
     const auto tables = allocate<int>(exec, "sumfact::census", kernel.workers * kernel.slots());
     kernel.tables = tables.data();
-    return count_over(exec, kernel_labels().census, kernel.workers, kernel) > 0;
+    launch_range(exec, kernel_labels().census, kernel.workers, kernel);
+    return to_host(
+        exec, list_where<int>(exec, kernel_labels().census, elements, IsFlagged{flags.data()}));
   }
 
  private:

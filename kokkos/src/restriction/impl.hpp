@@ -8,6 +8,7 @@
 #include <sumfact/restriction.hpp>
 
 #include "host_copy.hpp"
+#include "restriction/coherence.hpp"
 
 namespace sumfact::detail {
 
@@ -31,6 +32,9 @@ struct RestrictionImpl {
   View<signed char> signs;
   int mask_components = 0;  ///< It is 0 unless a mask has components.
 
+  /// The signs as they were given, by element node, which a constraint hides in `signs`.
+  View<signed char> orientations;
+
   /// The constrained unknowns, ascending. With such a mask, each is unknown * components + comp.
   View<Index> constrained;
 
@@ -50,10 +54,20 @@ struct RestrictionImpl {
 
   bool sums_in_order() const { return row_nodes.size() > 0; }
 
+  /// Whether a scatter needs no additions, since it overwrites and each unknown has one node.
+  bool only_stores(Update update) const { return update == Update::overwrite && one_to_one; }
+
+  /// The same with its signs, but no constraints.
+  RestrictionImpl unconstrained() const {
+    RestrictionImpl plain = without_signs();
+    plain.signs = plain.orientations = orientations;
+    return plain;
+  }
+
   /// The same, with no signs and no constraints.
   RestrictionImpl without_signs() const {
     RestrictionImpl plain = *this;
-    plain.signs = {};
+    plain.signs = plain.orientations = {};
     plain.mask_components = 0;
     plain.constrained = {};
     return plain;
@@ -94,6 +108,19 @@ struct RestrictionImpl {
     }
   }
 
+  /// Refuses a vector to which a scatter would add atomically in vain.
+  template <class Scalar>
+  void check_additions(const char* call, const char* name, const Array<Scalar>& y,
+                       Update update) const {
+    if (!sums_in_order() && !only_stores(update) &&
+        loses_additions(!is_host<Exec>, y.data, span_of(y.layout) * sizeof(Scalar))) {
+      refuse(call, "expected ", name,
+             " in coarse-grained memory, as Kokkos allocates, since this GPU loses "
+             "atomic additions to any other. Advise hipMemAdviseSetCoarseGrain, or use "
+             "Scatter::repeatable");
+    }
+  }
+
   void check_components(const char* call, Index components) const {
     if (mask_components > 0 && components != mask_components) {
       refuse(call, "expected the ", mask_components, " components of the restriction's mask, got ",
@@ -102,9 +129,9 @@ struct RestrictionImpl {
   }
 };
 
-/// Whether some element has an unknown at more than one node. Allocates and fences `exec`.
+/// The elements that have an unknown at more than one node, ascending. Allocates and fences `exec`.
 template <class Exec>
-bool has_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction);
+std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction);
 
 /// The nodes of a subfield, among those of its field.
 struct NodeSelection {

@@ -155,8 +155,9 @@ Census<Exec> census_of(const Exec& exec, const RestrictionImpl<Exec>& restrictio
 }  // namespace
 
 template <class Exec>
-bool has_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
-  return !restriction.one_to_one && census_of(exec, restriction).has_repeats(exec);
+std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
+  return restriction.one_to_one ? std::vector<int>()
+                                : census_of(exec, restriction).elements_with_repeats(exec);
 }
 
 template <class Exec>
@@ -241,14 +242,15 @@ int Restriction<Exec>::num_unknowns() const {
   return impl_->unknowns;
 }
 
-#define SUMFACT_INSTANTIATE(Class, Exec)                                                       \
-  template void Class<Exec>::connect(const Exec&, const detail::Integers&, bool, std::int64_t, \
-                                     Scatter);                                                 \
-  template std::shared_ptr<const detail::RestrictionImpl<Exec>> detail::select_nodes(          \
-      const Exec&, const detail::RestrictionImpl<Exec>&, const detail::NodeSelection&);        \
-  template bool detail::has_repeats(const Exec&, const detail::RestrictionImpl<Exec>&);        \
-  template int Class<Exec>::num_elements() const;                                              \
-  template int Class<Exec>::num_nodes() const;                                                 \
+#define SUMFACT_INSTANTIATE(Class, Exec)                                                         \
+  template void Class<Exec>::connect(const Exec&, const detail::Integers&, bool, std::int64_t,   \
+                                     Scatter);                                                   \
+  template std::shared_ptr<const detail::RestrictionImpl<Exec>> detail::select_nodes(            \
+      const Exec&, const detail::RestrictionImpl<Exec>&, const detail::NodeSelection&);          \
+  template std::vector<int> detail::elements_with_repeats(const Exec&,                           \
+                                                          const detail::RestrictionImpl<Exec>&); \
+  template int Class<Exec>::num_elements() const;                                                \
+  template int Class<Exec>::num_nodes() const;                                                   \
   template int Class<Exec>::num_unknowns() const;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, Restriction)
 #undef SUMFACT_INSTANTIATE

@@ -79,17 +79,24 @@ void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on
       exec, given, on_host,
       Argument(call, "signs", given).match({{"elem", elements}, {"node", nodes}}));
   const auto size = static_cast<Index>(restriction.indices.size());
-  std::vector<signed char> signs = to_host(exec, restriction.signs);
-  signs.resize(size * larger(1, restriction.mask_components), 1);
-  for (Index k = 0; k < std::ssize(signs); ++k) {
-    const Integer sign = factors(k % size / nodes, k % nodes);
-    if (sign != 1 && sign != -1) {
-      refuse(call, "expected signs of 1 or -1, got ", sign, " at element ", k / nodes, ", node ",
-             k % nodes);
+  const auto multiplied = [&](const auto& earlier, int components) {
+    std::vector<signed char> signs = to_host(exec, earlier);
+    signs.resize(size * components, 1);
+    for (Index k = 0; k < std::ssize(signs); ++k) {
+      const Integer sign = factors(k % size / nodes, k % nodes);
+      if (sign != 1 && sign != -1) {
+        refuse(call, "expected signs of 1 or -1, got ", sign, " at element ", k / nodes, ", node ",
+               k % nodes);
+      }
+      signs[k] = static_cast<signed char>(signs[k] * sign);
     }
-    signs[k] = static_cast<signed char>(signs[k] * sign);
-  }
-  restriction.signs = to_device(exec, "sumfact::signs", signs);
+    return to_device(exec, "sumfact::signs", signs);
+  };
+  const bool has_mask = restriction.signs.data() != restriction.orientations.data();
+  restriction.orientations = multiplied(restriction.orientations, 1);
+  restriction.signs = has_mask
+                          ? multiplied(restriction.signs, larger(1, restriction.mask_components))
+                          : restriction.orientations;
 }
 
 }  // namespace

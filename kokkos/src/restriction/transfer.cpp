@@ -151,9 +151,8 @@ void transfer_nodes(const Exec& exec, const std::string& label, const FieldAcces
 template <class Scalar, class Exec>
 FieldAccess<Scalar> NodeTransfer<Scalar, Exec>::begin_scatter(const Vector<Scalar>& y,
                                                               Update update) const {
-  // A kernel can overwrite with plain stores if every unknown has exactly one node. Else it adds,
-  // which takes atomics unless a single thread does all the work.
-  if (update == Update::overwrite && restriction_.one_to_one) {
+  // Additions take atomics, unless a single thread does all the work.
+  if (restriction_.only_stores(update)) {
     return restriction_.access(y, ScatterMode::store);
   }
   if (update == Update::overwrite) {

@@ -78,6 +78,7 @@ void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const
   const NodalArray<const Scalar> from = checked_nodes(call, u, restriction_, components);
   check_output(Argument(call, "y", y), Argument(call, "u", u));
   check_update(call, update);
+  restriction_.check_additions(call, "y", y, update);
   restriction_.check_device(call, exec_);
   const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().scatter, restriction_,
                                             components);
@@ -91,10 +92,12 @@ void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const
 template <class Scalar, class Exec>
 void RestrictionVerbs<Scalar, Exec>::multiplicity(const Array<Scalar>& m) const {
   const char* const call = "Restriction::multiplicity";
-  const RestrictionImpl<Exec> plain = restriction_.without_signs();
+  RestrictionImpl<Exec> plain = restriction_.without_signs();
   const Vector<Scalar> to = checked_vector(call, "m", m, plain, 1);
   Argument(call, "m", m).check_distinct();
   plain.check_device(call, exec_);
+  plain.row_nodes = {};  // It is counted with atomics, whatever the kind of scatter.
+  plain.check_additions(call, "m", m, Update::overwrite);
   const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().multiplicity, plain, 1);
   launch_range(exec_, kernel_labels().multiplicity, static_cast<Index>(plain.indices.size()),
                CountNodes<Scalar>{transfer.begin_scatter(to, Update::overwrite)});

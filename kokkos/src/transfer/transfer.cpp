@@ -7,6 +7,7 @@
 #include "basis/derived.hpp"
 #include "basis/same_points.hpp"
 #include "operator/work_space.hpp"
+#include "per_instance.hpp"
 #include "restriction/scatterer.hpp"
 
 namespace sumfact {
@@ -32,7 +33,7 @@ class TransferImpl {
     const Index nodes = Index{coarse_.nodes} + fine_.nodes;
     const Index fitting = unfused_bytes.on(exec) / sizeof(Scalar) / nodes;
     chunk_ = static_cast<int>(larger<Index>(1, smaller<Index>(fitting, fine->elements)));
-    work_ = allocate<Scalar>(exec, "sumfact::work_space", chunk_ * nodes);
+    work_ = std::make_unique<PerInstance<Work, Exec>>(make_work(exec));
     multiplicity_ = allocate<Scalar>(exec, "sumfact::multiplicity", fine->unknowns);
     RestrictionVerbs<Scalar, Exec>(exec, *fine).multiplicity(array_of<Scalar, Exec>(multiplicity_));
     fine_.divisors = multiplicity_.data();
@@ -56,34 +57,56 @@ class TransferImpl {
     output.check_apart_from(Argument(call, from.name, in));
     check_update(call, update);
     to.restriction->check_device(call, exec);
-
-    for (int c = 0; c < components; ++c) {
-      auto reading = from.restriction->access(x.only(c));
-      auto writing = to.scatterer.begin(exec, y.only(c), update);
-      reading.signs = reading.signs.only(c);
-      writing.signs = writing.signs.only(c);
-      for (Index first = 0; first < to.restriction->elements; first += chunk_) {
-        const Index count = smaller<Index>(chunk_, to.restriction->elements - first);
-        const ElementRange range{static_cast<int>(first), static_cast<int>(count)};
-        const auto given = NodalArray<Scalar>::packed(work_.data(), count, from.nodes);
-        const auto found =
-            NodalArray<Scalar>::packed(given.data + given.component, count, to.nodes);
-        from.transfer(exec).gather(reading, range, given, from.divisors);
-        basis_->apply(exec, op, {given.data, {2, {count, from.nodes}, {from.nodes, 1}}},
-                      {found.data, {2, {count, to.nodes}, {to.nodes, 1}}}, Update::overwrite);
-        to.transfer(exec).scatter(found.as_input(), range, writing, to.divisors);
-      }
-      to.scatterer.finish(exec, y.only(c), update);
-    }
+    to.restriction->check_additions(call, to.name, out, update);
+    work_->use(
+        exec, [&] { return make_work(exec); },
+        [&](const Work& work) {
+          for (int c = 0; c < components; ++c) {
+            run_component(exec, op, work, c, x.only(c), y.only(c), update);
+          }
+        });
   }
 
  private:
+  struct Work {
+    View nodes;  ///< Of a chunk, on both levels.
+    Scatterer<Scalar, Exec> to_coarse;
+    Scatterer<Scalar, Exec> to_fine;
+  };
+
+  Work make_work(const Exec& exec) const {
+    const std::string& label = kernel_labels().transfer;
+    return {allocate<Scalar>(exec, "sumfact::work_space",
+                             chunk_ * (Index{coarse_.nodes} + fine_.nodes)),
+            {exec, label, *coarse_.restriction, 1},
+            {exec, label, *fine_.restriction, 1}};
+  }
+
+  void run_component(const Exec& exec, Op op, const Work& work, int c,
+                     const Vector<const Scalar>& x, const Vector<Scalar>& y, Update update) const {
+    const Level& from = op == Op::interp ? coarse_ : fine_;
+    const Level& to = op == Op::interp ? fine_ : coarse_;
+    const Scatterer<Scalar, Exec>& scatterer = op == Op::interp ? work.to_fine : work.to_coarse;
+    auto reading = from.restriction->access(x);
+    auto writing = scatterer.begin(exec, y, update);
+    reading.signs = reading.signs.only(c);
+    writing.signs = writing.signs.only(c);
+    for (Index first = 0; first < to.restriction->elements; first += chunk_) {
+      const Index count = smaller<Index>(chunk_, to.restriction->elements - first);
+      const ElementRange range{static_cast<int>(first), static_cast<int>(count)};
+      const auto given = NodalArray<Scalar>::packed(work.nodes.data(), count, from.nodes);
+      const auto found = NodalArray<Scalar>::packed(given.data + given.component, count, to.nodes);
+      from.transfer(exec).gather(reading, range, given, from.divisors);
+      basis_->apply(exec, op, {given.data, {2, {count, from.nodes}, {from.nodes, 1}}},
+                    {found.data, {2, {count, to.nodes}, {to.nodes, 1}}}, Update::overwrite);
+      to.transfer(exec).scatter(found.as_input(), range, writing, to.divisors);
+    }
+    scatterer.finish(exec, y, update);
+  }
+
   struct Level {
     Level(const Exec& exec, const char* which, const Basis& basis, const RestrictionPointer& given)
-        : name(which),
-          nodes(basis.sizes().nodes),
-          restriction(given),
-          scatterer(exec, kernel_labels().transfer, *given, 1) {
+        : name(which), nodes(basis.sizes().nodes), restriction(given) {
       const std::string call = text(making, ": the ", name, " space");
       given->check_nodes(call.c_str(), nodes);
       given->check_device(call.c_str(), exec);
@@ -97,7 +120,6 @@ class TransferImpl {
     const char* name;
     int nodes;
     RestrictionPointer restriction;
-    Scatterer<Scalar, Exec> scatterer;
     const Scalar* divisors = nullptr;  // For each unknown, if the level takes means.
   };
 
@@ -131,7 +153,7 @@ class TransferImpl {
   Level fine_;
   BasisPointer<Scalar, Exec> basis_;
   int chunk_ = 1;  // In elements.
-  View work_;
+  std::unique_ptr<const PerInstance<Work, Exec>> work_;
   View multiplicity_;
 };
 

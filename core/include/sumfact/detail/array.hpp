@@ -31,6 +31,22 @@ struct Array {
   Layout layout;
 };
 
+/// The same without the type of its entries.
+struct UntypedArray {
+  const void* data;
+  Index bytes;  ///< Of an entry.
+  Layout layout;
+};
+
+template <class T>
+UntypedArray untyped(const Array<T>& array) {
+  return {array.data, sizeof(T), array.layout};
+}
+
+// These two are exact. For strides so intricate that a search gives up, they say yes.
+bool has_coinciding_entries(const Layout& layout);
+bool share_memory(const UntypedArray& a, const UntypedArray& b);
+
 /// What one index of an argument stands for, and the extent that it must have.
 struct Dimension {
   const char* name;  ///< Null for an index that this call's array does not have.
@@ -38,12 +54,15 @@ struct Dimension {
 };
 
 /// An array as an argument of a public call, with the names that error messages give the two. Each
-/// check throws std::invalid_argument. The array must outlive this object.
+/// check throws std::invalid_argument.
 class Argument {
  public:
   template <class T>
   Argument(const char* call, const char* name, const Array<T>& array)
-      : call_(call), name_(name), data_(array.data), bytes_(sizeof(T)), layout_(array.layout) {}
+      : Argument(call, name, untyped(array)) {}
+
+  Argument(const char* call, const char* name, const UntypedArray& array)
+      : call_(call), name_(name), array_(array) {}
 
   /// Checks that the array has the extents of the named `dimensions`, in order. Returns a stride
   /// for each of `dimensions`, which is 0 if it has no name or its extent is 1. A View that was
@@ -53,25 +72,16 @@ class Argument {
   /// here. Give such an extent a name first.
   std::array<Index, max_rank> match(std::initializer_list<Dimension> dimensions) const;
 
-  /// Refuses an output whose strides are certain to put two of its entries at one address.
+  /// Refuses an output whose strides put two of its entries at one address.
   void check_distinct() const;
 
-  /// Refuses an output that is certain to share memory with another argument. Arrays with gaps may
-  /// interleave without sharing an entry, so overlapping ranges alone are not refused.
+  /// Refuses an output that shares memory with another argument. Arrays with gaps may interleave.
   void check_apart_from(const Argument& other) const;
 
  private:
-  Index count() const { return count_of(layout_); }
-  Index span() const { return span_of(layout_); }
-
-  /// Whether the first or the last entry of the other array is one of this array's.
-  bool contains_an_end_of(const Argument& other) const;
-
   const char* call_;
   const char* name_;
-  const void* data_;
-  Index bytes_;
-  const Layout& layout_;
+  UntypedArray array_;
 };
 
 }  // namespace sumfact::detail

@@ -7,8 +7,8 @@
 
 namespace sumfact::hip {
 
-/// The numbers of nodes (P) and points (Q) on one axis. They must be those of the basis that the
-/// tables come from, which nothing checks.
+/// The numbers of nodes (P) and points (Q) on one axis. An element traps unless they are those of
+/// the basis that its tables come from.
 template <int Nodes, int Points>
 struct Axis {
   static constexpr int nodes = Nodes;
@@ -45,7 +45,8 @@ struct ShapeOf {
 /// No thread may still be using that memory on entry, and none is on return, so bases that are
 /// applied one after another can share it.
 ///
-/// The functions allocate nothing, and check nothing at run time.
+/// The functions allocate nothing. They trap, which ends the kernel with an error, if the tables
+/// are not of the basis that they need.
 template <class Scalar, int Across, class... Axes>
 class Element {
   using Sized = ShapeOf<Axes...>;
@@ -84,7 +85,14 @@ class Element {
   /// of shared memory. `thread` is this thread's number within the element. Threads of the block
   /// that belong to no element pass any number from `threads` up.
   __device__ Element(const DeviceTables<Scalar>& tables, Scalar* shared, int thread)
-      : tables_(tables), exchange_{shared, thread} {}
+      : tables_(tables), exchange_{shared, thread} {
+    require(tables.dim == dim);
+    for_each_axis([&]<int D>(Along<D>) {
+      constexpr int nodes = Sized::shape.nodes[D];
+      constexpr int points = Sized::shape.points[D];
+      require(tables.axis[D].num_nodes == nodes && tables.axis[D].num_points == points);
+    });
+  }
 
   /// Evaluates a field at the quadrature points.
   __device__ __forceinline__ void interp(const Nodes& u, Points& uq) const {
@@ -109,6 +117,12 @@ class Element {
   /// Does what `interp` does, for a basis whose B is the identity. It is a copy, with no barrier.
   __device__ __forceinline__ void collocated_interp(const Nodes& u, Points& uq) const {
     static_assert(((Axes::nodes == Axes::points) && ...), "sumfact: collocation needs P = Q");
+    for_each_axis([&]<int D>(Along<D>) {
+      // Each thread looks at one entry of the diagonal of B.
+      constexpr unsigned nodes = Sized::shape.nodes[D];
+      const Scalar miss = tables_.axis[D].interp[exchange_.thread % nodes * (nodes + 1)] - 1;
+      require(miss * miss < Scalar(1e-12));
+    });
     copy_line<point_slots>(u, uq);
   }
 
@@ -119,8 +133,9 @@ class Element {
 
   /// Computes the gradient from the values at the points, with one contraction for each axis.
   /// Applied to the result of `interp` it gives that of `grad`, so where B is the identity it
-  /// replaces `grad`. The `collocated_grad` table of every axis must not be null.
+  /// replaces `grad`. It needs the `collocated_grad` table of every axis.
   __device__ __forceinline__ void collocated_grad(const Points& uq, Gradients& du) const {
+    require_collocated_grad();
     ByCollocation mapping{{tables_, exchange_}, du};
     copy_line<point_slots>(uq, mapping.values.points[0]);
     differentiate_each_axis<Flow::forward>(mapping);
@@ -129,6 +144,7 @@ class Element {
   /// The adjoint of `collocated_grad`, which needs the same tables. Followed by `interp_transpose`,
   /// it gives the result of `grad_transpose`.
   __device__ __forceinline__ void collocated_grad_transpose(const Gradients& du, Points& uq) const {
+    require_collocated_grad();
     Gradients given;
     for_each_axis([&]<int D>(Along<D>) { copy_line<point_slots>(du[D], given[D]); });
     ByCollocation mapping{{tables_, exchange_}, given};
@@ -161,6 +177,16 @@ class Element {
       visit(Along<D>{});
       for_each_axis<D + 1>(visit);
     }
+  }
+
+  __device__ __forceinline__ static void require(bool condition) {
+    if (!condition) {
+      trap();
+    }
+  }
+
+  __device__ __forceinline__ void require_collocated_grad() const {
+    for_each_axis([&]<int D>(Along<D>) { require(tables_.axis[D].collocated_grad != nullptr); });
   }
 
   template <Op op, int Directions>

@@ -94,6 +94,13 @@ void* stream_of([[maybe_unused]] const Exec& exec) {
   return nullptr;
 }
 
+/// A number that two instances share only if their kernels run one after another.
+template <class Exec>
+std::uintptr_t queue_of(const Exec& exec) {
+  const auto stream = reinterpret_cast<std::uintptr_t>(stream_of(exec));
+  return stream != 0 ? stream : Kokkos::Tools::Experimental::device_id(exec);
+}
+
 /// The bytes of memory that an instance's device has in all.
 template <class Exec>
 double memory_of([[maybe_unused]] const Exec& exec) {
@@ -146,6 +153,39 @@ template <class Exec, class Kernel>
     return {};
   }
 }
+
+/// The same for reductions and scans, which on a GPU all share one buffer of their instance.
+template <class Exec>
+[[nodiscard]] std::unique_lock<std::mutex> lock_reduction() {
+  return lock_launch<Exec, void>();
+}
+
+/// Kokkos makes atomics on wide types, such as a complex number, with an array of locks. Each
+/// source file has a pointer to it of its own, which Kokkos sets when that file first launches a
+/// kernel. A raw launch must see to that itself. This is a macro because the function is one of
+/// each file.
+#if defined(KOKKOS_ENABLE_CUDA) && KOKKOS_VERSION >= 40200
+#define SUMFACT_PREPARE_WIDE_ATOMICS() desul::ensure_cuda_lock_arrays_on_device()
+#elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40200
+#define SUMFACT_PREPARE_WIDE_ATOMICS() desul::ensure_hip_lock_arrays_on_device()
+#elif defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+// Earlier versions each have another name for it, so they are made to launch an empty kernel once.
+namespace {
+struct NoWork {
+  KOKKOS_FUNCTION void operator()(int /*index*/) const {}
+};
+
+[[maybe_unused]] inline void launch_once() {
+  [[maybe_unused]] static const bool done =
+      (Kokkos::parallel_for("sumfact::locks", Kokkos::RangePolicy<SUMFACT_DEVICE_SPACE>(0, 1),
+                            NoWork{}),
+       true);
+}
+}  // namespace
+#define SUMFACT_PREPARE_WIDE_ATOMICS() launch_once()
+#else
+#define SUMFACT_PREPARE_WIDE_ATOMICS() static_cast<void>(0)
+#endif
 
 /// The sizes of a launch of teams.
 struct LeagueSizes {

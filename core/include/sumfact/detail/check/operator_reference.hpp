@@ -36,6 +36,9 @@ struct ExpectedVector {
   HostVector values;
   HostVector tolerances;   ///< Infinite where it is not known, or not finite.
   std::vector<int> terms;  ///< For each unknown, the element nodes that were summed.
+
+  std::vector<bool> reached{};  ///< For each entry, whether anything was added to it.
+  Index not_finite = 0;         ///< The components of elements whose results are not.
 };
 
 /// Where the points of an operator are.

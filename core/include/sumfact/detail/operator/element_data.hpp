@@ -9,6 +9,12 @@
 
 namespace sumfact::detail {
 
+/// A View that a user has named after the physics.
+struct NamedView {
+  UntypedArray array;
+  bool is_const;  ///< Otherwise the physics may write to it.
+};
+
 /// A list of arrays to prefetch. In each, the data of an element is one run of memory.
 struct ElementData {
   /// The Views that a user may name.

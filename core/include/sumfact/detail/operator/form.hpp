@@ -83,6 +83,9 @@ struct OperatorForm {
   void check_fits_team(const char* call) const;
   OperatorTeams teams() const;
 
+  /// Why an operator that is always fused cannot run on the HIP path, if no kernel of that serves.
+  Unavailable too_large_for_hip() const;
+
   /// The kernel with its sizes, for a Description.
   std::string name_of(FusedInfo fused) const;
 

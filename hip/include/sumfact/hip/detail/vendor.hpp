@@ -46,6 +46,15 @@ const void* address_of(void (*kernel)(Arguments...)) {
 }
 #endif
 
+/// Ends the kernel with an error.
+__device__ __forceinline__ void trap() {
+#if defined(__HIP__)
+  __builtin_trap();
+#else
+  __trap();
+#endif
+}
+
 /// A non-temporal store: it hints that the cache need not keep the cache line that it writes.
 template <class Scalar>
 __device__ __forceinline__ void store_streaming(Scalar* target, Scalar value) {
@@ -69,10 +78,8 @@ __device__ __forceinline__ void mfma_16x16x4([[maybe_unused]] double a, [[maybe_
   for (int r = 0; r < 4; ++r) {
     d[r] = sum[r];
   }
-#elif defined(__HIP__)
-  __builtin_trap();
 #else
-  __trap();
+  trap();
 #endif
 }
 
@@ -85,10 +92,8 @@ __device__ __forceinline__ void mma_8x8x4([[maybe_unused]] double a, [[maybe_unu
   asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
                : "+d"(d[0]), "+d"(d[1])
                : "d"(a), "d"(b));
-#elif defined(__HIP__)
-  __builtin_trap();
 #else
-  __trap();
+  trap();
 #endif
 }
 

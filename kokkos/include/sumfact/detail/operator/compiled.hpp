@@ -89,10 +89,14 @@ OperatorEngine<Exec, Physics, Access> choose_functor_engine(
       return compiled_engine<Fusion::always, Exec, Physics, Access, Lists>(kind, form);
     };
   };
+  const auto hip = [&] {
+    const auto engine = offer(EngineKind::hip)();
+    return engine ? engine : throw form.too_large_for_hip();
+  };
   return form.out(0)
       .dispatcher
       .template choose<OperatorEngine<Exec, Physics, Access>>(
-          offer(EngineKind::hip), [&] { return simd_engine<Exec, Physics, Access>(form); },
+          hip, [&] { return simd_engine<Exec, Physics, Access>(form); },
           offer(EngineKind::portable), offer(EngineKind::team))
       .engine;
 }
@@ -123,12 +127,26 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
   explicit CompiledPhysicsOf(const Physics& physics, const Views&... reads)
       : physics_(physics), reads_(reads...) {}
 
-  ElementData element_data(Index elements) const override {
+  std::vector<NamedView> named_views() const override {
     return std::apply(
-        [=](const Views&... reads) {
-          return element_data_of<Exec>("make_operator", elements, reads...);
+        [](const Views&... reads) {
+          return std::vector<NamedView>{
+              {untyped(array_of<typename Views::const_value_type, Exec>(reads)),
+               std::is_const_v<typename Views::value_type>}...};
         },
         reads_);
+  }
+
+  ElementData element_data([[maybe_unused]] Index elements) const override {
+    if constexpr (Physics::Domain::on_faces) {
+      return {};  // The elements of a term are not the rows of the user's list.
+    } else {
+      return std::apply(
+          [=](const Views&... reads) {
+            return element_data_of<Exec>("make_operator", elements, reads...);
+          },
+          reads_);
+    }
   }
 
   FusedInfo prepare(EngineKind kind, const OperatorForm<Scalar>& form) override {
@@ -156,7 +174,7 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
     if constexpr (!is_host<Exec>) {
       // Unbounded, AMD's compiler plans for 1024 threads, which leaves each too few registers.
       constexpr int most_threads = is_nvidia<Exec> ? 0 : 256;
-      if (probes.count == 0) {
+      if (probes.empty()) {
         launch_range<most_threads>(exec, label, planes.size,
                                    PlaneKernel<Physics, false>{physics_, planes, maps, {}});
       } else {

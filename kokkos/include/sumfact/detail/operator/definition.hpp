@@ -49,7 +49,10 @@ class CompiledPhysics : public RowPhysics<Scalar> {
  public:
   virtual ~CompiledPhysics() = default;
 
-  /// The Views that the user has named after the physics. Throws std::invalid_argument.
+  /// The Views that the user has named after the physics.
+  virtual std::vector<NamedView> named_views() const = 0;
+
+  /// Those Views, as arrays to prefetch. Throws std::invalid_argument.
   virtual ElementData element_data(Index elements) const = 0;
 
   /// Finds the compiled kernel of a fused kind that serves the form, if there is one.

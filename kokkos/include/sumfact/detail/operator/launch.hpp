@@ -181,6 +181,9 @@ struct KernelEngine {
   static OperatorEngine<Exec, Physics, Access> offer([[maybe_unused]] const Form& form) {
     if constexpr (can_launch<path, Exec, Kernel>) {
       if (const FusedInfo info = Kernel::info(form)) {
+        if constexpr (path == Path::hip) {
+          SUMFACT_PREPARE_WIDE_ATOMICS();  // It may copy and wait, which an apply must not.
+        }
         return {launch, info};
       }
     }

@@ -97,28 +97,41 @@ struct PlaneKernel {
   KOKKOS_FORCEINLINE_FUNCTION Verdict<Scalar> probe(const Place& place, Scalar* point) const {
     constexpr int outputs = Physics::Out::planes;
     Tally<Scalar> tallies[outputs];
-    for (int k = 0; k < probes.count; ++k) {
-      Scalar response[outputs];
-      const auto read = [&](PointEntry entry) {
-        const auto input = probes.inputs[k * Physics::In::planes + entry.plane];
-        return input.is_set ? input.value : point[entry.plane * planes.pitch];
-      };
-      physics(place, read, [&](PointEntry entry) -> Scalar& { return response[entry.plane]; });
-      SUMFACT_UNROLL
-      for (int output = 0; output < outputs; ++output) {
-        tallies[output].add(probes.weights[k], response[output]);
-        if (const auto to = probes.destinations[k * outputs + output]; to.plane != to.nowhere) {
-          Scalar& kept = point[to.plane * planes.pitch];
-          kept = to.adds ? kept + response[output] : response[output];
-        }
-      }
-    }
     Verdict<Scalar> verdict;
-    SUMFACT_UNROLL
-    for (int output = 0; output < outputs; ++output) {
-      verdict.add(tallies[output], probes.outputs[output]);
+    for (int stage = 0; stage < num_probe_stages; ++stage) {
+      if (!needs_stage(stage, verdict.is_linear())) {
+        continue;
+      }
+      for (int k = probes.starts[stage]; k < probes.starts[stage + 1]; ++k) {
+        respond(place, point, k, tallies);
+      }
+      verdict = {};
+      repeat<outputs>([&](int output) { verdict.add(tallies[output], probes.outputs[output]); });
     }
     return verdict;
+  }
+
+  template <class Place>
+  KOKKOS_FORCEINLINE_FUNCTION void respond(const Place& place, Scalar* point, int k,
+                                           Tally<Scalar>* tallies) const {
+    constexpr int outputs = Physics::Out::planes;
+    Scalar response[outputs];
+    const auto read = [&](PointEntry entry) {
+      const auto input = probes.inputs[k * Physics::In::planes + entry.plane];
+      return input.is_set ? input.value : point[entry.plane * planes.pitch];
+    };
+    physics(place, read, [&](PointEntry entry) -> Scalar& { return response[entry.plane]; });
+    const auto own = probes.list[k];
+    with_probe_kind(own.kind, [&](auto known) {
+      constexpr ProbeKind kind = decltype(known)::value;
+      SUMFACT_UNROLL
+      for (int output = 0; output < outputs; ++output) {
+        tallies[output].template add<kind>(own.weight, response[output]);
+        if (kind == ProbeKind::unit) {
+          probes.destinations[k * outputs + output].keep(point, planes.pitch, response[output]);
+        }
+      }
+    });
   }
 };
 

@@ -144,6 +144,7 @@ class MeshDomain {
     const Scalar* rule;
     int points;
     int check_offset;
+    int orientation;  ///< It is 1 on a face, whose determinants have their signs.
 
     // The position of a point of an affine or multilinear element is the one that is kept for it,
     // or else that of a formula. It is found as `kept + share * formula`, with zeros for whichever
@@ -219,7 +220,8 @@ class MeshDomain {
       constexpr MapEntries entries{Dim, part};
       const Matrix covariant =
           tabulate<Dim, Dim>([&](int i, int a) { return entry(entries.inverse(a, i, side), q); });
-      const Scalar density = 1 / entry(entries.determinant(side) + this->check_offset, q);
+      const Scalar density = static_cast<Scalar>(this->orientation) /
+                             entry(entries.determinant(side) + this->check_offset, q);
       return {covariant,
               value_of(kind) == MapKind::curved ? cofactors(covariant)
                                                 : density * stored_jacobian(side, q),
@@ -237,9 +239,7 @@ class MeshDomain {
 
     SUMFACT_INLINE Place stored(Index q) const {
       constexpr MapEntries entries{Dim, part};
-      const Scalar measure = entry(entries.measure(), q);
-      const Scalar dx = rule[q] * (on_faces ? measure : std::abs(measure));
-      Site<Scalar, Dim> site{first.element, static_cast<int>(q), this->row, {}, {}, dx};
+      Site<Scalar, Dim> site{first.element, static_cast<int>(q), this->row, {}, {}, 0};
       auto x = tabulate<Dim>([&](int i) { return entry(entries.position(i), q); });
       if (value_of(kind) == MapKind::affine) {
         x += stored_jacobian(0, q) * tabulate<Dim>([&](int a) { return offset(a, q); });
@@ -251,7 +251,9 @@ class MeshDomain {
       }
       assign(site.inverse_jacobian,
              tabulate<Dim, Dim>([&](int axis, int i) { return own_inverse(axis, i, q); }));
-      return {site, tabulate<sides>([&](int side) { return stored_piola(side, q); })};
+      const auto maps = tabulate<sides>([&](int side) { return stored_piola(side, q); });
+      site.dx = rule[q] * entry(entries.measure(), q);
+      return {site, maps};
     }
   };
 
@@ -269,6 +271,7 @@ class MeshDomain {
              maps_.rule,
              points,
              maps_.check_offset,
+             on_faces ? 1 : maps_.orientations[k],
              keeps ? maps_.positions + Index{k} * Dim * points : maps_.rule + (1 + Dim) * points,
              Scalar(keeps ? 0 : 1)},
             handle.kind()};

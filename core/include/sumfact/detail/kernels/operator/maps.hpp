@@ -38,7 +38,7 @@ struct MapEntries {
     return side * (dim * dim + 1) + a * dim + i;
   }
 
-  /// In a cell this is det J with its sign, and on a face the surface measure.
+  /// The magnitude of det J, or on a face the surface measure.
   SUMFACT_INLINE constexpr int measure() const { return dim * dim; }
 
   /// Of the point. In an affine element, it is that from which the offsets of the points count.
@@ -47,6 +47,7 @@ struct MapEntries {
   /// Only a face has this.
   SUMFACT_INLINE constexpr int normal(int i) const { return position(dim) + i; }
 
+  /// A cell has only its magnitude, and the sign is its orientation.
   SUMFACT_INLINE constexpr int determinant(int side) const {
     return part == MeshPart::cells ? measure() : normal(dim) + side;
   }
@@ -101,6 +102,7 @@ struct Maps {
   /// no formula's are. Affine and multilinear elements then have them here, as (elem, dir, point).
   const Scalar* positions = nullptr;
 
+  const signed char* orientations = nullptr;  ///< The sign of det J in each cell.
   const Face* faces = nullptr;
   const int* subset = nullptr;  ///< The face of each element of a term that has only some of them.
   int points = 0;
