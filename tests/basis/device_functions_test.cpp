@@ -134,6 +134,7 @@ TEST(DeviceFunctions, Collocated) {
 }
 
 TEST(DeviceFunctions, EXTENDED(TrapOnTheTablesOfAnotherBasis)) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // Neither threads nor a GPU survive a fork.
   using Flat = hip::Flat<double, Axis<5, 3>>;
   EXPECT_DEATH(expect_every_function<Flat>({random_basis(4, 3)}), "");
   using Collocated = hip::Flat<double, Axis<3, 3>, Axis<2, 2>, Axis<4, 4>>;

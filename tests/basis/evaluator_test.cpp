@@ -163,6 +163,7 @@ struct InPlace {
 };
 
 TEST(Evaluators, EXTENDED(AbortIfTheirTilesOverlap)) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // Neither threads nor a GPU survive a fork.
   const TensorBasis<double> basis(Exec(), 2, random_basis(3, 3), {.path = Path::portable});
   const InPlace kernel{Evaluator<double, 2>(basis)};
   const auto run = [&] {

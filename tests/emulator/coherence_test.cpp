@@ -29,12 +29,13 @@ TEST(FineGrainedMemory, IsRefusedWhereverAScatterWouldAddAtomically) {
 
   const char* const cause = "coarse-grained memory";
   EXPECT_REFUSED(identity(atomic).apply(exec, x, y), cause);
-  EXPECT_REFUSED(identity(atomic).diagonal(exec, y), cause);
   EXPECT_REFUSED(atomic.scatter(exec, filled<double**>(1, 2, 2), y), cause);
   EXPECT_REFUSED(line(Scatter::repeatable).multiplicity(exec, y), cause);
   EXPECT_REFUSED(transfer.apply(exec, x, y), cause);
   EXPECT_THAT(words_of(y), testing::Each(7));
 
+  identity(atomic).diagonal(exec, y);  // It is summed in memory of the library.
+  EXPECT_THAT(words_of(y), testing::ElementsAre(1, 2, 1));
   identity(line(Scatter::repeatable)).apply(exec, x, y);
   identity(atomic).apply(exec, y, x);  // An input may lie anywhere.
   EXPECT_THAT(words_of(x), testing::ElementsAre(1, 4, 1));

@@ -10,7 +10,6 @@ int main(int argc, char** argv) {
   unsetenv("SUMFACT_TUNING");
   unsetenv("SUMFACT_VERIFY");
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // Neither threads nor a GPU survive a fork.
   testing::InitGoogleTest(&argc, argv);            // This lists the routes, which needs Kokkos.
   const int status = RUN_ALL_TESTS();
   if (testing::UnitTest::GetInstance()->test_to_run_count() == 0 && !GTEST_FLAG_GET(list_tests)) {
