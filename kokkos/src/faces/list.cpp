@@ -94,15 +94,20 @@ struct ReadFaces {
     const auto first = centred(face.sides[0], largest[0]);
     const auto second = centred(face.sides[1], largest[1]) * transpose(rotation);
     const Tensor<double, Dim> scales = joint_magnitudes(largest[0], largest[1], rotation);
+    const auto gaps = tabulate<corners, corners>([&](int k, int other) {
+      const auto scaled =
+          tabulate<Dim>([&](int i) { return (first[k][i] - second[other][i]) / scales[i]; });
+      return dot(scaled, scaled);
+    });
     int best = 0;
     double least = 0;
     repeat<(Dim == 3 ? FaceSide::ways : corners)>([&](int way) {
       // On the side across the last axis, the numbers of an element's corners are those of a face.
       const FaceSide turned{0, 2 * (Dim - 1) * FaceSide::ways + way};
       const double miss = sum_over<corners>([&](int k) {
-        const auto apart = first[k] - second[turned.corner(Dim, k)];
-        const auto scaled = tabulate<Dim>([&](int i) { return apart[i] / scales[i]; });
-        return dot(scaled, scaled);
+        // An index that is found at run time would move the table out of registers.
+        const int met = turned.corner(Dim, k);
+        return sum_over<corners>([&](int other) { return other == met ? gaps[k][other] : 0; });
       });
       if (way == 0 || miss < least) {
         best = way;

@@ -205,9 +205,9 @@ void Operator<Scalar, Exec>::assemble(const Exec& exec, const Coo<Scalar, Exec>&
   const auto values = detail::array_of<Scalar, Exec>(matrix.values);
   const detail::Argument output(assembler.call, "the values", values);
   impl_->check_output(assembler.call, output);
-  for (const auto& numbers : {matrix.rows, matrix.columns}) {
-    output.check_apart_from(
-        {assembler.call, "the pattern", detail::array_of<const std::int64_t, Exec>(numbers)});
+  for (const auto* numbers : {&matrix.rows, &matrix.columns}) {
+    const auto array = detail::array_of<const std::int64_t, Exec>(*numbers);
+    output.check_apart_from(detail::Argument(assembler.call, "the pattern", array));
   }
   assembler.check(matrix.rows.data(), matrix.columns.data());
   assembler.write(values.data, nullptr, nullptr);

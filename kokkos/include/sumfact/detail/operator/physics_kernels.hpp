@@ -83,7 +83,7 @@ struct PlaneKernel {
   KOKKOS_FORCEINLINE_FUNCTION void call([[maybe_unused]] int element, const Place& place,
                                         Index index) const {
     if constexpr (IsProbed) {
-      probe(place, planes.data + index).report(element, probes.first_faults);
+      probe(element, place, planes.data + index);
     } else {
       const auto at = [&](PointEntry entry) -> Scalar& {
         return planes.data[index + entry.plane * planes.pitch];
@@ -94,7 +94,7 @@ struct PlaneKernel {
 
   /// The tallies stay in registers, and only the responses that are wanted go to memory.
   template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION Verdict<Scalar> probe(const Place& place, Scalar* point) const {
+  KOKKOS_FORCEINLINE_FUNCTION void probe(int element, const Place& place, Scalar* point) const {
     constexpr int outputs = Physics::Out::planes;
     Tally<Scalar> tallies[outputs];
     Verdict<Scalar> verdict;
@@ -108,7 +108,7 @@ struct PlaneKernel {
       verdict = {};
       repeat<outputs>([&](int output) { verdict.add(tallies[output], probes.outputs[output]); });
     }
-    return verdict;
+    verdict.report(element, probes.first_faults);
   }
 
   template <class Place>

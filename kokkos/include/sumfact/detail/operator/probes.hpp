@@ -109,8 +109,8 @@ template <class Scalar>
 class Verdict {
  public:
   KOKKOS_FORCEINLINE_FUNCTION void add(const Tally<Scalar>& tally, OutputPlane plane) {
-    values_.add(plane.is_derivative ? Tally<Scalar>{} : tally, plane.ends_field);
-    derivatives_.add(plane.is_derivative ? tally : Tally<Scalar>{}, plane.ends_field);
+    values_.add(tally, !plane.is_derivative, plane.ends_field);
+    derivatives_.add(tally, plane.is_derivative, plane.ends_field);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_linear() const {
@@ -135,13 +135,14 @@ class Verdict {
     Tally<Scalar> field;
     Tally<Scalar> all;  // Its miss is what exceeds the tolerance of each field.
 
-    KOKKOS_FORCEINLINE_FUNCTION void add(const Tally<Scalar>& tally, bool ends_field) {
-      field.miss += Tally<Scalar>::magnitude(tally.miss);  // A sum, unlike a maximum, keeps a NaN.
-      field.scale = larger(field.scale, tally.scale);
+    KOKKOS_FORCEINLINE_FUNCTION void add(const Tally<Scalar>& tally, bool counts, bool ends_field) {
+      // A sum, unlike a maximum, keeps a NaN.
+      field.miss += counts ? Tally<Scalar>::magnitude(tally.miss) : 0;
+      field.scale = larger<Scalar>(field.scale, counts ? tally.scale : 0);
       if (ends_field) {
         all.miss += larger<Scalar>(field.miss - Tally<Scalar>::tolerance * field.scale, 0);
         all.scale = larger(all.scale, field.scale);
-        field = {};
+        field.miss = field.scale = 0;
       }
     }
 

@@ -15,6 +15,7 @@
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/operator/piola.hpp>
 #include <sumfact/detail/kernels/prefetch.hpp>
+#include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
 
@@ -283,16 +284,28 @@ class MeshDomain {
   template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element<MapKind>& given, const Use& use) {
     constexpr bool tells_skewed = HasVectors && Dim == 3;
-    if (given.kind == MapKind::affine) {
+    // AMD's compiler must not see that the cases exclude each other. As alternatives, they would
+    // keep the inputs of one in registers beside the outputs of another.
+    const auto kind = [&] {
+      MapKind hidden = given.kind;
+      finish_here<1>(&hidden);
+      return hidden;
+    };
+    if (kind() == MapKind::affine) {
       use(known<MapKind::affine>(given));
-    } else if (tells_skewed && given.kind == MapKind::skewed) {
-      if constexpr (tells_skewed) {
+    }
+    if constexpr (tells_skewed) {
+      if (kind() == MapKind::skewed) {
         use(known<MapKind::skewed>(given));
       }
-    } else if (!may_be_multilinear || given.kind != MapKind::multilinear) {
+    }
+    if (kind() == MapKind::curved || (!tells_skewed && kind() == MapKind::skewed)) {
       use(known<MapKind::curved>(given));
-    } else if constexpr (may_be_multilinear) {
-      use(known<MapKind::multilinear>(given));
+    }
+    if constexpr (may_be_multilinear) {
+      if (kind() == MapKind::multilinear) {
+        use(known<MapKind::multilinear>(given));
+      }
     }
   }
 
