@@ -16,7 +16,8 @@ class CeedCall {
   CeedCall(const CeedBackend& ceed, const OperatorCase& c) : ceed_(ceed), c_(c) {
     const Owned<CeedElemRestriction> data =
         c.points.extent(0) > 0 ? make_at_points() : make_at_quadrature();
-    set_field("qdata", data.get(), CEED_BASIS_NONE, borrow(c.data.data(), c.data.size()).get());
+    auto* const numbers = const_cast<double*>(c.data.data());  // libCEED only reads them.
+    set_field("qdata", data.get(), CEED_BASIS_NONE, borrow(numbers, c.data.size()).get());
 
     // The vectors of all spaces follow each other, so libCEED takes them as one.
     std::size_t size = 0;

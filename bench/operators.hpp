@@ -28,7 +28,7 @@ struct OperatorCase {
 
   Physics physics;
   int q;  ///< The points of an axis, or of a whole dense element.
-  Kokkos::View<double***, Kokkos::LayoutRight> data;  ///< (elem, entry, point)
+  Kokkos::View<const double***, Kokkos::LayoutRight> data;  ///< (elem, entry, point)
   std::vector<Space> spaces{};
   bool dense = false;
   bool collocated = false;

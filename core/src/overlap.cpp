@@ -54,7 +54,8 @@ class BoundedSum {
       others.allow(steps_[k].stride, &steps_[k] == &tried ? 0 : steps_[k].most);
     }
     for (auto [count, most] = counts(tried); count <= most; ++count) {
-      if (--tries < 0 || others.can_be(target - count * tried.stride, tries)) {
+      --tries;
+      if (tries < 0 || others.can_be(target - count * tried.stride, tries)) {
         return true;
       }
     }

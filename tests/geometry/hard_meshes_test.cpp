@@ -60,8 +60,8 @@ void expect_right_on_thin_elements(double height, Options options) {
   const Position<3> normal = oblique<3>() * Position<3>{0, 0, 1};
   const DivergenceAndFlux<Scalar> physics{
       detail::tabulate<3>([&](int i) { return Scalar(normal[i]); })};
-  const Tensor<double, 3, 3> sliver{1, 0, 0.4, 0, 1, 0.3, 0, 0, height};
-  const Tensor<double, 3, 3> needle{1, 1, 1, 0, height, 0, 0, 0, height};
+  const Tensor<double, 3, 3> sliver{{{1, 0, 0.4}, {0, 1, 0.3}, {0, 0, height}}};
+  const Tensor<double, 3, 3> needle{{{1, 1, 1}, {0, height, 0}, {0, 0, height}}};
   for (int k = 0; k < 6; ++k) {
     SCOPED_TRACE(k);
     // The edges are straight and parallel, then only straight, and then curved.

@@ -161,8 +161,8 @@ TEST_P(MovingMeshes, TurnTheSecondSideOfAPeriodicPairBack) {
 struct WeighByInverse {
   template <class Out>
   KOKKOS_FUNCTION void operator()(const Site<double, 3>& at, Out& v) const {
-    reinterpret_cast<double&>(v) =
-        dot(as_tensor(at.inverse_jacobian), Tensor<double, 3, 3>{1, 2, 3, 4, 5, 6, 7, 8, 9});
+    reinterpret_cast<double&>(v) = dot(as_tensor(at.inverse_jacobian),
+                                       Tensor<double, 3, 3>{{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}});
   }
 };
 

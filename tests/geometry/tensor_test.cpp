@@ -11,7 +11,7 @@ using Matrix = Tensor<double, 3, 3>;
 
 constexpr Vector a{1, 2, 3};
 constexpr Vector b{4, -5, 6};
-constexpr Matrix m{2, 0, 1, 1, 3, 0, 0, 1, 1};
+constexpr Matrix m{{{2, 0, 1}, {1, 3, 0}, {0, 1, 1}}};
 
 template <class T, int... N>
 bool equal(const Tensor<T, N...>& x, const Tensor<T, N...>& y) {
@@ -32,13 +32,13 @@ TEST(Tensors, AddAndScale) {
 }
 
 TEST(Tensors, Multiply) {
-  constexpr Tensor<double, 2, 3> wide{1, 0, 2, 0, 1, -1};
+  constexpr Tensor<double, 2, 3> wide{{{1, 0, 2}, {0, 1, -1}}};
   EXPECT_TRUE(equal(m * a, {5, 7, 5}));
-  EXPECT_TRUE(equal(wide * m, {2, 2, 3, 1, 2, -1}));
-  EXPECT_TRUE(equal(transpose(wide), {1, 0, 0, 1, 2, -1}));
-  EXPECT_TRUE(equal(outer(Tensor<double, 2>{1, -2}, a), {1, 2, 3, -2, -4, -6}));
+  EXPECT_TRUE(equal(wide * m, {{{2, 2, 3}, {1, 2, -1}}}));
+  EXPECT_TRUE(equal(transpose(wide), {{{1, 0}, {0, 1}, {2, -1}}}));
+  EXPECT_TRUE(equal(outer(Tensor<double, 2>{1, -2}, a), {{{1, 2, 3}, {-2, -4, -6}}}));
   EXPECT_TRUE(equal(cross(a, b), {27, 6, -13}));
-  EXPECT_TRUE(equal(sym(m), {2, 0.5, 0.5, 0.5, 3, 0.5, 0.5, 0.5, 1}));
+  EXPECT_TRUE(equal(sym(m), {{{2, 0.5, 0.5}, {0.5, 3, 0.5}, {0.5, 0.5, 1}}}));
   EXPECT_EQ(dot(a, b), 12);
   EXPECT_EQ(dot(m, m), 17);
   EXPECT_EQ(norm(Tensor<double, 2>{3, 4}), 5);
@@ -46,12 +46,12 @@ TEST(Tensors, Multiply) {
 }
 
 TEST(Tensors, HaveDeterminantsAndInverses) {
-  constexpr Tensor<double, 2, 2> two{1, 2, 3, 4};
-  constexpr Tensor<double, 1, 1> one{4};
+  constexpr Tensor<double, 2, 2> two{{{1, 2}, {3, 4}}};
+  constexpr Tensor<double, 1, 1> one{{{4}}};
   static_assert(det(m) == 7 && det(two) == -2 && det(one) == 4);
   EXPECT_TRUE(equal(inverse(m) * m, identity<double, 3>()));
-  EXPECT_TRUE(equal(inverse(two), {-2, 1, 1.5, -0.5}));
-  EXPECT_TRUE(equal(inverse(one), {0.25}));
+  EXPECT_TRUE(equal(inverse(two), {{{-2, 1}, {1.5, -0.5}}}));
+  EXPECT_TRUE(equal(inverse(one), {{{0.25}}}));
 }
 
 TEST(Tensors, AreCopiedFromArraysAndBack) {
@@ -59,7 +59,7 @@ TEST(Tensors, AreCopiedFromArraysAndBack) {
   EXPECT_TRUE(equal(as_tensor(grad)[1], b));
   assign(grad, -as_tensor(grad));
   assign(grad[0], b);
-  EXPECT_TRUE(equal(as_tensor(grad), {4, -5, 6, -4, 5, -6}));
+  EXPECT_TRUE(equal(as_tensor(grad), {{{4, -5, 6}, {-4, 5, -6}}}));
 }
 
 }  // namespace

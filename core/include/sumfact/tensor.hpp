@@ -12,7 +12,8 @@
 namespace sumfact {
 
 /// Tensor<T, N> is a vector, and Tensor<T, M, N> a matrix of M rows that is read as t[i][j]. It
-/// starts at zero, and takes a list of its entries row by row: `Tensor<double, 2, 2>{0, -1, 1, 0}`.
+/// starts at zero, and takes a list of its entries or rows: `Tensor<double, 2, 2>{{{0, -1}, {1,
+/// 0}}}`.
 template <class T, int... Extents>
 struct Tensor;
 

@@ -185,7 +185,7 @@ auto ElementMaps<Scalar, Exec>::find(const Exec& exec, const char* call,
                                  range_,
                                  mesh_.orientations(),
                                  mesh_.clear_report(exec)};
-  const auto kept_bytes = static_cast<Index>(arrays.entries.size() * sizeof(Scalar));
+  const Index kept_bytes = std::ssize(arrays.entries) * Index{sizeof(Scalar)};
   with_dim(layout_.dim, [&](auto dim) {
     this->template fill<dim()>(exec, shape, target, kept_bytes, has_moved);
   });

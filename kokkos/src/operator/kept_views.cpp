@@ -94,7 +94,8 @@ void KeptViews<Exec>::restore(const Exec& exec, Index first, Index count) const 
     UntypedArray rows{reinterpret_cast<const char*>(copy.data()) + offset, array.bytes,
                       array.layout};
     rows.layout.extents[0] = count < 0 ? array.layout.extents[0] : count;
-    copy_entries(exec, rows, static_cast<char*>(const_cast<void*>(array.data)) + offset, true);
+    copy_entries(exec, rows, const_cast<char*>(static_cast<const char*>(array.data)) + offset,
+                 true);
   }
 }
 
