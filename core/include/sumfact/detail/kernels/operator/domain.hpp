@@ -284,28 +284,22 @@ class MeshDomain {
   template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element<MapKind>& given, const Use& use) {
     constexpr bool tells_skewed = HasVectors && Dim == 3;
-    // AMD's compiler must not see that the cases exclude each other. As alternatives, they would
-    // keep the inputs of one in registers beside the outputs of another.
-    const auto kind = [&] {
-      MapKind hidden = given.kind;
-      finish_here<1>(&hidden);
-      return hidden;
-    };
-    if (kind() == MapKind::affine) {
-      use(known<MapKind::affine>(given));
+#if defined(__HIP_DEVICE_COMPILE__)
+    if constexpr (tells_skewed && may_be_multilinear) {
+      return in_steps<MapKind::affine, MapKind::skewed, MapKind::curved, MapKind::multilinear>(
+          given, use);
     }
-    if constexpr (tells_skewed) {
-      if (kind() == MapKind::skewed) {
+#endif
+    if (given.kind == MapKind::affine) {
+      use(known<MapKind::affine>(given));
+    } else if (tells_skewed && given.kind == MapKind::skewed) {
+      if constexpr (tells_skewed) {
         use(known<MapKind::skewed>(given));
       }
-    }
-    if (kind() == MapKind::curved || (!tells_skewed && kind() == MapKind::skewed)) {
+    } else if (!may_be_multilinear || given.kind != MapKind::multilinear) {
       use(known<MapKind::curved>(given));
-    }
-    if constexpr (may_be_multilinear) {
-      if (kind() == MapKind::multilinear) {
-        use(known<MapKind::multilinear>(given));
-      }
+    } else if constexpr (may_be_multilinear) {
+      use(known<MapKind::multilinear>(given));
     }
   }
 
@@ -326,6 +320,20 @@ class MeshDomain {
   template <MapKind kind>
   SUMFACT_INLINE static Element<Known<kind>> known(const Storage& given) {
     return {given, {}};
+  }
+
+  /// Hides from AMD's compiler that the kinds exclude each other. With alternatives, it keeps the
+  /// inputs of one beside the outputs of another, and vector fields then run out of registers.
+  template <MapKind kind, MapKind... rest, class Use>
+  SUMFACT_INLINE static void in_steps(const Element<MapKind>& given, const Use& use) {
+    MapKind hidden = given.kind;
+    finish_here<1>(&hidden);
+    if (hidden == kind) {
+      use(known<kind>(given));
+    }
+    if constexpr (sizeof...(rest) > 0) {
+      in_steps<rest...>(given, use);
+    }
   }
 
   SUMFACT_INLINE static MapKind value_of(MapKind kind) { return kind; }
