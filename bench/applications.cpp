@@ -1,5 +1,6 @@
 // Operators as applications write them, and what it costs to set them up. An operator reports
 // GDoF/s, and a set-up its time in applies of the operator that it is for.
+#include <numeric>
 #include <optional>
 
 #include "application_mesh.hpp"
@@ -77,8 +78,8 @@ auto listed(const Cube& cube, const sumfact::Restriction<>& restriction) {
       cube.basis(cube.degree + 1), restriction);
 }
 
-template <class Physics>
-Operator continuous_operator(const Cube& cube, const Mesh& mesh) {
+template <class Physics, class Domain>
+Operator continuous_operator(const Cube& cube, const Domain& mesh) {
   const auto u = listed<typename Physics::Point>(cube, cube.continuous());
   return make_operator(Exec(), mesh, inputs(u), outputs(u), Physics{});
 }
@@ -111,12 +112,12 @@ struct Gas {
 };
 
 template <class Layout = Kokkos::LayoutRight>
-double seconds_of(const Operator& a) {
+double seconds_of(const Operator& a, sumfact::Update update = sumfact::Update::overwrite) {
   const auto [unknowns, components] = a.input_sizes()[0];
   const Kokkos::View<double**, Layout> x("x", unknowns, components);
   const Kokkos::View<double**, Layout> y("y", unknowns, components);
   fill_near_one(x.data(), std::ssize(x));
-  return median_seconds([&] { a.apply(Exec(), x, y); });
+  return median_seconds([&] { a.apply(Exec(), x, y, update); });
 }
 
 template <class Layout = Kokkos::LayoutRight>
@@ -196,6 +197,24 @@ void time_restriction(State& state, const Cube& cube) {
   report_set_up(state, seconds, continuous_operator<Poisson>(cube, cube.mesh(Cells::curved)));
 }
 
+/// The Laplacian on a list of all cells and on one of the first tenth, over that on the mesh. They
+/// add to y, since clearing it would take the same time whatever the list.
+void time_cells(State& state, const Cube& cube) {
+  const Mesh mesh = cube.mesh(Cells::curved);
+  const auto seconds_on = [&](const auto& domain) {
+    return seconds_of(continuous_operator<Poisson>(cube, domain), sumfact::Update::add);
+  };
+  std::vector<int> all(cube.elements());
+  std::iota(all.begin(), all.end(), 0);
+  using List = Kokkos::View<const int*, Kokkos::HostSpace>;
+  const double whole = seconds_on(mesh);
+  set_time(state, whole);
+  state.counters["all over the mesh"] =
+      seconds_on(mesh.cells(Exec(), List(all.data(), all.size()))) / whole;
+  state.counters["a tenth over the mesh"] =
+      seconds_on(mesh.cells(Exec(), List(all.data(), all.size() / 10))) / whole;
+}
+
 /// The first operator includes the making of the faces.
 void time_faces(State& state, const Cube& cube) {
   const Gas gas(cube);
@@ -263,6 +282,7 @@ void add_cases(int degree, const OperatorEntrant& entrant) {
     const Gas gas(cube);
     time_apply(state, gas.cells + gas.on(gas.mesh.interior(Exec(), gas.pairs)));
   });
+  add_case("poisson-cells", time_cells);
   add_case("setup-restriction", time_restriction);
   add_case("setup-faces", time_faces);
   add_case("setup-move", time_move);

@@ -1,4 +1,4 @@
-#include <sumfact/hip/detail/bridge.hpp>
+#include <sumfact/detail/hip_backend.hpp>
 #include <sumfact/path.hpp>
 
 #include "calls.hpp"

@@ -32,7 +32,7 @@ std::vector<Contest> contests_of(const NamedShape& shape, const Tuning& tuning) 
   std::vector<Contest> contests;
   for (const detail::Order order : detail::orders) {
     for (const Op op : detail::contractions) {
-      const hip::detail::Request request{hip::detail::architecture_of(tuning.architecture),
+      const hip::detail::Request request{sumfact::detail::architecture_of(tuning.architecture),
                                          detail::shape_of(shape.axes), shape.single ? 4 : 8, op,
                                          order};
       if (!request.shape.copies(op) && !candidates(request).empty()) {

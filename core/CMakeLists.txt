@@ -41,6 +41,9 @@ set_source_files_properties(src/solves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 sumfact_public_headers(sumfact_core "${CMAKE_CURRENT_SOURCE_DIR}/include")
 sumfact_warnings(sumfact_core)
 target_compile_features(sumfact_core PUBLIC cxx_std_20)
+if(NOT SUMFACT_HIP)  # Users' files then compile no kernel of that path either.
+  target_compile_definitions(sumfact_core PUBLIC SUMFACT_WITHOUT_HIP_PATH)
+endif()
 
 # Eigen is for host code in sources only, also under a GPU's compiler. Users of an install need none.
 target_include_directories(sumfact_core SYSTEM PRIVATE

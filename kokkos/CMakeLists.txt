@@ -13,19 +13,21 @@ set(front
 set(operators
   src/check/term_checker.cpp
   src/faces/terms.cpp
+  src/make_operator.cpp
   src/operator/fields.cpp
+  src/operator/functors.cpp
   src/operator/fused.cpp
   src/operator/operator.cpp
   src/operator/runner.cpp
   src/operator/term.cpp
-  src/operator/unfused.cpp
   src/operator/work_space.cpp
+  src/restriction/gather_scatter.cpp
   src/restriction/restriction.cpp
   src/restriction/signs.cpp
-  src/restriction/transfer.cpp
   src/restriction/verbs.cpp)
 set(geometry
   src/faces/list.cpp
+  src/geometry/cells.cpp
   src/geometry/geometry.cpp
   src/geometry/impl.cpp
   src/geometry/maps.cpp
@@ -42,7 +44,12 @@ set(solving
 
 function(sumfact_use_kokkos target)
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/kokkos/include")
-  sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/hip/include")
+  if(SUMFACT_HIP)
+    sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/hip/include")
+  else()
+    # Users may still include the device functions, but no source of the library can.
+    target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${sumfact_SOURCE_DIR}/hip/include>")
+  endif()
   sumfact_warnings(${target})
   target_include_directories(${target} PRIVATE "${sumfact_SOURCE_DIR}/kokkos/src")
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
@@ -82,6 +89,6 @@ target_sources(sumfact PRIVATE src/host_style.cpp src/restriction/coherence.cpp)
 if(SUMFACT_HIP)
   target_link_libraries(sumfact PRIVATE sumfact_hip)
 else()
-  target_sources(sumfact PRIVATE ../hip/src/absent.cpp)
+  target_sources(sumfact PRIVATE ../core/src/no_hip_path.cpp)
 endif()
 add_library(sumfact::sumfact ALIAS sumfact)

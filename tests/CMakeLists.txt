@@ -88,6 +88,7 @@ sumfact_test_objects(geometry_tests
 sumfact_test_objects(solver_tests
   basis/vector_test.cpp
   faces/faces_test.cpp
+  geometry/cells_test.cpp
   matrix/linearity_test.cpp
   matrix/matrix_test.cpp
   operator/concurrency_test.cpp
@@ -124,6 +125,7 @@ sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems SOURCES
   basis/overlap_test.cpp
   basis/processor_test.cpp
   basis/quadrature_test.cpp
+  basis/schedule_test.cpp
   check/reference_test.cpp
   examples/bakeoff_test.cpp
   geometry/tensor_test.cpp

@@ -1,5 +1,4 @@
-#include <sumfact/hip/detail/bridge.hpp>
-
+#include <sumfact/detail/hip_backend.hpp>
 #include <sumfact/detail/kernels/basis/copy.hpp>
 
 #include "basis/dense_kernels.hpp"

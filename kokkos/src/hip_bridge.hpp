@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 
+#include <sumfact/detail/hip_backend.hpp>
 #include <sumfact/detail/message.hpp>
 #include <sumfact/detail/spaces.hpp>
-#include <sumfact/hip/detail/bridge.hpp>
 #include <sumfact/path.hpp>
 
 namespace sumfact::detail {

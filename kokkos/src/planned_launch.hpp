@@ -14,9 +14,8 @@ using ListedSpace = Kokkos::DefaultExecutionSpace;
 
 /// The style that a space's listed kernels are compiled for. Only the tests list any on a host.
 template <class Exec>
-inline constexpr TeamStyle listed_style = is_host<Exec>
-                                              ? gpu_like_host_style
-                                              : (is_nvidia<Exec> ? nvidia_style : gpu_style);
+inline constexpr TeamStyle listed_style = is_host<Exec> ? gpu_like_host_style
+                                                        : TeamStyle::of(GpuOf<Exec>::architecture);
 
 template <class Exec>
 TeamStyle style_of() {

@@ -1,4 +1,4 @@
-// A user's operator, which gets both the column kernel and the team kernel.
+// A user's operator, which gets both the column kernel and the tile kernel.
 #pragma once
 
 #include <sumfact/operator.hpp>

@@ -66,7 +66,7 @@ class Kernel:
             found.append("scratch memory")
         if self.budgeted and self.notes[".vgpr_spill_count"] > 0:
             found.append("a VGPR spill")
-        if self.origin == "portable" and re.match(r"CountNodes|TransferNodes<\d,\w+,\w+const>", self.name):
+        if self.origin == "portable" and re.match(r"CountNodes|MoveNodes<\d,\w+,\w+const>", self.name):
             return found + self.scatter_faults()
         if self.origin == "portable":
             return found  # Kokkos hands out scratch memory as generic pointers, and sizes its own teams.
@@ -114,9 +114,9 @@ def compiled_name(path: pathlib.Path, symbol: str) -> str:
 
 
 def fused_name(symbol: str) -> str | None:
-    """None for the kernels that hold no physics, and for the slow team kernel."""
+    """None for the kernels that hold no physics."""
     name = output_of("c++filt", symbol)
-    if not (kernel := re.search(r"(Column|Face|Tile|DenseOperator|PointSweep|Plane)Kernel<", name)):
+    if not (kernel := re.search(r"(Column|Face|Tile|Dense|Point|Plane)(?:Evaluator|s|Kernel)<", name)):
         return None
     physics = re.search(r"bakeoff::(\w+<\d>)|(\w+Sample)", name)
     sizes = re.search(r"FieldSizes(<[\d, ]+>)(, \(\S+ColumnVariant\)1)?", name) or ["", "", ""]
@@ -139,9 +139,9 @@ def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | N
 def scatter_name(symbol: str) -> str | None:
     if "LoopControl" in symbol:
         return CONTROL
-    match = re.search(r"(Column|Tile|OperatorTeam)Kernel.*make_diffusionILi\dE(.)", symbol)
+    match = re.search(r"(Column|Tile)(?:Evaluator|s)I.*make_diffusionILi\dE(.)", symbol)
     path = " on the HIP path" if "run_operator" in symbol else ""
-    return match and f"scatter of {match[1]}Kernel {SCALARS[match[2]]}{path}"
+    return match and f"scatter of {match[1]} {SCALARS[match[2]]}{path}"
 
 
 def portable_name(symbol: str) -> str | None:

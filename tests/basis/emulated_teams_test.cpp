@@ -18,7 +18,8 @@ void expect_right_on_teams(Order order, int threads) {
   const TensorTables<double> tables(
       axes, [&](const std::vector<double>& values) { return (uploaded = values).data(); });
   const Shape& shape = tables.shape();
-  const TeamPlan plan = plan_team(nvidia_style, shape, sizeof(double), op, order);
+  const TeamPlan plan =
+      plan_team(TeamStyle::of(architecture_of("sm_90")), shape, sizeof(double), op, order);
   const std::vector<double> packed = tables.packed(shape, flow_of(op));
   using Sizes = RunTimeSizes<double, Dim, op>;
 

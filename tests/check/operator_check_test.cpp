@@ -152,10 +152,10 @@ TEST_P(OperatorChecks, FindAFaultInEachEngineAtPoints) {
                  ": unfused");
 }
 
-TEST_P(OperatorChecks, FindAFaultInTheTeamKernel) {
+TEST_P(OperatorChecks, FindAFaultInEachEngineOfOneBasis) {
   const auto a =
       make_operator<Point, Point>(exec_, collocated(), discontinuous(5), Faulty{shift_, 4});
-  EXPECT_THAT(expect_each_engine_caught(a, 5), HasSubstr("portable: team"));
+  expect_engines(expect_each_engine_caught(a, 5), "tiles", "portable: simd");
 }
 
 TEST_P(OperatorChecks, SayWhereThePhysicsIsNotFinite) {

@@ -11,10 +11,10 @@
 
 #include <boost/context/fiber.hpp>
 
+#include <sumfact/detail/architecture.hpp>
 #include <sumfact/detail/message.hpp>
 
 #include "emulator.hpp"
-#include "runtime/architecture.hpp"
 #include "vendor.hpp"
 
 namespace sumfact::emulator {
@@ -81,11 +81,11 @@ class Block {
     current = nullptr;
   }
 
-  void run(const hip::detail::Architecture& gpu) {
+  void run(const sumfact::detail::Architecture& gpu) {
     do {
       resume_ready();
       // NVIDIA's limit is on static LDS alone. A launch may ask for more, up to all of an SM's.
-      const bool is_apart = gpu.vendor == hip::detail::Vendor::nvidia;
+      const bool is_apart = gpu.vendor == sumfact::detail::Vendor::nvidia;
       if (shared_bytes_ - (is_apart ? launched_bytes : 0) > gpu.block_lds) {
         throw Fault(text("a block holds ", shared_bytes_, " bytes of LDS"));
       }
@@ -138,7 +138,7 @@ class Block {
     }
   }
 
-  bool multiply_waiting_waves(const hip::detail::Architecture& gpu) {
+  bool multiply_waiting_waves(const sumfact::detail::Architecture& gpu) {
     bool any = false;
     for (std::size_t first = 0; first < fibers_.size(); first += gpu.wave) {
       const auto wave =
@@ -222,7 +222,8 @@ void mfma(int wave, double a, double b, double* d) {
 }
 
 void run_grid(hip::detail::Grid grid, const std::function<void()>& thread) {
-  const hip::detail::Architecture gpu = hip::detail::architecture_of(settings().architecture);
+  const sumfact::detail::Architecture gpu =
+      sumfact::detail::architecture_of(settings().architecture);
   if (grid.threads < 1 || grid.threads > 1024 ||
       (settings().whole_waves && grid.threads % gpu.wave != 0)) {
     throw Fault(text("a block of ", grid.threads, " threads is not whole waves, up to 1024"));

@@ -34,17 +34,20 @@ struct Team {
   Scratch team_scratch(int level) const { return {level == 0 ? scratch_bytes : 0}; }
 };
 
-/// An execution space that the library takes for a GPU with waves of this size.
-template <int Wave>
+/// The rows of the hardware table that differ in how they plan operators.
+enum class Family { sm_90, gfx942, gfx950, gfx1100 };
+
+/// An execution space that the library takes for such a GPU.
+template <Family family>
 struct Gpu {
   using memory_space = Gpu;
 };
 
 /// The library's launchers find this in place of the function that calls Kokkos::parallel_for.
-template <int MaxThreads, int MinTeams, int Wave, class Kernel>
-void launch_league(const Gpu<Wave>& /*exec*/, const std::string& /*label*/,
+template <int MaxThreads, int MinTeams, Family family, class Kernel>
+void launch_league(const Gpu<family>& /*exec*/, const std::string& /*label*/,
                    const detail::LeagueSizes& sizes, const Kernel& kernel) {
-  static_assert(sizeof(Kernel) <= detail::max_functor_bytes || Wave == 32);
+  static_assert(sizeof(Kernel) <= detail::GpuOf<Gpu<family>>::architecture.argument_bytes);
   if (sizes.threads > MaxThreads) {
     throw Fault("a team has more threads than its launch bounds allow");
   }
@@ -54,5 +57,8 @@ void launch_league(const Gpu<Wave>& /*exec*/, const std::string& /*label*/,
 
 }  // namespace sumfact::emulator
 
-template <>
-inline constexpr bool sumfact::detail::is_nvidia<sumfact::emulator::Gpu<32>> = true;
+template <sumfact::emulator::Family family>
+struct sumfact::detail::GpuOf<sumfact::emulator::Gpu<family>> {
+  static constexpr std::string_view names[] = {"sm_90", "gfx942", "gfx950", "gfx1100"};
+  static constexpr Architecture architecture = architecture_of(names[index_of(family)]);
+};

@@ -73,8 +73,6 @@ class Lds {
   Scalar* data_ = static_cast<Scalar*>(emulator::shared_array(Size * sizeof(Scalar)));
 };
 
-inline constexpr int most_static_lds_bytes = 64 * 1024;
-
 inline void* dynamic_lds() { return emulator::launched_array(); }
 
 template <class... Arguments>

@@ -1,7 +1,7 @@
 // The kernel and the launcher that operators use on a GPU, which no host runs, on the emulator.
 #include <sumfact/detail/kernels/operator/sizes.hpp>
 #include <sumfact/detail/operator/access.hpp>
-#include <sumfact/detail/operator/column_kernel.hpp>
+#include <sumfact/detail/operator/chooser.hpp>
 
 #include <list>
 
@@ -11,45 +11,50 @@
 namespace sumfact::detail::columns_test {
 namespace {
 
-/// What a TensorBasis on a GPU would keep for its operators.
-class GpuBasis {
- public:
-  explicit GpuBasis(const std::vector<Basis1D>& axes)
-      : tables_(axes,
-                [this](const std::vector<double>& t) { return uploads_.emplace_back(t).data(); }),
-        basis_(tables_, nullptr, Dispatcher("test", {}, Paths::one, 0), gpu_style) {}
+using emulator::Family;
+using Access = IndexedAccess<double, 1, 1>;
 
-  OperatorForm<double> form(const Signature& signature, int elements = 1) const {
-    return single_basis_form("test", basis_, signature, elements, 0);
+/// The column kernel of one family of GPUs, on what a TensorBasis there would keep for operators.
+template <class In, class Out, int P, int Q, Family family>
+struct Columns {
+  using Exec = emulator::Gpu<family>;
+  using Physics = tests::CoupledPhysics<In, Out>;
+
+  template <ColumnVariant variant>
+  using Evaluator = ColumnEvaluator<GpuOf<Exec>, Physics, FieldSizes<Q, P, P>, variant>;
+
+  explicit Columns(const std::vector<Basis1D>& axes)
+      : tables(axes,
+               [this](const std::vector<double>& t) { return uploads.emplace_back(t).data(); }),
+        basis(tables, nullptr, Dispatcher("test", {}, Paths::one, 0),
+              TeamStyle::of(GpuOf<Exec>::architecture)) {
+    chooser.template ask<Evaluator<(P == Q ? ColumnVariant::collocated : ColumnVariant::plain)>>(
+        form(1));
   }
 
- private:
-  std::list<std::vector<double>> uploads_;
-  TensorTables<double> tables_;
-  OperatorBasis<double> basis_;
+  OperatorForm<double> form(int elements) const {
+    return {Physics::signature, {&basis, &basis}, elements};
+  }
+
+  std::list<std::vector<double>> uploads;
+  TensorTables<double> tables;
+  OperatorBasis<double> basis;
+  Chooser<Path::portable, Exec, Physics, Access> chooser;
 };
 
-template <class In, class Out, int P, int Q, int Wave>
-auto engine_for(const GpuBasis& basis) {
-  return column_engine<Path::portable, emulator::Gpu<Wave>, tests::CoupledPhysics<In, Out>,
-                       IndexedAccess<double, 1, 1>, FieldSizes<Q, P, P>>(
-      basis.form(tests::signature_of<In, Out>));
-}
-
-template <class In, class Out, int P, int Q, bool Collocated = false, int Wave = 32>
+template <class In, class Out, int P, int Q, Family family = Family::sm_90>
 void expect_right() {
   constexpr Signature signature = tests::signature_of<In, Out>;
   const std::vector<Basis1D> axes(
-      signature.dim, Collocated ? tests::collocated_basis(P) : lagrange({.nodes = P, .points = Q}));
-  const GpuBasis basis(axes);
-  const auto engine = engine_for<In, Out, P, Q, Wave>(basis);
-  ASSERT_TRUE(engine);
+      signature.dim, P == Q ? tests::collocated_basis(P) : lagrange({.nodes = P, .points = Q}));
+  const Columns<In, Out, P, Q, family> columns(axes);
+  ASSERT_TRUE(columns.chooser.offer);
 
   // One team is full, and a second has one element.
-  const tests::OperatorCase c{axes, signature, engine.info.items + 1};
+  const tests::OperatorCase c{axes, signature, columns.chooser.offer.items + 1};
   emulator::settings() = {.whole_waves = false};
-  const std::vector<double> y = c.result_of([&](const IndexedAccess<double, 1, 1>& access) {
-    engine.launch({}, basis.form(signature, c.elements), {}, access);
+  const std::vector<double> y = c.result_of([&](const Access& access) {
+    columns.chooser.launch({}, columns.form(c.elements), {}, access);
   });
   emulator::settings() = {};
   c.expect(y, 2e-16);
@@ -58,8 +63,8 @@ void expect_right() {
 template <class In, class Out>
 void expect_right_on_each_kind_of_basis() {
   expect_right<In, Out, 3, 4>();
-  expect_right<In, Out, 2, 5, false, 64>();
-  expect_right<In, Out, 3, 3, true>();
+  expect_right<In, Out, 2, 5, Family::gfx950>();
+  expect_right<In, Out, 3, 3, Family::gfx1100>();
 }
 
 TEST(EmulatedColumns, In1D) {
@@ -78,12 +83,29 @@ TEST(EmulatedColumns, In3D) {
 
 TEST(EmulatedColumns, AreOfferedOnlyForTheirSizesAndSymmetricTables) {
   const auto is_offered = [](const Basis1D& line) {
+    const std::vector<Basis1D> axes(3, line);
     return static_cast<bool>(
-        engine_for<Values<double, 3>, Values<double, 3, 2>, 3, 4, 32>(GpuBasis({3, line})));
+        Columns<Values<double, 3>, Values<double, 3, 2>, 3, 4, Family::sm_90>(axes).chooser.offer);
   };
   EXPECT_TRUE(is_offered(lagrange({.nodes = 3, .points = 4})));
   EXPECT_FALSE(is_offered(lagrange({.nodes = 3, .points = 5})));
   EXPECT_FALSE(is_offered(tests::random_basis(3, 4)));
+}
+
+template <Family family>
+using Laplacian = ColumnEvaluator<GpuOf<emulator::Gpu<family>>,
+                                  tests::CoupledPhysics<Gradients<double, 3>, Gradients<double, 3>>,
+                                  FieldSizes<5, 4, 4>, ColumnVariant::plain>;
+
+TEST(EmulatedColumns, ArePlannedFromTheNumbersOfTheirOwnGpu) {
+  EXPECT_EQ(Laplacian<Family::gfx942>::plan().wave, 64);
+  EXPECT_EQ(Laplacian<Family::gfx1100>::plan().wave, 32);
+  // Lines along axis 0 meet no conflict if a plane is one scalar more than a multiple of the banks.
+  EXPECT_EQ(Laplacian<Family::gfx942>::layout.for_derivative[0].plane % 16, 1);
+  EXPECT_EQ(Laplacian<Family::gfx950>::layout.for_derivative[0].plane % 32, 1);
+  EXPECT_EQ(Laplacian<Family::gfx942>::min_teams, 1);
+  EXPECT_GT(Laplacian<Family::sm_90>::min_teams, 1);
+  EXPECT_EQ(architecture_of("sm_80").unit_lds, 164 * 1024);
 }
 
 TEST(EmulatedColumns, EXTENDED(LargestWithNoRoomForPadding)) {

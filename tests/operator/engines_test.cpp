@@ -1,5 +1,6 @@
 // Seeded random operators, with every engine against the reference. SUMFACT_TEST_SHAPES sets how
 // many there are of each kind.
+#include "support/matrices.hpp"
 #include "support/random_operators.hpp"
 #include "support/turned_pairs.hpp"
 
@@ -42,6 +43,24 @@ class Engines : public OperatorsOnEachPath {
     expect_hip_kernel(a, gpu_kernel);
   }
 
+  /// `make(domain)` gives an operator with so many vectors in x and y. It must be right on a list
+  /// of cells, and with the other cells it must add up to the operator on the whole mesh.
+  template <int Vectors, class Make>
+  static void expect_right_on_cells(Dice& dice, const Geometry<double, 3>& mesh, const Make& make,
+                                    const std::string& gpu_kernel) {
+    const auto [first, second] = dice.partition();
+    const Operator<double> some = make(mesh.cells(Exec(), first));
+    expect_right(some, gpu_kernel);
+    const Stacked<double, Vectors> x(some.input_sizes());
+    const Stacked<double, Vectors> y(some.output_sizes());
+    Kokkos::deep_copy(x.all, dice.reals<double>(x.all.extent_int(0)));
+    make(mesh).apply(Exec(), x.views, y.views);
+    const std::vector<double> whole = words_of(y.all);
+    (some + make(mesh.cells(Exec(), second))).apply(Exec(), x.views, y.views);
+    const double tolerance = 1e-13 * detail::largest_magnitude(whole);
+    EXPECT_THAT(words_of(y.all), testing::Pointwise(testing::DoubleNear(tolerance), whole));
+  }
+
   /// Every engine must be right, and the HIP path's must have this kernel if there is such a path.
   template <class Scalar>
   static void expect_hip_kernel(const Operator<Scalar>& a, const std::string& gpu_kernel) {
@@ -79,9 +98,10 @@ TEST_P(Engines, TaylorHoodOnACurvedMesh) {
   for_each_seed(12, [&](Dice& dice) {
     const auto u = dice.field<Gradients<double, 3, 3>, Sizes<3, 4>>(q2);
     const auto p = dice.field<Values<double, 3>, SizeRange<1, 2, 2>>(q1);
-    expect_right(make_operator(exec_, dice.geometry<double, 3>(q2, q2.axis(0)), inputs(u, p),
-                               outputs(u, p), Mixing{}),
-                 "columns");
+    const auto make_on = [&](const auto& domain) {
+      return make_operator(exec_, domain, inputs(u, p), outputs(u, p), Mixing{});
+    };
+    expect_right_on_cells<2>(dice, dice.geometry<double, 3>(q2, q2.axis(0)), make_on, "columns");
   });
 }
 
@@ -103,7 +123,7 @@ TEST_P(Engines, FieldsOfOtherDegreesInAndOutSomeCollocatedAndOneFrozen) {
   check(gauss_line(3, 3), gauss_line(2, 3), "columns");
   check(lobatto_line(3, 3), lobatto_line(2, 3), "columns");
   check(gauss_line(4, 5), gauss_line(2, 5), "columns");
-  check(gauss_line(2, 5), gauss_line(2, 5), "unfused");
+  check(gauss_line(2, 5), gauss_line(2, 5), "tiles");  // These sizes are not listed.
 }
 
 // Each axis has a collocated derivative or lacks one, more nodes than points or fewer, and tables
@@ -162,7 +182,10 @@ TEST_P(Engines, VectorFieldsWithAndWithoutTheirSizes) {
     expect_right(make_operator(exec_, mesh, inputs(e, flux), outputs(b, e), Mixing{}), "columns");
     expect_right(make_operator(exec_, mesh, inputs(b), outputs(flux), Mixing{}), "columns");
     const auto any = field<VectorsAndCurls<double, 3>>(edges, on_edges);
-    expect_right(make_operator(exec_, mesh, inputs(any), outputs(any), Mixing{}), "tiles");
+    const auto make_on = [&](const auto& domain) {
+      return make_operator(exec_, domain, inputs(any), outputs(any), Mixing{});
+    };
+    expect_right_on_cells<1>(dice, mesh, make_on, "tiles");
   });
 }
 
@@ -218,10 +241,13 @@ TEST_P(Engines, DenseBasesByThemselvesAndBesideTensorsWhoseAxesDiffer) {
   const auto check = [&](const auto& other, const char* gpu_kernel) {
     for_each_seed(90, [&](Dice& dice) {
       const auto u = dice.field<ValuesAndGradients<double, 3>>(linear);
-      expect_right(make_operator(exec_, dice.geometry<double, 3>(linear, shape[0]),
-                                 inputs(u, dice.field<Values<double, 3, 2>>(other)),
-                                 outputs(dice.field<Gradients<double, 3>>(other), u), Mixing{}),
-                   gpu_kernel);
+      const auto in = inputs(u, dice.field<Values<double, 3, 2>>(other));
+      const auto out = outputs(dice.field<Gradients<double, 3>>(other), u);
+      const auto make_on = [&](const auto& domain) {
+        return make_operator(exec_, domain, in, out, Mixing{});
+      };
+      expect_right_on_cells<2>(dice, dice.geometry<double, 3>(linear, shape[0]), make_on,
+                               gpu_kernel);
     });
   };
   check(dense_basis_of<double>(uneven, options()), "dense");
@@ -291,29 +317,78 @@ TEST_P(Engines, InSeveralChunks) {
   expect_right(make_operator(exec_, inputs(v), outputs(v), Mixing{}), "unfused");
 }
 
-TEST_P(Engines, OneBasisAndRestrictionAreAlwaysFused) {
-  using Point = ValuesAndGradients<double, 3>;
-  for (const int p : {4, 2}) {
-    const auto basis = tensor(3, gauss_line(p, p + 1));
-    for_each_seed(9, [&](Dice& dice) {
-      const auto make_a = [&] {
-        return make_operator<Point, Point, Sizes<4, 5>>(
-            exec_, basis, dice.restriction(basis.num_nodes(), 1), Mixing{});
-      };
-      if (p == 2 && GetParam() == Path::hip) {  // A forced path must not fall back to another.
-        EXPECT_THROWS_WITH(make_a(), Unavailable, "none of its fused kernels serves this operator");
-        return;
-      }
-      const auto a = make_a();
-      const char* const slow = detail::is_host<Exec> ? "simd" : "team";
-      EXPECT_THAT(a.describe().kernel, StartsWith(p == 4 && is_gpu_like() ? "columns" : slow));
-      EXPECT_THAT(a.unfused().describe().kernel, StartsWith("unfused"));
-      EXPECT_EQ(a.unfused().describe().path, GetParam());
-      const Report report = cross_check(exec_, a);
-      EXPECT_TRUE(report.passed()) << report;
-      EXPECT_THAT(report.findings, testing::Contains(testing::Field(&Finding::kernel,
-                                                                    StartsWith("portable: team"))));
-    });
+// Listed sizes that do not serve must leave an operator no slower than it is with none.
+TEST_P(Engines, EachThatDeclinesSaysWhy) {
+  using Point = Gradients<double, 2, 4>;
+  const auto check = [&](const Basis1D& line, const char* gpu_kernel, const char* gpu_reason) {
+    const auto basis = tensor(2, line);
+    Dice dice(1, 3);
+    const auto a = make_operator<Point, Point, Sizes<2, 3>, Sizes<2, 13>>(
+        exec_, basis, dice.restriction(basis.num_nodes(), 4), Mixing{});
+    expect_right(a, gpu_kernel);
+    EXPECT_THAT(a.describe().reason, StartsWith(is_gpu_like() ? gpu_reason : "it runs on a host"));
+    EXPECT_THAT(a.unfused().describe().kernel, StartsWith("unfused"));
+    EXPECT_EQ(a.unfused().describe().path, GetParam());
+  };
+  check(gauss_line(2, 3), "columns", "its sizes are listed");
+  check(gauss_line(3, 3), "tiles",
+        "not columns, since its fields do not each list their sizes, which are Sizes<3, 3>");
+  check(gauss_line(2, 13), "tiles", "not columns, since its components times Q are more than 48");
+  check(gauss_line(2, 18), "unfused",
+        "not columns, since it needs tensor bases with one symmetric basis on all axes, and P <= Q "
+        "<= 17; "
+        "not tiles, since it needs tensor bases with up to 16 nodes and points on an axis");
+}
+
+/// Reads or adds to an array (elem, comp, node), and counts its calls there.
+struct CountedNodes {
+  View<double***> u;
+  View<int***> calls;
+
+  KOKKOS_FUNCTION double operator()(int e, int c, int node) const {
+    Kokkos::atomic_add(&calls(e, c, node), 1);
+    return u(e, c, node);
+  }
+
+  KOKKOS_FUNCTION void operator()(int e, int c, int node, double value) const {
+    Kokkos::atomic_add(&calls(e, c, node), 10);
+    u(e, c, node) += value;
+  }
+};
+
+/// The weak form of a mass operator with no weights, which counts its calls.
+struct CountedMass {
+  using Point = Values<double, 1, 2>;
+
+  View<int**> calls;
+
+  KOKKOS_FUNCTION void operator()(int e, int q, const Point& u, Point& v) const {
+    Kokkos::atomic_add(&calls(e, q), 1);
+    v = u;
+  }
+};
+
+// Lagrange functions sum to 1, so each point turns a constant into as much at the nodes. The first
+// two bases have fused kernels on a GPU, and a host's team mapping has none.
+TEST_P(Engines, CallEachFunctorOnceAndAllocateOnlyAtFirst) {
+  const Setting verified("SUMFACT_VERIFY", "1");
+  constexpr int elements = 45;
+  for (const int q : {3, 4, 40}) {
+    const Mapping mapping = q == 40 && !is_gpu_like() ? Mapping::team : Mapping::automatic;
+    const TensorBasis<double> basis(exec_, 1, gauss_line(2, q), {GetParam(), mapping});
+    const View<int***> calls("calls", elements, 2, 2);
+    const CountedNodes from{filled<double***>(3, elements, 2, 2), calls};
+    const CountedNodes to{filled<double***>(0, elements, 2, 2), calls};
+    const CountedMass mass{View<int**>("calls", elements, q)};
+    const auto apply = [&] {
+      apply_operator<CountedMass::Point, CountedMass::Point, Sizes<2, 3>>(exec_, basis, elements,
+                                                                          from, mass, to);
+    };
+    apply();
+    EXPECT_EQ(allocations_and_fences(apply), 0);
+    EXPECT_THAT(words_of(calls), testing::Each(2 * 11));
+    EXPECT_THAT(words_of(mass.calls), testing::Each(2));
+    EXPECT_THAT(words_of(to.u), all_near(2 * 3 * q / 2.0));
   }
 }
 

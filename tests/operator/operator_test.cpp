@@ -51,7 +51,7 @@ void expect_right(const std::vector<Basis1D>& axes, const char* gpu_kernel, int 
       const auto a = make_operator<In, Out, Listed...>(Exec(), basis, restriction_of(c, scatter),
                                                        Coupled<In, Out>{});
       EXPECT_THAT(a.describe().kernel,
-                  testing::StartsWith(on_gpu ? gpu_kernel : (team ? "team" : "simd")));
+                  testing::StartsWith(on_gpu ? gpu_kernel : (team ? "unfused" : "simd")));
       expect_both_updates(c, a);
     }
   }
@@ -66,17 +66,17 @@ void expect_right_on_every_kind_of_basis() {
   check(gauss_basis(3, 4), "columns");
   check(gauss_basis(4, 4), "columns");
   check(collocated_basis(4), "columns");
-  check(gauss_basis(2, 6), "team");
-  check(gauss_basis(4, 2), "team");
-  check(gauss_basis(1, 1), "team");
-  check(random_basis(3, 4), "team");
+  check(gauss_basis(2, 6), "tiles");
+  check(gauss_basis(4, 2), "tiles");
+  check(gauss_basis(1, 1), "tiles");
+  check(random_basis(3, 4), "tiles");
   for (const Basis1D& first : {random_basis(3, 2), gauss_basis(2, 5)}) {
     std::vector<Basis1D> mixed{first, collocated_basis(3), gauss_basis(2, 3)};
     mixed.erase(mixed.begin() + dim, mixed.end());
-    expect_right<In, Out, Sizes<3, 4>, Sizes<4, 4>, Sizes<4, 2>>(mixed, "team");
+    expect_right<In, Out, Sizes<3, 4>, Sizes<4, 4>, Sizes<4, 2>>(mixed, "tiles");
     if (dim > 1) {  // Values and gradients then meet at the nodes through an identity.
       std::swap(mixed.front(), mixed[1 % dim]);
-      expect_right<In, Out, Sizes<3, 4>, Sizes<4, 4>, Sizes<4, 2>>(mixed, "team");
+      expect_right<In, Out, Sizes<3, 4>, Sizes<4, 4>, Sizes<4, 2>>(mixed, "tiles");
     }
   }
 }
@@ -104,7 +104,7 @@ TEST(Operators, EverythingIn1D) {
 
 TEST(Operators, EXTENDED(WhereAnElementOutgrowsLevel0Scratch)) {
   using Point = ValuesAndGradients<double, 3, 3>;
-  expect_right<Point, Point>({3, gauss_basis(3, 9)}, "team", 2);
+  expect_right<Point, Point>({3, gauss_basis(3, 9)}, "unfused", 2);
 }
 
 class SmallOperator : public testing::Test {
@@ -128,15 +128,15 @@ TEST_F(SmallOperator, OnADiscontinuousSpace) {
   expect_both_updates(c_, make(restriction_of(c_, Scatter::repeatable)));
 }
 
-// With two or more threads on a host, teams of one thread add to the same unknowns at once.
-TEST_F(SmallOperator, TeamsAddAtomicallyToAFewUnknowns) {
+// With two or more threads on a host, the unfused engine adds to the same unknowns at once.
+TEST_F(SmallOperator, AddsAtomicallyToAFewUnknowns) {
   c_.unknowns = 3;
   c_.indices = c_.random_indices();
   c_.x.resize(3);
   basis_ = TensorBasis<double>(Exec(), c_.axes, {.mapping = Mapping::team});
   const auto a =
       make_operator<Point, Point>(Exec(), basis_, restriction_of(c_), Coupled<Point, Point>{});
-  EXPECT_THAT(a.describe().kernel, testing::HasSubstr("team"));
+  EXPECT_THAT(a.describe().kernel, testing::StartsWith(on_gpu ? "tiles" : "unfused"));
   expect_both_updates(c_, a);
 }
 

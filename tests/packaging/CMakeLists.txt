@@ -21,6 +21,10 @@ if(NOT SUMFACT_KOKKOS_DEVICE)
   sumfact_script_test(released_cmake release/cmake_test.cmake ${toolchain})
 endif()
 
+if(CMAKE_EXPORT_COMPILE_COMMANDS)
+  sumfact_script_test(layers packaging/layers_test.cmake "BINARY=${PROJECT_BINARY_DIR}" HAS_HIP=${SUMFACT_HIP})
+endif()
+
 add_test(NAME wrong_kokkos_root
          COMMAND "${CMAKE_COMMAND}" -E env --unset=Kokkos_ROOT
                  "${CMAKE_COMMAND}" --fresh -S "${PROJECT_SOURCE_DIR}" -B wrong_kokkos_root -G "${CMAKE_GENERATOR}"

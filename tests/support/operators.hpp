@@ -34,10 +34,10 @@ struct Coupled {
   SUMFACT_INLINE static void each_part(Point& point, const Visit& visit) {
     using Traits = detail::PointTraits<std::remove_const_t<Point>>;
     for (int c = 0; c < Traits::components; ++c) {
-      if constexpr (Traits::values) {
+      if constexpr (Traits::derivatives.has_value()) {
         visit(point.value[c], c, 0);
       }
-      if constexpr (Traits::gradients) {
+      if constexpr (Traits::derivatives.has_gradient()) {
         for (int d = 0; d < Traits::dim; ++d) {
           visit(point.grad[c][d], c, 1 + d);
         }
@@ -88,7 +88,7 @@ struct OperatorCase {
                                          {y.data(), components, 1},
                                          shape.num_nodes(),
                                          detail::ScatterMode::atomic};
-    launch(detail::IndexedAccess<double, 1, 1>({&from, &to}));
+    launch(detail::IndexedAccess<double, 1, 1>::with({&from, &to}));
     return y;
   }
 
@@ -139,8 +139,7 @@ struct OperatorCase {
         u.push_back(x[unknown(e, node) * signature.in.fields[0].components + c]);
       }
       for (const Op op : {Op::interp, Op::grad}) {
-        const bool taken =
-            op == Op::interp ? signature.in.fields[0].values : signature.in.fields[0].gradients;
+        const bool taken = signature.in.fields[0].derivatives.has(op == Op::interp ? 0 : 1);
         for (const long double value : detail::evaluate_reference(axes, op, u).values) {
           all[c].push_back(taken ? value : 0);
         }
@@ -154,9 +153,8 @@ struct OperatorCase {
     const bool gradient = op == Op::grad_transpose;
     const int points = shape.num_points();
     Reals out(static_cast<std::size_t>(shape.directions(op)) * points);
-    for (int k = 0; k < std::ssize(out) &&
-                    (gradient ? signature.out.fields[0].gradients : signature.out.fields[0].values);
-         ++k) {
+    for (int k = 0;
+         k < std::ssize(out) && signature.out.fields[0].derivatives.has(gradient ? 1 : 0); ++k) {
       for (int c_in = 0; c_in < signature.in.fields[0].components; ++c_in) {
         for (int part = 0; part <= shape.dim; ++part) {
           out[k] += in[c_in][part * points + k % points] *

@@ -1,6 +1,9 @@
 // Seeded ingredients of operators: a physics for any fields, restrictions, meshes and points.
 #pragma once
 
+#include <array>
+#include <numeric>
+
 #include <algorithm>
 #include <random>
 #include <type_traits>
@@ -142,6 +145,15 @@ class Dice {
       }
     }
     return {Exec(), shape, x};
+  }
+
+  /// Deals the elements, in a random order, to two lists.
+  std::array<View<int*>, 2> partition() {
+    std::vector<int> all(elements_);
+    std::iota(all.begin(), all.end(), 0);
+    std::shuffle(all.begin(), all.end(), engine_);
+    const auto middle = all.begin() + 1 + roll(elements_);
+    return {view_of(std::vector(all.begin(), middle)), view_of(std::vector(middle, all.end()))};
   }
 
   template <class Scalar>

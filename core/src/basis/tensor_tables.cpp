@@ -16,13 +16,12 @@ template <class Expected>
 bool matches(const std::vector<double>& table, const Expected& expected) {
   // Entries that are equal in exact arithmetic may have been rounded differently a few times.
   constexpr int tolerance_in_epsilons = 4;
-  double largest = 0;
   double error = 0;
   for (std::size_t k = 0; k < table.size(); ++k) {
-    largest = std::max(largest, std::abs(table[k]));
     error = std::max(error, std::abs(table[k] - expected(k)));
   }
-  return error <= tolerance_in_epsilons * std::numeric_limits<double>::epsilon() * largest;
+  return error <=
+         tolerance_in_epsilons * std::numeric_limits<double>::epsilon() * largest_magnitude(table);
 }
 
 /// Whether B is the identity.
@@ -95,6 +94,15 @@ void check_dim(Count dim) {
 }
 
 }  // namespace
+
+double largest_magnitude(std::span<const double> values) {
+  double most = 0;
+  for (const double value : values) {
+    most = std::isnan(value) ? std::numeric_limits<double>::infinity()
+                             : std::max(most, std::abs(value));
+  }
+  return most;
+}
 
 std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow) {
   const int p = axis.num_nodes();

@@ -123,17 +123,16 @@ class ElementRun {
 
   /// Where entry `i`, counting (direction, point), of one component of element `k` lies in planes.
   Index position(const FieldSet& side, int field, Role role, Index k, int c, Index i) const {
-    const int dim = whole_.signature.dim;
     const Index count = points_.count(first_ + k);
     const int part = role == Role::values ? 0 : 1 + static_cast<int>(i / count);
-    const int plane = side.first_plane(dim, field) + side.fields[field].plane(dim, c, part);
+    const int plane = side.first_plane(field) + side.fields[field].plane(c, part);
     return plane * pitch_ + points_.offset(first_, first_ + k) + i % count;
   }
 
   static std::vector<Role> roles_of(const Quantities& field) {
-    return !field.gradients ? std::vector{Role::values}
-           : !field.values  ? std::vector{Role::gradients}
-                            : std::vector{Role::values, Role::gradients};
+    return !field.derivatives.has_gradient() ? std::vector{Role::values}
+           : !field.derivatives.has_value()  ? std::vector{Role::gradients}
+                                             : std::vector{Role::values, Role::gradients};
   }
 
   void evaluate_input(int number, const HostVector& x) {
@@ -194,7 +193,7 @@ class ElementRun {
                   std::span<double> planes) const {
     for (int k = 0; k < set.count && !sides.empty(); ++k) {
       const ReferenceGeometry& geometry = sides[fields[k].side];
-      const auto own = planes.subspan(set.first_plane(whole_.signature.dim, k) * pitch_);
+      const auto own = planes.subspan(set.first_plane(k) * pitch_);
       if (fields[k].space != FunctionSpace::scalar) {
         geometry.map_directions(set.fields[k], fields[k].space, flow, own);
       }

@@ -62,15 +62,14 @@ ReferenceMaps ReferenceGeometry::maps() const {
 
 void ReferenceGeometry::map_gradients(const Quantities& field, Flow flow,
                                       std::span<double> planes) const {
-  for (int c = 0; field.gradients && c < field.components; ++c) {
-    multiply(covariant_, flow, 1,
-             planes.subspan(field.plane(sizes_.dim, c, 1) * covariant_.size()));
+  for (int c = 0; field.derivatives.has_gradient() && c < field.components; ++c) {
+    multiply(covariant_, flow, 1, planes.subspan(field.plane(c, 1) * covariant_.size()));
   }
 }
 
 void ReferenceGeometry::map_directions(const Quantities& direction, FunctionSpace space, Flow flow,
                                        std::span<double> planes) const {
-  const int parts = direction.parts(sizes_.dim);
+  const int parts = direction.parts();
   for (int part = 0; part < parts; ++part) {
     multiply(space == FunctionSpace::curl ? covariant_ : contravariant_, flow, parts,
              planes.subspan(part * covariant_.size()));

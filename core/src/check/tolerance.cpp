@@ -12,15 +12,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Infinite if there is a NaN.
-double largest(std::span<const double> values) {
-  double most = 0;
-  for (const double value : values) {
-    most = std::isnan(value) ? infinity : std::max(most, std::abs(value));
-  }
-  return most;
-}
-
 /// The largest sum of magnitudes in a row of the matrix that a flow applies.
 template <class Entry>
 double norm(int rows, int columns, Flow flow, const Entry& entry) {
@@ -30,7 +21,7 @@ double norm(int rows, int columns, Flow flow, const Entry& entry) {
       sums[flow == Flow::forward ? r : c] += std::abs(entry(r, c));
     }
   }
-  return largest(sums);
+  return largest_magnitude(sums);
 }
 
 double norm(const std::vector<double>& table, int columns, Flow flow) {
@@ -91,7 +82,7 @@ Tolerance::Tolerance(const std::vector<Basis1D>& axes, const std::vector<Polynom
   for (const Basis1D& axis : axes) {
     // The roundings along a line are independent, so their sum grows as a random walk does.
     roundings_ += 2 * std::sqrt(axis.num_nodes() + axis.num_points());
-    largest_weight_ *= largest(axis.weights());
+    largest_weight_ *= largest_magnitude(axis.weights());
   }
   for (const Polynomials& axis : polynomials) {
     terms_.push_back({LagrangePolynomials(axis.nodes), {}});
@@ -107,7 +98,7 @@ Tolerance::Tolerance(const std::vector<Basis1D>& axes, const std::vector<Polynom
 }
 
 Tolerance::Tolerance(const DenseData& tables, Precision precision)
-    : precision_(precision), largest_weight_(largest(tables.weights)) {
+    : precision_(precision), largest_weight_(largest_magnitude(tables.weights)) {
   const auto points = static_cast<int>(tables.weights.size());
   const auto nodes = static_cast<int>(tables.interp.size()) / points;
   roundings_ += roundings_of_sum(nodes) + roundings_of_sum(tables.dim * points);
@@ -159,8 +150,9 @@ std::vector<double> Tolerance::of(const Call& call, Role role, Index k, Index co
   }
   ByRole<double> sizes;
   for (const Role array : {Role::nodes, Role::values, Role::gradients}) {
-    sizes[array] =
-        call.reads(array) ? largest(call.item(array, k, component).of(call.entries[array])) : 0;
+    sizes[array] = call.reads(array)
+                       ? largest_magnitude(call.item(array, k, component).of(call.entries[array]))
+                       : 0;
   }
   const double inputs = sizes[Role::nodes] + sizes[Role::values] + sizes[Role::gradients];
   const bool forward = flow_of(call.op) == Flow::forward;

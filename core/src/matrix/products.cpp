@@ -5,24 +5,27 @@
 
 namespace sumfact::detail {
 
-std::vector<ProductPlan> plan_products(int dim, const Quantities& in, const Quantities& out) {
-  const bool values = in.values && out.values;
-  const bool gradients = in.gradients && out.gradients;
-  const bool mixed = (in.values && out.gradients) || (in.gradients && out.values);
+std::vector<ProductPlan> plan_products(int dim, Derivatives in, Derivatives out) {
+  const Derivatives both{in.bits & out.bits};
+  const bool mixed =
+      (in.has_value() && out.has_gradient()) || (in.has_gradient() && out.has_value());
+  const Derivatives gradient = Derivatives::gradient(dim);
+  const Derivatives of_pairs = dim == 2 ? Derivatives::value() : gradient;
 
   // A gradient has G on one axis and B on the others. So with B B for B, G G gives the squares of
   // the derivatives, and B G their products with the value. With B G for B and B B for G, direction
   // d in 3D is the product of the other two derivatives. In 2D the value is that product.
-  ProductPlan squares{{1, values, gradients}, {}, {0, 0}, {1, 1}};
-  ProductPlan with_value{{1, false, mixed}, {}, {0, 0}, {0, 1}};
-  ProductPlan crossed{{1, gradients && dim == 2, gradients && dim == 3}, {}, {0, 1}, {0, 0}};
-  squares.pairs.assign(values ? 1 : 0, {0, 0});
-  crossed.pairs.assign(crossed.has.values ? 1 : 0, {1, 2});
+  ProductPlan squares{both, {}, {0, 0}, {1, 1}};
+  ProductPlan with_value{mixed ? gradient : Derivatives{}, {}, {0, 0}, {0, 1}};
+  ProductPlan crossed{
+      both.has_gradient() && dim > 1 ? of_pairs : Derivatives{}, {}, {0, 1}, {0, 0}};
+  squares.pairs.assign(both.has_value() ? 1 : 0, {0, 0});
+  crossed.pairs.assign(crossed.derivatives.has_value() ? 1 : 0, {1, 2});
   for (int d = 0; d < dim; ++d) {
     for (const auto& [plan, pair] : {std::pair{&squares, PartPair{1 + d, 1 + d}},
                                      {&with_value, {0, 1 + d}},
                                      {&crossed, {1 + (d + 1) % 3, 1 + (d + 2) % 3}}}) {
-      if (plan->has.gradients) {
+      if (plan->derivatives.has_gradient()) {
         plan->pairs.push_back(pair);
       }
     }
@@ -58,7 +61,7 @@ DenseData product_tables(const ProductPlan& plan, const DenseData& basis) {
   };
   DenseData products{basis.dim, std::vector<double>(size), std::vector<double>(basis.grad.size()),
                      basis.weights};
-  int part = plan.has.values ? 0 : 1;
+  int part = plan.derivatives.first();
   for (const auto [a, b] : plan.pairs) {
     std::transform(table(basis, a), table(basis, a) + size, table(basis, b),
                    table(products, part++), std::multiplies<>());

@@ -68,7 +68,6 @@ OperatorBasis<Scalar>::OperatorBasis(const TensorTables<Scalar>& tables,
       style(team_style),
       sizes{tables.shape().dim, tables.shape().num_nodes(), tables.shape().num_points()},
       shape(tables.shape()),
-      plain(tables.on_device()),
       at_points(point_tables) {
   if (wants_packs(dispatcher, style)) {
     sweeps = simd::record_sweeps(tables);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <vector>
 
 #include <sumfact/detail/kernels/operator/banks.hpp>
 #include <sumfact/detail/operator/form.hpp>
@@ -33,6 +34,11 @@ double cycles_of(const TileWalk& walk, int count, int banks) {
   return 1.0 * sample * count / smaller(count, sampled_threads);
 }
 
+template <class Scalar>
+int banks_of(const OperatorForm<Scalar>& form) {
+  return form.out(0).style.bank_bytes / sizeof(Scalar);
+}
+
 /// The scalars that are added to a row of a tile, and to a plane across its last axis.
 struct TilePadding {
   int row;
@@ -48,10 +54,8 @@ class TilePlanner {
   using Basis = OperatorBasis<Scalar>;
 
  public:
-  static constexpr int banks = usual_bank_bytes / sizeof(Scalar);
-
-  TilePlanner(const OperatorForm<Scalar>& form, int items, TilePadding padding, TileSearch search)
-      : form_(form), last_(form.signature.dim - 1), items_(items), search_(search) {
+  TilePlanner(const OperatorForm<Scalar>& form, int items, TilePadding padding)
+      : form_(form), last_(form.signature.dim - 1), items_(items) {
     int stride = 1;
     for (int axis = 0; axis < last_; ++axis) {
       int longest = 1;
@@ -82,11 +86,13 @@ class TilePlanner {
                     static_cast<int>(scratch_size()),
                     0,
                     0,
-                    entries_of(points())};
+                    walk_over(points())};
     add_flow(Flow::forward);
     plan_.layout.forward_steps = plan_.layout.steps;
     add_flow(Flow::transposed);
-    return plan_.layout.steps <= most_tile_steps ? plan_ : TilePlan<Scalar>{};
+    return plan_.layout.steps <= most_tile_steps
+               ? plan_
+               : TilePlan<Scalar>{"its fields take more than 36 contractions"};
   }
 
  private:
@@ -101,24 +107,20 @@ class TilePlanner {
   /// Consecutive subfields with one basis, which share their steps.
   struct Run {
     int first;
-    Quantities has;
+    int components;
   };
 
-  /// A step as it runs forward. Steps of one `phase` do not depend on each other.
-  struct Contraction {
+  /// A step of a run's schedule, with its tiles. Steps of one `phase` do not depend on each other.
+  struct Placed : Contraction {
     int phase;
     Run run;
-    int axis;
-    LineTable table;
-    Tiles from;
-    Tiles to;
+    Tiles input;
+    Tiles output;
   };
 
   const int* points() const { return form_.out(0).shape.points; }
 
-  const FieldSet& fields(Flow flow) const {
-    return flow == Flow::forward ? form_.signature.in : form_.signature.out;
-  }
+  const FieldSet& fields(Flow flow) const { return form_.signature.side(flow); }
 
   const Basis& basis(Flow flow, int field) const {
     return flow == Flow::forward ? form_.in(field) : form_.out(field);
@@ -140,66 +142,46 @@ class TilePlanner {
 
   Tiles plane(Flow flow, int field, int part) const {
     const Quantities& has = fields(flow).fields[field];
-    const int dim = last_ + 1;
-    return {(fields(flow).first_plane(dim, field) + has.plane(dim, 0, part)) * pitch_,
-            has.parts(dim) * pitch_};
+    return {(fields(flow).first_plane(field) + has.plane(0, part)) * pitch_, has.parts() * pitch_};
   }
 
-  /// The part in whose plane the values are found. With no plane of their own, they take that of
-  /// the derivative that is found last, which then replaces them.
-  int part_of_values(Flow flow, int field) const {
-    const Basis& own = basis(flow, field);
-    int axis = last_;
-    while (axis > 0 && !own.has_collocated_derivative(axis)) {
-      --axis;
+  Schedule schedule(Flow flow, int field) const {
+    unsigned collocated_axes = 0;
+    for (int axis = 0; axis <= last_; ++axis) {
+      collocated_axes |= basis(flow, field).has_collocated_derivative(axis) ? 1U << axis : 0U;
     }
-    return fields(flow).fields[field].values ? 0 : 1 + axis;
+    return {last_ + 1, fields(flow).fields[field].derivatives, collocated_axes,
+            AxisOrder::descending};
   }
 
   Tiles nodal(Flow flow, int field) const {
     const Index size = nodal_size(flow, field);
     return size > 0 ? Tiles{nodal_start(flow, field), size}
-                    : plane(flow, field, part_of_values(flow, field));
+                    : plane(flow, field, schedule(flow, field).home_of_value());
   }
 
-  TileWalk entries_of(const int* extents) const {
+  TileWalk walk_over(const int* extents) const {
     return walk_of({{{extents[0], strides_[0]},
                      {extents[1], strides_[1]},
                      {extents[2], strides_[2]},
                      {items_, item_stride_}}});
   }
 
-  /// Interpolates down the axes, and then applies D along each. An axis that has no D gets its
-  /// derivative from G, on the way, and that is then interpolated along the remaining axes.
-  template <class Add>
-  void list_contractions(Flow flow, Run run, const Add& add) const {
-    const Basis& own = basis(flow, run.first);
-    const int in_place = part_of_values(flow, run.first) - 1;
-    const Tiles values = plane(flow, run.first, 1 + in_place);
-    const auto slopes = [&](int axis) { return plane(flow, run.first, 1 + axis); };
-    const auto is_direct = [&](int axis) {
-      return run.has.gradients && !own.has_collocated_derivative(axis);
+  /// The phases go axis by axis, so that all parts and runs share their barriers.
+  void place_steps(Flow flow, Run run, std::vector<Placed>& all) const {
+    const Schedule own = schedule(flow, run.first);
+    const auto tiles = [&](int part) {
+      return plane(flow, run.first, part == 0 ? own.home_of_value() : part);
     };
-    Tiles from = nodal(flow, run.first);
-    for (int axis = last_; axis >= 0; --axis, from = values) {
-      const int phase = 2 * (last_ - axis);
-      const bool copies = own.line_table(flow, axis, LineTable::values).entries == nullptr;
-      if (is_direct(axis)) {
-        add({phase, run, axis, LineTable::derivatives, from, slopes(axis)});
-      }
-      for (int above = axis + 1; above <= last_ && !copies; ++above) {
-        if (is_direct(above)) {
-          add({phase + 1, run, axis, LineTable::values, slopes(above), slopes(above)});
-        }
-      }
-      if (!copies && !(is_direct(axis) && axis == in_place)) {
-        add({phase + 1, run, axis, LineTable::values, from, values});
-      }
-    }
-    for (int axis = 0; axis <= last_ && run.has.gradients; ++axis) {
-      if (!is_direct(axis)) {
-        add({2 * max_dim + (axis == in_place ? max_dim : axis), run, axis, LineTable::collocated,
-             values, slopes(axis)});
+    for (const Contraction& step : std::span(own.steps, own.count)) {
+      const bool applies_d = step.table == LineTable::collocated;
+      const int phase = applies_d ? 2 * max_dim + step.axis
+                                  : 2 * (last_ - step.axis) + (step.from == step.to ? 1 : 0);
+      // A B that is the identity has no table, and leaves its tile as it is.
+      if (basis(flow, run.first).line_table(flow, step.axis, step.table).entries != nullptr) {
+        const bool reads_nodes = step.axis == last_ && !applies_d;
+        all.push_back({step, phase, run, reads_nodes ? nodal(flow, run.first) : tiles(step.from),
+                       tiles(step.to)});
       }
     }
   }
@@ -207,58 +189,50 @@ class TilePlanner {
   void add_flow(Flow flow) {
     const FieldSet& set = fields(flow);
     const int first_field = flow == Flow::forward ? 0 : form_.signature.in.count;
-    std::array<Contraction, most_fields * most_steps_of_a_subfield(max_dim)> all;
-    int count = 0;
+    std::vector<Placed> all;
     for (int k = 0; k < set.count;) {
-      Run run{k, {0, set.fields[k].values, set.fields[k].gradients}};
+      Run run{k, 0};
       for (; k < set.count && &basis(flow, k) == &basis(flow, run.first) &&
-             set.fields[k].values == run.has.values && set.fields[k].gradients == run.has.gradients;
+             set.fields[k].derivatives.bits == set.fields[run.first].derivatives.bits;
            ++k) {
         const Tiles tiles = nodal(flow, k);
-        plan_.nodal[first_field + k] = {entries_of(basis(flow, k).shape.nodes),
+        plan_.nodal[first_field + k] = {walk_over(basis(flow, k).shape.nodes),
                                         narrow(basis(flow, k).sizes.nodes), narrow(tiles.first),
                                         narrow(tiles.component), narrow(set.fields[k].components)};
-        run.has.components += set.fields[k].components;
+        run.components += set.fields[k].components;
       }
-      list_contractions(flow, run, [&](const Contraction& made) { all[count++] = made; });
+      place_steps(flow, run, all);
     }
-    const std::span found(all.data(), count);
-    std::sort(found.begin(), found.end(), [&](const Contraction& a, const Contraction& b) {
-      const auto key = [](const Contraction& c) { return std::pair{c.phase, c.to.first}; };
+    std::ranges::sort(all, [&](const Placed& a, const Placed& b) {
+      const auto key = [](const Placed& c) { return std::pair{c.phase, c.output.first}; };
       return flow == Flow::forward ? key(a) < key(b) : key(b) < key(a);
     });
-    add_steps(flow, found);
+    add_steps(flow, all);
   }
 
-  /// The transposed steps are the adjoints of the forward ones, in reverse.
-  void add_steps(Flow flow, std::span<const Contraction> found) {
+  void add_steps(Flow flow, std::span<const Placed> found) {
     const bool forward = flow == Flow::forward;
-    const auto read = [&](const Contraction& c) { return forward ? c.from : c.to; };
-    const auto written = [&](const Contraction& c) { return forward ? c.to : c.from; };
+    const auto read = [&](const Placed& c) { return forward ? c.input : c.output; };
+    const auto written = [&](const Placed& c) { return forward ? c.output : c.input; };
     for (auto c = found.begin(), since = c; c != found.end(); ++c) {
-      const bool waits = c == found.begin() || std::any_of(since, c, [&](const Contraction& other) {
-                           // Where two steps have the same lines, each thread meets only its own
-                           // entries again.
+      // Two steps along one axis give each line to the same thread, so they need no barrier.
+      const bool waits = c == found.begin() || std::any_of(since, c, [&](const Placed& other) {
                            return other.axis != c->axis &&
                                   (written(other) == read(*c) || read(other) == written(*c) ||
                                    written(other) == written(*c));
                          });
       since = waits ? c : since;
-      const bool holds_a_sum = c->from.first < form_.signature.planes() * pitch_ ||
-                               std::any_of(found.begin(), c, [&](const Contraction& other) {
-                                 return other.from == c->from;
-                               });
       if (plan_.layout.steps < most_tile_steps) {
         TileStep<Scalar>& step = plan_.steps[plan_.layout.steps];
         step = step_of(flow, *c, read(*c), written(*c));
-        step.adds = !forward && c->from != c->to && holds_a_sum;
+        step.adds = !forward && c->keeps_input;
         step.waits = waits;
       }
       ++plan_.layout.steps;
     }
   }
 
-  TileStep<Scalar> step_of(Flow flow, const Contraction& c, Tiles from, Tiles to) const {
+  TileStep<Scalar> step_of(Flow flow, const Placed& c, Tiles from, Tiles to) const {
     const Basis& own = basis(flow, c.run.first);
     std::array<WalkLevel, TileWalk::levels> levels{};
     int count = 0;
@@ -269,30 +243,29 @@ class TilePlanner {
       }
     }
     levels[2] = {items_, item_stride_};
-    levels[3] = {c.run.has.components, static_cast<int>(from.component)};
+    levels[3] = {c.run.components, static_cast<int>(from.component)};
     const int lines = levels[0].extent * levels[1].extent * levels[2].extent * levels[3].extent;
     // Any order of the first three levels visits the same lines. The choice must not depend on more
     // than those, since steps with the same lines rely on having them on the same threads.
     TileWalk best = walk_of(levels);
     double least = std::numeric_limits<double>::max();
-    for (std::array order{0, 1, 2}; search_ == TileSearch::for_banks;) {
+    std::array order{0, 1, 2};
+    do {
       const TileWalk walk =
           walk_of({levels[order[0]], levels[order[1]], levels[order[2]], levels[3]});
-      if (const double cycles = cycles_of(walk, lines / levels[3].extent, banks); cycles < least) {
+      if (const double cycles = cycles_of(walk, lines / levels[3].extent, banks_of(form_));
+          cycles < least) {
         least = cycles;
         best = walk;
       }
-      if (!std::next_permutation(order.begin(), order.end())) {
-        break;
-      }
-    }
+    } while (std::next_permutation(order.begin(), order.end()));
     return {own.line_table(flow, c.axis, c.table),
             best,
             narrow(lines),
             narrow(strides_[c.axis]),
             narrow(from.first),
             narrow(to.first),
-            static_cast<short>(c.run.has.components == 1 ? 0 : to.component - from.component),
+            static_cast<short>(c.run.components == 1 ? 0 : to.component - from.component),
             false,
             false};
   }
@@ -303,7 +276,6 @@ class TilePlanner {
   const OperatorForm<Scalar>& form_;
   int last_;
   int items_;
-  TileSearch search_;
   int strides_[max_dim] = {};
   int item_stride_;
   Index pitch_;
@@ -312,11 +284,11 @@ class TilePlanner {
 
 /// Estimates the cycles that shared memory takes for the steps and the physics.
 template <class Scalar>
-double cycles_of(const TilePlan<Scalar>& plan, const Signature& signature) {
-  constexpr int banks = TilePlanner<Scalar>::banks;
+double cycles_of(const TilePlan<Scalar>& plan, const OperatorForm<Scalar>& form) {
+  const int banks = banks_of(form);
   const TileLayout& layout = plan.layout;
-  double sum =
-      2 * signature.planes() * cycles_of(layout.at_points, layout.items * layout.points, banks);
+  double sum = 2 * form.signature.planes() *
+               cycles_of(layout.at_points, layout.items * layout.points, banks);
   for (const TileStep<Scalar>& step : std::span(plan.steps).first(layout.steps)) {
     sum += (step.table.columns + (step.adds ? 2 : 1) * step.table.rows) *
            cycles_of(step.lines, step.count, banks);
@@ -327,19 +299,17 @@ double cycles_of(const TilePlan<Scalar>& plan, const Signature& signature) {
 }  // namespace
 
 template <class Scalar>
-TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form, TileSearch search) {
+TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form) {
   using Planner = TilePlanner<Scalar>;
-  const auto bases = form.bases();
-  if (form.at_arbitrary_points ||
-      !std::all_of(bases.begin(), bases.end(), [](const auto* b) { return b->suits_tiles(); })) {
-    return {};
+  if (!std::ranges::all_of(form.bases(), [](const auto* b) { return b->suits_tiles(); })) {
+    return {"it needs tensor bases with up to 16 nodes and points on an axis"};
   }
   const auto bytes_of = [](const Planner& planner) {
     return planner.scratch_size() * Index{sizeof(Scalar)};
   };
-  const Index bytes = bytes_of(Planner(form, 1, {}, search));
+  const Index bytes = bytes_of(Planner(form, 1, {}));
   if (bytes > TilePlan<Scalar>::most_bytes) {
-    return {};
+    return {"the tiles of an element take more than 46 KB"};
   }
   // With this much for each team, an SM holds about a thousand threads and a compute unit half
   // that.
@@ -352,21 +322,20 @@ TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form, TileSearch search)
   const int rounds = std::clamp(static_cast<int>(fitting * lines / threads), 1, most_rounds);
   const auto items = static_cast<int>(std::clamp<Index>(rounds * threads / lines, 1, fitting));
 
-  TilePlan<Scalar> best = Planner(form, items, {}, search).plan();
+  TilePlan<Scalar> best = Planner(form, items, {}).plan();
   // Padding may add this share to the scratch memory, and no more than a team can have.
   const Index most_bytes = smaller<Index>(items * bytes * 5 / 4, TilePlan<Scalar>::most_bytes);
   constexpr int paddings = 16;
-  for (int k = 1; k < 2 * paddings && search == TileSearch::for_banks && best.layout.items > 0;
-       ++k) {
-    if (Planner padded(form, items, {k % 2, k / 2}, search); bytes_of(padded) <= most_bytes) {
+  for (int k = 1; k < 2 * paddings && best.obstacle == nullptr; ++k) {
+    if (Planner padded(form, items, {k % 2, k / 2}); bytes_of(padded) <= most_bytes) {
       const TilePlan<Scalar> other = std::move(padded).plan();
-      best = cycles_of(other, form.signature) < cycles_of(best, form.signature) ? other : best;
+      best = cycles_of(other, form) < cycles_of(best, form) ? other : best;
     }
   }
   return best;
 }
 
-template TilePlan<float> plan_tiles(const OperatorForm<float>&, TileSearch);
-template TilePlan<double> plan_tiles(const OperatorForm<double>&, TileSearch);
+template TilePlan<float> plan_tiles(const OperatorForm<float>&);
+template TilePlan<double> plan_tiles(const OperatorForm<double>&);
 
 }  // namespace sumfact::detail

@@ -10,8 +10,7 @@ namespace sumfact::detail::simd {
 template <class Scalar>
 Kernel<Batch<Scalar>> make_kernel(const TensorTables<Scalar>& tables, Op op) {
   const Shape& shape = tables.shape();
-  const Quantities wanted{
-      .components = 1, .values = !differentiates(op), .gradients = differentiates(op)};
+  const Derivatives wanted = Derivatives::of(op, shape.dim);
   Program<Scalar> program = record_sweep(tables, flow_of(op), wanted, Purpose::verb).program;
   program.sides = sides_of({shape.dim, shape.num_nodes(), shape.num_points()}, op);
   const bool unlisted =
@@ -63,13 +62,13 @@ Kernel<Batch<Scalar>> make_kernel(const DenseTables<Scalar>& tables, Op op) {
 
 // The tiles of the nodes, the values and the derivatives follow each other, in either flow.
 template <class Scalar>
-Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Quantities at_points) {
+Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Derivatives wanted) {
   const auto [dim, nodes, points, space] = tables.sizes();
   Recording<Scalar> sweep{{{}, {}, nodes + (1 + dim) * points, dense_packs_together},
                           0,
                           {nodes, nodes + points, nodes + points, nodes + points},
                           true};
-  for (int part = at_points.values ? 0 : 1; part <= (at_points.gradients ? 1 : 0); ++part) {
+  for (int part = wanted.first(); part < smaller(2, wanted.end()); ++part) {
     const int tile = sweep.point_tiles[part];
     Product<Scalar> product =
         flow == Flow::forward
@@ -82,8 +81,8 @@ Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Qua
   return sweep;
 }
 
-template Recording<float> record_sweep(const DenseTables<float>&, Flow, Quantities);
-template Recording<double> record_sweep(const DenseTables<double>&, Flow, Quantities);
+template Recording<float> record_sweep(const DenseTables<float>&, Flow, Derivatives);
+template Recording<double> record_sweep(const DenseTables<double>&, Flow, Derivatives);
 template Kernel<Batch<float>> make_kernel(const TensorTables<float>&, Op);
 template Kernel<Batch<double>> make_kernel(const TensorTables<double>&, Op);
 template Kernel<Batch<float>> make_kernel(const DenseTables<float>&, Op);

@@ -14,12 +14,8 @@ namespace sumfact::detail::simd {
 
 template <class Scalar>
 struct FieldSweeps {
-  /// Indexed by Flow, by whether the field has values, and by whether it has gradients.
-  Recording<Scalar> all[2][2][2];
-
-  const Recording<Scalar>& of(Flow flow, const Quantities& field) const {
-    return all[index_of(flow)][field.values][field.gradients];
-  }
+  /// Indexed by Flow, and by the bits of the Derivatives.
+  Recording<Scalar> all[2][1 << Derivatives::most_parts];
 };
 
 namespace {
@@ -80,7 +76,7 @@ class OperatorRunner {
            most_cache_lines * sizeof(std::uintptr_t);
   }
 
-  void run(const PackTransfer<Scalar>& unknowns, const RowPhysics<Scalar>& physics,
+  void run(const PackAccess<Scalar>& unknowns, const RowPhysics<Scalar>& physics,
            const Worker& worker) const {
     auto* const scratch = static_cast<Pack<Scalar>*>(worker.scratch);
     auto* const lines =
@@ -121,12 +117,12 @@ class OperatorRunner {
   };
 
   Field field_of(Flow flow, int k) const {
-    const FieldSet& side = flow == Flow::forward ? signature_.in : signature_.out;
+    const FieldSet& side = signature_.side(flow);
     const OperatorBasis<Scalar>& basis = flow == Flow::forward ? form_.in(k) : form_.out(k);
-    return {&basis.sweeps->of(flow, side.fields[k]),
+    return {&basis.sweeps->all[index_of(flow)][side.fields[k].derivatives.bits],
             side.fields[k],
             basis.sizes.nodes,
-            side.first_plane(signature_.dim, k),
+            side.first_plane(k),
             0,
             0};
   }
@@ -157,10 +153,11 @@ class OperatorRunner {
   /// addresses may lie past the end of an array, which is harmless in a prefetch.
   Index list_lines(const ElementData& data, Index first, std::uintptr_t* lines, Index count) const {
     for (const auto& [start, step, bytes] : std::span(data.arrays, data.count)) {
-      // Elements that lie less than a cache line apart are listed as a single run.
-      const bool joined = step - bytes < cache_line_bytes;
-      for (int k = 0; k < (joined ? 1 : items()); ++k) {
-        const std::uintptr_t run = reinterpret_cast<std::uintptr_t>(start) + (first + k) * step;
+      // Consecutive elements that lie less than a cache line apart are listed as a single run.
+      const bool joined = form_.subset == nullptr && step - bytes < cache_line_bytes;
+      for (int k = 0; k < smaller<Index>(joined ? 1 : items(), form_.elements - first); ++k) {
+        const Index element = form_.subset == nullptr ? first + k : form_.subset[first + k];
+        const std::uintptr_t run = reinterpret_cast<std::uintptr_t>(start) + element * step;
         const Index length =
             smaller(divide_up<Index>(joined ? items() * step : bytes, cache_line_bytes),
                     most_cache_lines - count);
@@ -183,9 +180,8 @@ class OperatorRunner {
         in_products += field.sweep->program.advances(packs_) * field.quantities.components;
       }
     }
-    const int dim = signature_.dim;
     const Index bursts = Index{packs_} * divide_up(form_.out(0).sizes.points, row_length) *
-                         (signature_.in.planes(dim) + signature_.out.planes(dim));
+                         (signature_.in.planes() + signature_.out.planes());
     burst_ = larger<Index>(1, in_products / 3 / bursts);
     advances_ = in_products + bursts * burst_;
   }
@@ -207,8 +203,8 @@ class OperatorRunner {
   }
 
   /// Gathers each component of each input, and runs the forward sweep on it.
-  void to_points(int first, int elements, const PackTransfer<Scalar>& unknowns,
-                 Pack<Scalar>* scratch, Cursor& cursor) const {
+  void to_points(int first, int elements, const PackAccess<Scalar>& unknowns, Pack<Scalar>* scratch,
+                 Cursor& cursor) const {
     for (int k = 0; k < signature_.in.count; ++k) {
       const Field& field = in_[k];
       for (int c = 0; c < field.quantities.components; ++c) {
@@ -225,8 +221,8 @@ class OperatorRunner {
   }
 
   /// Runs the transposed sweep on each component of each output, and scatters it.
-  void to_nodes(int first, int elements, const PackTransfer<Scalar>& unknowns,
-                Pack<Scalar>* scratch, Cursor& cursor) const {
+  void to_nodes(int first, int elements, const PackAccess<Scalar>& unknowns, Pack<Scalar>* scratch,
+                Cursor& cursor) const {
     for (int k = 0; k < signature_.out.count; ++k) {
       const Field& field = out_[k];
       for (int c = 0; c < field.quantities.components; ++c) {
@@ -254,15 +250,15 @@ class OperatorRunner {
                                 rows.elements,
                                 Update::overwrite};
       const Quantities& has = field.quantities;
-      for (int part = has.values ? 0 : 1; part <= (has.gradients ? dim : 0); ++part) {
+      for (int part = has.derivatives.first(); part < has.derivatives.end(); ++part) {
         const bool joined = field.sweep->joins_directions && part > 0;
         const int pitch = joined ? dim * points : points;
         const int offset = done / lanes<Scalar> * pitch + (joined ? (part - 1) * points : 0) +
                            static_cast<int>(rows.first_point);
         cursor.advance(burst_);
-        transfer(Move{has.plane(dim, c, part), rows.points, field.sweep->point_tiles[part], offset,
-                      pitch},
-                 chunk, tiles_of(scratch, field, c, elements));
+        transfer(
+            Move{has.plane(c, part), rows.points, field.sweep->point_tiles[part], offset, pitch},
+            chunk, tiles_of(scratch, field, c, elements));
       }
     };
     const auto transpose_all = [&](std::span<const Field> side, auto transfer) {
@@ -292,13 +288,14 @@ class OperatorRunner {
   Index burst_ = 1;       // In advances.
 };
 
-/// `record(flow, quantities)` gives the sweep of one component.
+/// `record(flow, derivatives)` gives the sweep of one component.
 template <class Scalar, class Record>
-std::shared_ptr<const FieldSweeps<Scalar>> record_each_kind(const Record& record) {
+std::shared_ptr<const FieldSweeps<Scalar>> record_each_kind(int dim, const Record& record) {
   auto sweeps = std::make_shared<FieldSweeps<Scalar>>();
   for (const Flow flow : {Flow::forward, Flow::transposed}) {
-    for (const auto& [values, gradients] : {std::pair{true, false}, {false, true}, {true, true}}) {
-      sweeps->all[index_of(flow)][values][gradients] = record(flow, {1, values, gradients});
+    for (const auto wanted :
+         {Derivatives::value(), Derivatives::gradient(dim), Derivatives::all(dim)}) {
+      sweeps->all[index_of(flow)][wanted.bits] = record(flow, wanted);
     }
   }
   return sweeps;
@@ -308,15 +305,16 @@ std::shared_ptr<const FieldSweeps<Scalar>> record_each_kind(const Record& record
 
 template <class Scalar>
 std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const TensorTables<Scalar>& tables) {
-  return record_each_kind<Scalar>([&](Flow flow, Quantities field) {
-    return record_sweep(tables, flow, field, Purpose::fused);
+  return record_each_kind<Scalar>(tables.shape().dim, [&](Flow flow, Derivatives wanted) {
+    return record_sweep(tables, flow, wanted, Purpose::fused);
   });
 }
 
 template <class Scalar>
 std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const DenseTables<Scalar>& tables) {
-  return record_each_kind<Scalar>(
-      [&](Flow flow, Quantities field) { return record_sweep(tables, flow, field); });
+  return record_each_kind<Scalar>(tables.sizes().dim, [&](Flow flow, Derivatives wanted) {
+    return record_sweep(tables, flow, wanted);
+  });
 }
 
 template <class Scalar>
@@ -331,7 +329,7 @@ std::string describe(const OperatorForm<Scalar>& form) {
 }
 
 template <class Scalar>
-void run(const OperatorForm<Scalar>& form, const PackTransfer<Scalar>& unknowns,
+void run(const OperatorForm<Scalar>& form, const PackAccess<Scalar>& unknowns,
          const RowPhysics<Scalar>& physics, const Worker& worker) {
   OperatorRunner<Scalar>(form).run(unknowns, physics, worker);
 }
@@ -341,7 +339,7 @@ void run(const OperatorForm<Scalar>& form, const PackTransfer<Scalar>& unknowns,
   template std::shared_ptr<const FieldSweeps<Scalar>> record_sweeps(const DenseTables<Scalar>&);  \
   template std::size_t scratch_bytes(const OperatorForm<Scalar>&);                                \
   template std::string describe(const OperatorForm<Scalar>&);                                     \
-  template void run(const OperatorForm<Scalar>&, const PackTransfer<Scalar>&,                     \
+  template void run(const OperatorForm<Scalar>&, const PackAccess<Scalar>&,                       \
                     const RowPhysics<Scalar>&, const Worker&);
 SUMFACT_INSTANTIATE(float)
 SUMFACT_INSTANTIATE(double)

@@ -24,8 +24,6 @@ template <class Scalar>
 Product<Scalar> product_of(const Basis1D& axis, Factor factor, Flow flow, int lines, int inner,
                            Update update) {
   Shape assumed = shape_of({axis});
-  // An identity that adds to its output cannot be skipped, so it is treated as any other table.
-  assumed.collocated &= update == Update::overwrite;
   const auto* const listed = listed_axes().best_for<AxisKernels<Scalar>>(assumed);
   // Only the kernels of fixed size use the even-odd decomposition.
   assumed.symmetric &= listed != nullptr;

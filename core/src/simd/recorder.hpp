@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include <sumfact/detail/kernels/operator/signature.hpp>
+#include <sumfact/detail/kernels/derivatives.hpp>
 
 #include "simd/program.hpp"
 
@@ -25,20 +25,20 @@ struct Recording {
   // tiles at the points all end at a multiple of the shape's largest size. So the inputs and the
   // outputs of a physics either coincide entry by entry, or do not overlap.
   int node_tile = 0;
-  std::array<int, 1 + max_dim> point_tiles{};  ///< The values, and then each derivative.
+  std::array<int, Derivatives::most_parts> point_tiles{};
 
   /// Whether the derivatives share one tile, in which each pack of items has all of its own in
   /// turn.
   bool joins_directions = false;
 };
 
-/// The sweep between the nodes and one component of `at_points`.
+/// The sweep between the nodes of one component and these derivatives at the points.
 template <class Scalar>
-Recording<Scalar> record_sweep(const TensorTables<Scalar>& tables, Flow flow, Quantities at_points,
+Recording<Scalar> record_sweep(const TensorTables<Scalar>& tables, Flow flow, Derivatives wanted,
                                Purpose purpose);
 
 /// The same for an operator on a dense basis, whose sweep is a product for each table.
 template <class Scalar>
-Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Quantities at_points);
+Recording<Scalar> record_sweep(const DenseTables<Scalar>& tables, Flow flow, Derivatives wanted);
 
 }  // namespace sumfact::detail::simd

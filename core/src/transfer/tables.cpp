@@ -58,11 +58,8 @@ DenseData transfer_tables(const DenseData& coarse, const DenseData& fine, double
   const double most_residual = std::sqrt(epsilon);
   const auto points = static_cast<int>(fine.weights.size());
   // Derivatives may tell apart what values cannot. They are scaled to count as much as the values.
-  const auto largest = [](const std::vector<double>& table) {
-    return std::abs(*std::max_element(
-        table.begin(), table.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }));
-  };
-  const double scale = largest(fine.interp) / std::max(largest(fine.grad), largest(fine.interp));
+  const double scale = largest_magnitude(fine.interp) /
+                       std::max(largest_magnitude(fine.grad), largest_magnitude(fine.interp));
   const auto stacked = [&](const DenseData& basis) {
     std::vector<double> rows = basis.interp;
     std::transform(basis.grad.begin(), basis.grad.end(), std::back_inserter(rows),

@@ -4,10 +4,10 @@
 
 #include <string>
 
+#include <sumfact/detail/architecture.hpp>
 #include <sumfact/detail/basis/dense_tables.hpp>
 
 #include "basis/kernels/dense_core_plan.hpp"
-#include "runtime/architecture.hpp"
 #include "runtime/runtime.hpp"
 
 namespace sumfact::hip::detail {

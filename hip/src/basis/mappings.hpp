@@ -1,8 +1,9 @@
 // The limits of the HIP path's mappings: which shapes each can serve, and on which GPUs.
 #pragma once
 
+#include <sumfact/detail/architecture.hpp>
+
 #include "basis/kernels/spec.hpp"
-#include "runtime/architecture.hpp"
 
 namespace sumfact::hip::detail {
 

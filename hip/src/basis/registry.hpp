@@ -2,10 +2,10 @@
 // SUMFACT_SHAPES.
 #pragma once
 
+#include <sumfact/detail/architecture.hpp>
 #include <sumfact/detail/registry.hpp>
 
 #include "basis/kernels/spec.hpp"
-#include "runtime/architecture.hpp"
 #include "runtime/runtime.hpp"
 
 namespace sumfact::hip::detail {

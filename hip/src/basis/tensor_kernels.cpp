@@ -25,7 +25,7 @@ const RegistryEntry<BuiltKernels<Scalar>>* find_built(const Request& request) {
     return nullptr;
   }
   return listed_kernels().best_for<BuiltKernels<Scalar>>(request.shape, [&](const auto& entry) {
-    return entry.kernels.architecture == request.architecture;
+    return entry.kernels.architecture.has_the_verbs_of(request.architecture);
   });
 }
 

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include <sumfact/detail/architecture.hpp>
+
 #include "basis/kernels/vector_spec.hpp"
-#include "runtime/architecture.hpp"
 #include "runtime/runtime.hpp"
 
 namespace sumfact::hip::detail {

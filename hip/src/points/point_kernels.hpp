@@ -4,9 +4,9 @@
 
 #include <string>
 
+#include <sumfact/detail/architecture.hpp>
 #include <sumfact/detail/kernels/points/plan.hpp>
 
-#include "runtime/architecture.hpp"
 #include "runtime/runtime.hpp"
 
 namespace sumfact::hip::detail {

@@ -5,10 +5,10 @@
 #include <mutex>
 #include <utility>
 
+#include <sumfact/detail/architecture.hpp>
 #include <sumfact/detail/environment.hpp>
 #include <sumfact/path.hpp>
 
-#include "runtime/architecture.hpp"
 #include "runtime/kernel_cache.hpp"
 
 namespace sumfact::hip::detail {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <sumfact/hip/detail/bridge.hpp>
+#include <sumfact/detail/hip_backend.hpp>
 
 namespace sumfact::hip::detail {
 

@@ -15,7 +15,7 @@ namespace {
 constexpr int most_rounds = 4;
 
 /// What keeps a request from running, or null.
-const char* unmet_requirement(const Request& request) {
+const char* obstacle_to(const Request& request) {
   const Architecture& gpu = request.architecture;
   if (const char* need =
           unmet_requirement(request.mapping, gpu, request.shape, request.scalar_bytes)) {
@@ -58,7 +58,7 @@ std::optional<Spec> Tuning::find(Request request) const {
   }
   request.mapping = found->mapping;
   request.block = found->block;
-  if (const char* need = unmet_requirement(request)) {
+  if (const char* need = obstacle_to(request)) {
     refuse("tuning", file, " is damaged: ", found->op, " of ", found->shape, " needs ", need);
   }
   return LaunchTable::choose(request);
@@ -78,8 +78,7 @@ std::vector<Tuned> candidates(Request request) {
                      round_up(divide_up(items * spec.width(), rounds), request.architecture.wave),
                      streaming};
     const Tuned candidate = tuned(variant.mapping, variant.block);
-    if (unmet_requirement(variant) == nullptr &&
-        std::count(found.begin(), found.end(), candidate) == 0) {
+    if (obstacle_to(variant) == nullptr && std::count(found.begin(), found.end(), candidate) == 0) {
       found.push_back(candidate);
     }
   };

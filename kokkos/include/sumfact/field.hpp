@@ -104,7 +104,7 @@ Field<T, Listed...> field(const VectorBasis<typename detail::PointTraits<T>::Sca
   static_assert(Traits::is_vector,
                 "sumfact: a field on a VectorBasis must hold Vectors, VectorsAndCurls or "
                 "VectorsAndDivergences");
-  if constexpr (Traits::is_vector && Traits::gradients) {
+  if constexpr (Traits::is_vector && Traits::derivatives.has_gradient()) {
     if (basis.conformity() != Traits::conformity) {
       const bool is_curl = basis.conformity() == Conformity::curl;
       detail::refuse("field", "expected Vectors or ",

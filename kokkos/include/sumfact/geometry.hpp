@@ -18,28 +18,34 @@ namespace detail {
 template <class Scalar, class Exec>
 class GeometryImpl;
 template <class Scalar, class Exec>
-struct FaceList;
+struct SubdomainImpl;
 
-/// BoundaryFaces or InteriorFaces.
+/// A CellList, BoundaryFaces or InteriorFaces.
 template <class Scalar, int Dim, class Exec, MeshPart part>
-class Faces {
+class Subdomain {
  public:
   // Moving copies, so that no list is ever left empty.
-  Faces(const Faces&) = default;
-  Faces& operator=(const Faces&) = default;
-  ~Faces() = default;
+  Subdomain(const Subdomain&) = default;
+  Subdomain& operator=(const Subdomain&) = default;
+  ~Subdomain() = default;
 
  private:
   friend struct SharedState;
 
-  explicit Faces(const std::shared_ptr<const FaceList<Scalar, Exec>>& impl) : impl_(impl) {}
+  explicit Subdomain(const std::shared_ptr<const SubdomainImpl<Scalar, Exec>>& impl)
+      : impl_(impl) {}
 
-  std::shared_ptr<const FaceList<Scalar, Exec>> impl_;
+  std::shared_ptr<const SubdomainImpl<Scalar, Exec>> impl_;
 };
 
-/// Checks a user's list. Throws std::invalid_argument.
+// These two check a user's list. They throw std::invalid_argument.
 template <class Scalar, class Exec>
-std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(
+std::shared_ptr<const SubdomainImpl<Scalar, Exec>> list_cells(
+    const Exec& exec, const std::shared_ptr<const GeometryImpl<Scalar, Exec>>& mesh,
+    const Integers& list, bool on_host);
+
+template <class Scalar, class Exec>
+std::shared_ptr<const SubdomainImpl<Scalar, Exec>> list_faces(
     const Exec& exec, const std::shared_ptr<const GeometryImpl<Scalar, Exec>>& mesh, MeshPart part,
     const Integers& rows, bool on_host, const Tensor<double, 3, 3>& rotation);
 
@@ -50,13 +56,18 @@ void write_nodes(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
                  const Array<Scalar>& x);
 }  // namespace detail
 
+/// What `Geometry::cells` returns, as the domain of an operator. It is cheap to copy, and keeps its
+/// geometry alive.
+template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
+using CellList = detail::Subdomain<Scalar, Dim, Exec, detail::MeshPart::cells>;
+
 /// What `Geometry::boundary` and `Geometry::interior` return, as the domain of an operator. They
 /// are cheap to copy, keep their geometry alive, and hold the maps that all operators on them read.
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
-using BoundaryFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::boundary_faces>;
+using BoundaryFaces = detail::Subdomain<Scalar, Dim, Exec, detail::MeshPart::boundary_faces>;
 
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
-using InteriorFaces = detail::Faces<Scalar, Dim, Exec, detail::MeshPart::interior_faces>;
+using InteriorFaces = detail::Subdomain<Scalar, Dim, Exec, detail::MeshPart::interior_faces>;
 
 /// The map from the reference element to each element of a mesh, at the quadrature points. It keeps
 /// a few coefficients for an affine or multilinear element, and a Jacobian at each point of any
@@ -131,6 +142,20 @@ class Geometry {
     write_sites(exec, detail::array_of<Scalar, Exec>(dx));
   }
 
+  /// Some elements, such as those of one material. `list(row)` is a View of int or std::int64_t on
+  /// the host or the device, in any order, and is copied. It follows a `move`.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument, naming the row, for an element that
+  /// is out of range or is listed twice.
+  template <class List>
+  CellList<Scalar, Dim, Exec> cells(const Exec& exec, const List& list) const {
+    static_assert(detail::rank_of<List>() == 1,
+                  "sumfact: a list of cells must be a View of rank 1");
+    return detail::SharedState::wrap<CellList<Scalar, Dim, Exec>>(
+        detail::list_cells(exec, impl_, detail::integers_of<detail::ReaderOf<Exec, List>>(list),
+                           detail::is_on_host<List>));
+  }
+
   /// Some sides of elements. Each row of `faces(face, 2)` has an element and its side, which is 2 *
   /// axis, plus 1 at the upper end of that axis. It is a View of int or std::int64_t on the host or
   /// the device, and is copied.
@@ -171,15 +196,15 @@ class Geometry {
   }
 
   template <detail::MeshPart part, class Rows>
-  detail::Faces<Scalar, Dim, Exec, part> faces_of(const Exec& exec, const Rows& rows,
-                                                  const Tensor<Scalar, Dim, Dim>& rotation) const {
+  detail::Subdomain<Scalar, Dim, Exec, part> faces_of(
+      const Exec& exec, const Rows& rows, const Tensor<Scalar, Dim, Dim>& rotation) const {
     static_assert(detail::rank_of<Rows>() == 2,
                   "sumfact: a list of faces must be a View of rank 2");
     Tensor<double, 3, 3> padded = identity<double, 3>();
     for (int k = 0; k < Dim * Dim; ++k) {
       padded[k / Dim][k % Dim] = rotation[k / Dim][k % Dim];
     }
-    return detail::SharedState::wrap<detail::Faces<Scalar, Dim, Exec, part>>(detail::list_faces(
+    return detail::SharedState::wrap<detail::Subdomain<Scalar, Dim, Exec, part>>(detail::list_faces(
         exec, impl_, part, detail::integers_of<detail::ReaderOf<Exec, Rows>>(rows),
         detail::is_on_host<Rows>, padded));
   }

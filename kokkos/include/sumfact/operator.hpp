@@ -13,7 +13,6 @@
 #include <vector>
 
 #include <sumfact/coo.hpp>
-#include <sumfact/detail/basis/internals.hpp>
 #include <sumfact/detail/operator/compiled.hpp>
 #include <sumfact/evaluator.hpp>
 #include <sumfact/field.hpp>
@@ -151,9 +150,14 @@ namespace detail {
 template <class Scalar, class Exec>
 Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar, Exec>& given);
 
+/// Checks a definition that has functors, and applies it once. Throws std::invalid_argument.
+template <class Scalar, class Exec>
+void apply_definition(const Exec& exec, const std::shared_ptr<const BasisImpl<Scalar, Exec>>& basis,
+                      Index elements, const Definition<Scalar, Exec>& given);
+
 /// Adds the fields and the compiled physics to a definition that has its domain.
-template <class Domain, Fusion fusion, class Scalar, class Exec, class... In, class... Out,
-          class Function, class... Views>
+template <class Domain, class Scalar, class Exec, class... In, class... Out, class Function,
+          class... Views>
 Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exec> definition,
                                         const Inputs<In...>& in, const Outputs<Out...>& out,
                                         const Function& function, const Views&... reads) {
@@ -173,10 +177,9 @@ Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exe
     }
     definition.signature = {Wrapped::dim, FieldsOf<typename In::Point...>::side,
                             FieldsOf<typename Out::Point...>::side};
-    definition.fusion = fusion;
-    definition.physics =
-        std::make_shared<CompiledPhysicsOf<fusion, Exec, Wrapped, Lists, Views...>>(
-            Wrapped{function, conformities}, reads...);
+    using Access = IndexedAccess<Scalar, Wrapped::template Side<Flow::forward>::subfields,
+                                 Wrapped::template Side<Flow::transposed>::subfields>;
+    add_physics<Lists>(definition, Wrapped{function, conformities}, Access{}, reads...);
   }
   return define_operator(exec, definition);
 }
@@ -206,7 +209,7 @@ template <class Exec, class... In, class Out, class... Outs, class Function, cla
 Operator<typename Out::Scalar, Exec> make_operator(const Exec& exec, const Inputs<In...>& in,
                                                    const Outputs<Out, Outs...>& out,
                                                    const Function& physics, const Views&... reads) {
-  return detail::compile_operator<detail::QuadratureDomain, detail::Fusion::where_faster>(
+  return detail::compile_operator<detail::QuadratureDomain>(
       exec, detail::Definition<typename Out::Scalar, Exec>{}, in, out, physics, reads...);
 }
 
@@ -223,27 +226,27 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const Geometry<Scalar, Di
                 "sumfact: the fields must have the dimension of the Geometry");
   detail::Definition<Scalar, Exec> definition{};
   definition.geometry = detail::SharedState::of(mesh);
-  return detail::compile_operator<detail::CellDomain<Scalar, Dim>, detail::Fusion::where_faster>(
-      exec, definition, in, out, physics, reads...);
+  return detail::compile_operator<detail::CellDomain<Scalar, Dim>>(exec, definition, in, out,
+                                                                   physics, reads...);
 }
 
-/// Makes an operator on BoundaryFaces or InteriorFaces. Its fields are those of the cells, on
-/// tensor bases whose axes have nodes. The physics is called as on cells, at the points of each
-/// face. On interior faces it has each field of type T as Sides<T>. `reads` are not prefetched. See
-/// docs/faces.md.
+/// Makes an operator on a CellList, on BoundaryFaces or on InteriorFaces. Its fields and `reads`
+/// are those of the whole mesh, and its physics is called as in the function above.
+///
+/// Faces need tensor bases whose axes have nodes, and do not prefetch `reads`. On interior faces
+/// the physics has each field of type T as Sides<T>. See docs/faces.md.
 template <class Scalar, int Dim, class Exec, detail::MeshPart part, class... In, class... Out,
           class Function, class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec,
-                                     const detail::Faces<Scalar, Dim, Exec, part>& faces,
+                                     const detail::Subdomain<Scalar, Dim, Exec, part>& subdomain,
                                      const Inputs<In...>& in, const Outputs<Out...>& out,
                                      const Function& physics, const Views&... reads) {
   static_assert(((detail::PointTraits<typename Out::Point>::dim == Dim) && ...),
-                "sumfact: the fields must have the dimension of the faces' Geometry");
+                "sumfact: the fields must have the dimension of the Geometry");
   detail::Definition<Scalar, Exec> definition{};
-  definition.faces = detail::SharedState::of(faces);
-  return detail::compile_operator<detail::MeshDomain<Scalar, Dim, part>,
-                                  detail::Fusion::where_faster>(exec, definition, in, out, physics,
-                                                                reads...);
+  definition.subdomain = detail::SharedState::of(subdomain);
+  return detail::compile_operator<detail::MeshDomain<Scalar, Dim, part>>(exec, definition, in, out,
+                                                                         physics, reads...);
 }
 
 /// Makes an operator at Points or PaddedPoints, whose physics is called as
@@ -258,26 +261,23 @@ Operator<Scalar, Exec> make_operator(const Exec& exec,
                                      const Function& physics, const Views&... reads) {
   detail::Definition<Scalar, Exec> definition{};
   definition.points = detail::SharedState::of(points);
-  return detail::compile_operator<detail::PointsDomain, detail::Fusion::where_faster>(
-      exec, definition, in, out, physics, reads...);
+  return detail::compile_operator<detail::PointsDomain>(exec, definition, in, out, physics,
+                                                        reads...);
 }
 
 /// Makes an operator with one input and one output, of the types `In` and `Out`, on one tensor
 /// basis and one restriction. `Listed` are Sizes, as a field has them. Otherwise it is like the
-/// first function above, with two more promises: it is always fused, and an apply calls the physics
-/// exactly once at each point, even under SUMFACT_VERIFY.
-///
-/// It launches nothing. It allocates on the device, and fences `exec`, only if the restriction has
-/// Scatter::repeatable and shared unknowns. It also throws std::invalid_argument unless an
-/// element's values at all its nodes and points take at most 16 MB. It throws Unavailable if the
-/// HIP path is forced and has no fused kernel for it.
+/// first function above, with one more promise: an apply calls the physics exactly once at each
+/// point, even under SUMFACT_VERIFY.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class Function,
           class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                                      const Restriction<Exec>& restriction, const Function& physics,
                                      const Views&... reads) {
-  return detail::compile_operator<detail::QuadratureDomain, detail::Fusion::always>(
-      exec, detail::Definition<Scalar, Exec>{}, inputs(field<In, Listed...>(basis, restriction)),
+  detail::Definition<Scalar, Exec> definition{};
+  definition.calls = detail::PhysicsCalls::one;
+  return detail::compile_operator<detail::QuadratureDomain>(
+      exec, definition, inputs(field<In, Listed...>(basis, restriction)),
       outputs(field<Out, Listed...>(basis, restriction)), physics, reads...);
 }
 
@@ -298,12 +298,12 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const DenseBasis<Scalar, 
 /// is called once for every entry, concurrently, so `scatter` must use atomics where elements share
 /// an unknown.
 ///
-/// The kernel is queued on `exec`, and the call may return before it has run. It neither allocates
-/// nor fences.
+/// The work is queued on `exec`, and the call may return before it has run. It neither allocates
+/// nor fences, unless no fused kernel serves and it needs more work space than the basis has kept
+/// from earlier calls on `exec`.
 ///
 /// Throws std::invalid_argument, before it launches anything, unless `num_elements` is from 0 to
-/// 2^31 - 1 and the basis and `reads` meet the conditions of `make_operator`. It throws Unavailable
-/// as that does.
+/// 2^31 - 1 and the basis and `reads` meet the conditions of `make_operator`.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class GatherFunction,
           class Function, class ScatterFunction, class... Views>
 void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
@@ -318,14 +318,14 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
                 detail::check_functors<Scalar, GatherFunction, ScatterFunction>()) {
     using Access = detail::FunctorAccess<Scalar, GatherFunction, ScatterFunction>;
     using Lists = detail::SizeLists<detail::SizeList<Listed...>, detail::SizeList<Listed...>>;
-    detail::OperatorForm<Scalar> form = detail::single_basis_form(
-        "apply_operator", detail::TensorInternals<Scalar, Exec>::for_operators(basis),
-        Physics::signature, num_elements, detail::device_of(exec));
-    form.data = detail::element_data_of<Exec>("apply_operator", num_elements, reads...);
-    if (num_elements > 0) {
-      detail::choose_functor_engine<Exec, Physics, Access, Lists>(form).launch(
-          exec, form, Physics{physics}, Access{{{gather}}, {{scatter}}});
-    }
+    const Access access{{{gather}}, {{scatter}}};
+    const detail::NodeFunctorsOf<Scalar, Exec, Access> functors(access);
+    detail::Definition<Scalar, Exec> definition{};
+    definition.signature = Physics::signature;
+    definition.functors = &functors;
+    detail::add_physics<Lists>(definition, Physics{physics}, access, reads...);
+    detail::apply_definition(exec, detail::SharedState::of<BasisVerbs<Scalar, Exec>>(basis),
+                             num_elements, definition);
   }
 }
 

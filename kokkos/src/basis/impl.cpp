@@ -8,7 +8,7 @@ template <class Scalar, class Exec>
 BasisImpl<Scalar, Exec>::BasisImpl(const Exec& exec, const char* name, Options options)
     : name_(name),
       calls_(name),
-      verifier_(Verifier<Scalar, Exec>::if_wanted(name, *this)),
+      verifier_(CheckedVerbs<Scalar, Exec>::if_wanted(name, *this)),
       dispatcher_(name, options,
                   is_host<Exec> && !find_hip_backend<Scalar, Exec>() ? Paths::one : Paths::two,
                   device_of(exec)) {}

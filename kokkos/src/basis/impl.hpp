@@ -6,18 +6,44 @@
 #include <span>
 
 #include <sumfact/basis_verbs.hpp>
+#include <sumfact/detail/check/oracle.hpp>
 #include <sumfact/detail/dispatcher.hpp>
 #include <sumfact/detail/geometry/monomials.hpp>
 #include <sumfact/detail/operator/basis.hpp>
+#include <sumfact/detail/points/arguments.hpp>
+#include <sumfact/points.hpp>
 
 #include "basis/engine.hpp"
-#include "check/verifier.hpp"
 #include "lazy.hpp"
+#include "per_instance.hpp"
 
 namespace sumfact::detail {
 
 template <class Scalar, class Exec>
 class PointVerbs;
+
+/// Runs a user's verbs in place of a basis, and checks them. The layer of checks implements it.
+template <class Scalar, class Exec>
+class CheckedVerbs {
+ public:
+  /// Null unless SUMFACT_VERIFY is on. Throws std::invalid_argument in the name of `call` if the
+  /// variable has a bad value.
+  static std::unique_ptr<const CheckedVerbs> if_wanted(const char* call,
+                                                       const BasisImpl<Scalar, Exec>& basis);
+
+  virtual ~CheckedVerbs() = default;
+
+  // These do what BasisImpl::apply and PointVerbs::apply do. They allocate and fence `exec`, and
+  // throw Mismatch if the result is wrong.
+  virtual void apply(const Exec& exec, Op op, const Array<const Scalar>& in,
+                     const Array<Scalar>& out, Update update) const = 0;
+  virtual void apply(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
+                     const PointArrays<Scalar>& arrays, Update update) const = 0;
+};
+
+/// Work spaces of growing size. The earlier ones stay, since a captured graph may still use them.
+template <class Scalar, class Exec>
+using KeptMemory = std::vector<Kokkos::View<Scalar*, typename Exec::memory_space>>;
 
 /// Copies of a basis share one of these. It checks the arguments of a verb, and hands the work to
 /// the engine that was chosen when the basis was made.
@@ -58,7 +84,7 @@ class BasisImpl {
   const char* call(Op op) const;
 
   /// Null unless SUMFACT_VERIFY was on when the basis was made.
-  const Verifier<Scalar, Exec>* verifier() const { return verifier_.get(); }
+  const CheckedVerbs<Scalar, Exec>* verifier() const { return verifier_.get(); }
 
   /// One direction of a vector basis, as a basis of scalar functions on some of its nodes.
   struct Direction {
@@ -80,6 +106,9 @@ class BasisImpl {
 
   /// Null for a vector basis, whose directions an operator takes in its place.
   const OperatorBasis<Scalar>* for_operators() const { return for_operators_.get(); }
+
+  /// For `apply_operator`, which has no object of its own to keep a work space in.
+  const PerInstance<KeptMemory<Scalar, Exec>, Exec>& kept_memory() const { return kept_memory_; }
 
   /// The same basis with other options, for checks. Throws Unavailable.
   virtual std::shared_ptr<const BasisImpl> remake(const Exec& exec, Options options) const = 0;
@@ -119,7 +148,7 @@ class BasisImpl {
 
   const char* name_;
   Labels calls_;
-  std::unique_ptr<const Verifier<Scalar, Exec>> verifier_;
+  std::unique_ptr<const CheckedVerbs<Scalar, Exec>> verifier_;
   Dispatcher dispatcher_;
   Choice<BasisEnginePointer<Scalar, Exec>> choice_;
   ElementSizes sizes_{};
@@ -127,6 +156,7 @@ class BasisImpl {
   const Scalar* point_weights_ = nullptr;  // On the device.
   std::unique_ptr<const OperatorBasis<Scalar>> for_operators_;
   Lazy<Monomials> monomials_;
+  PerInstance<KeptMemory<Scalar, Exec>, Exec> kept_memory_{KeptMemory<Scalar, Exec>()};
 };
 
 }  // namespace sumfact::detail

@@ -151,7 +151,7 @@ constexpr TeamPlan plan_team(TeamStyle style, const Shape& shape, int scalar_byt
     constexpr int items_of_few_lines = 64;
     plan.items = lines == 1 ? usual_threads : lines <= few_lines ? items_of_few_lines : usual_items;
   }
-  plan.banks = style.gpu() ? usual_bank_bytes / scalar_bytes : 1;
+  plan.banks = style.gpu() ? style.bank_bytes / scalar_bytes : 1;
 
   // If the tiles do not fit in level-0 scratch, the plan first gives up items and then staging.
   // Only as a last resort does it move to level 1, which is slower.

@@ -54,12 +54,6 @@ class TensorImpl final : public BasisImpl<Scalar, Exec> {
 }  // namespace
 
 template <class Scalar, class Exec>
-const OperatorBasis<Scalar>& TensorInternals<Scalar, Exec>::for_operators(
-    const TensorBasis<Scalar, Exec>& basis) {
-  return *TensorImpl<Scalar, Exec>::of(basis).for_operators();
-}
-
-template <class Scalar, class Exec>
 TableOwner<Scalar> TensorInternals<Scalar, Exec>::table_owner(
     const TensorBasis<Scalar, Exec>& basis) {
   return TensorImpl<Scalar, Exec>::of(basis).store().first_upload();

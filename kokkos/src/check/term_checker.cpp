@@ -163,7 +163,11 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
   }
   if (term_->geometry.maps) {
     reference_.part = term_->geometry.maps->part();
-    faces_ = term_->faces_on_host(exec);
+    if (term_->on_faces()) {
+      faces_ = term_->faces_on_host(exec);
+    } else {
+      cells_ = to_host(exec, term_->geometry.subset);
+    }
   }
 }
 
@@ -185,7 +189,8 @@ std::vector<ReferenceSide> TermChecker<Scalar, Exec>::fetch_mesh(const Exec& exe
     const std::vector<int> turned_nodes = to_host(exec, sampler.elements().turned_nodes,
                                                   faces_.empty() ? 0 : FaceSide::turns * nodes);
     const auto coordinate = [this, x, side, nodes, turned_nodes](int e, int i, int node) {
-      const FaceSide own = faces_.empty() ? FaceSide{e, 0} : faces_[e].sides[side];
+      const FaceSide own =
+          faces_.empty() ? FaceSide{cells_.empty() ? e : cells_[e], 0} : faces_[e].sides[side];
       return (*x)(own.element, i, faces_.empty() ? node : turned_nodes[own.turn * nodes + node]);
     };
     sides.push_back(
@@ -232,6 +237,7 @@ void TermChecker<Scalar, Exec>::call_physics(const Exec& exec, Run& how, int fir
     maps.orientations = uploads.add(exec, std::vector<signed char>(count, 1));
     maps.rule = term_->form.maps().rule;
     maps.faces = uploads.add(exec, std::vector(faces.begin(), faces.end()));
+    maps.subset = cells_.empty() ? nullptr : term_->form.subset;
     maps.points = part.planes.points;
     maps.first_element = first;
     maps.check_offset = given_maps->check_offset;
@@ -240,7 +246,14 @@ void TermChecker<Scalar, Exec>::call_physics(const Exec& exec, Run& how, int fir
     const auto planes = to_device(exec, "sumfact::check::input", entries);
     part.planes.data = planes.data();
     apply_physics(exec, *term_, part.planes, maps);
-    term_->form.on_faces ? how.views.restore(exec) : how.views.restore(exec, first, count);
+    if (term_->on_faces()) {
+      how.views.restore(exec);
+    } else if (cells_.empty()) {
+      how.views.restore(exec, first, count);
+    } else {
+      const auto [least, most] = std::ranges::minmax(std::span(cells_).subspan(first, count));
+      how.views.restore(exec, least, most - least + 1);
+    }
     return to_host(exec, planes);
   };
   const auto are_equal = [](Scalar a, Scalar b) {
@@ -334,8 +347,7 @@ void TermChecker<Scalar, Exec>::compare_engines(const Exec& exec, const KeptView
   for (HostVector& entries : spoiled) {
     std::ranges::fill(entries, std::numeric_limits<double>::quiet_NaN());
   }
-  for (const EngineKind kind :
-       {EngineKind::hip, EngineKind::portable, EngineKind::team, EngineKind::unfused}) {
+  for (const EngineKind kind : {EngineKind::hip, EngineKind::portable, EngineKind::unfused}) {
     if (kind != EngineKind::unfused && !term_->fused(kind)) {
       continue;
     }

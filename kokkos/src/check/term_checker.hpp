@@ -61,6 +61,7 @@ class TermChecker {
   std::shared_ptr<const Term<Scalar, Exec>> term_;
   OperatorReference<Scalar> reference_;
   std::vector<Face> faces_;                       // Its elements, if they are faces.
+  std::vector<int> cells_;                        // Its elements, if they are a list of cells.
   std::vector<std::vector<int>> output_indices_;  // They locate an unknown for a Finding.
   mutable std::atomic<Index> seed_ = 0;  // It advances, so that each apply has another sample.
 };

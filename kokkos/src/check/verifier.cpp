@@ -1,8 +1,10 @@
 // Implements SUMFACT_VERIFY. An apply's inputs are copied to the host before it runs and its
 // outputs afterwards, and those are compared with the reference and with the other path.
-#include "check/verifier.hpp"
-
+#include <atomic>
+#include <functional>
+#include <mutex>
 #include <numeric>
+#include <optional>
 
 #include <sumfact/detail/environment.hpp>
 
@@ -39,10 +41,48 @@ void require(Finding finding) {
 
 }  // namespace
 
+/// Runs the verbs of one basis and checks their results. The basis owns it, and several threads may
+/// use it at once.
 template <class Scalar, class Exec>
-auto Verifier<Scalar, Exec>::if_wanted(const char* call, const BasisImpl<Scalar, Exec>& basis)
-    -> std::unique_ptr<const Verifier> {
-  return wants_verification(call) ? std::make_unique<const Verifier>(basis) : nullptr;
+class Verifier final : public CheckedVerbs<Scalar, Exec> {
+ public:
+  explicit Verifier(const BasisImpl<Scalar, Exec>& basis) : basis_(basis) {}
+
+  void apply(const Exec& exec, Op op, const Array<const Scalar>& in, const Array<Scalar>& out,
+             Update update) const override;
+  void apply(const Exec& exec, Op op, const PointSet<Scalar, Exec>& at,
+             const PointArrays<Scalar>& arrays, Update update) const override;
+
+ private:
+  /// What results are compared with.
+  struct References {
+    Oracle oracle;
+    std::shared_ptr<const BasisImpl<Scalar, Exec>> other_path;  ///< Null if only one path can run.
+  };
+
+  /// Makes the references at the first call. Making the basis on the other path may compile
+  /// kernels, which would be wasted on a basis whose verbs are never applied.
+  const References& references(const Exec& exec) const;
+
+  /// Returns all elements if the other path can check them. The reference alone is too slow for
+  /// that, so it gets a sample.
+  std::vector<Index> elements_to_check(const Exec& exec, Index elements) const;
+
+  /// Records the inputs of `call` from `arrays`, calls `run` to apply the verb, and compares the
+  /// outputs. `order` serves only to name the kernel in a Finding.
+  void verify(const Exec& exec, Call call, Order order, const ByRole<Array<const Scalar>>& arrays,
+              const std::function<void()>& run) const;
+
+  const BasisImpl<Scalar, Exec>& basis_;
+  mutable std::mutex mutex_;  // Guards the making of `references_`.
+  mutable std::optional<References> references_;
+  mutable std::atomic<Index> seed_ = 0;  // It advances, so that each apply has another sample.
+};
+
+template <class Scalar, class Exec>
+auto CheckedVerbs<Scalar, Exec>::if_wanted(const char* call, const BasisImpl<Scalar, Exec>& basis)
+    -> std::unique_ptr<const CheckedVerbs> {
+  return wants_verification(call) ? std::make_unique<const Verifier<Scalar, Exec>>(basis) : nullptr;
 }
 
 template <class Scalar, class Exec>
@@ -145,6 +185,6 @@ void Verifier<Scalar, Exec>::verify(const Exec& exec, Call call, Order order,
   }
 }
 
-SUMFACT_INSTANTIATE_CLASS(Verifier)
+SUMFACT_INSTANTIATE_CLASS(CheckedVerbs)
 
 }  // namespace sumfact::detail

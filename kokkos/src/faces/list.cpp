@@ -1,5 +1,5 @@
 // Checks a user's list of faces, finds how their elements are turned, and makes their maps.
-#include "faces/list.hpp"
+#include "geometry/subdomain.hpp"
 
 #include "faces/turned.hpp"
 
@@ -154,7 +154,8 @@ std::string explain_row(const HostArray<Integer>& rows, const DefectReport& repo
 }
 
 template <class Scalar, class Exec, class Integer>
-FaceBatch<Exec> read_faces(const Exec& exec, const char* call, const FaceList<Scalar, Exec>& list,
+FaceBatch<Exec> read_faces(const Exec& exec, const char* call,
+                           const SubdomainImpl<Scalar, Exec>& list,
                            const Array<const Integer>& given, bool on_host,
                            const Rotation& rotation) {
   const GeometryImpl<Scalar, Exec>& mesh = *list.mesh;
@@ -201,7 +202,7 @@ FaceBatch<Exec> read_faces(const Exec& exec, const char* call, const FaceList<Sc
 
 template <class Scalar, class Exec>
 void map_faces(const Exec& exec, const char* call, const FaceBatch<Exec>& all,
-               FaceList<Scalar, Exec>& list) {
+               SubdomainImpl<Scalar, Exec>& list) {
   const GeometryImpl<Scalar, Exec>& mesh = *list.mesh;
   TurnedBases<Scalar, Exec> bases(exec, mesh.shape().dispatcher());
   const auto turned = [&](FaceSide side) -> const auto& {
@@ -246,7 +247,7 @@ void check_rotation(const char* call, const Rotation& rotation) {
 }  // namespace
 
 template <class Scalar, class Exec>
-std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(
+std::shared_ptr<const SubdomainImpl<Scalar, Exec>> list_faces(
     const Exec& exec, const std::shared_ptr<const GeometryImpl<Scalar, Exec>>& mesh, MeshPart part,
     const Integers& rows, bool on_host, const Tensor<double, 3, 3>& rotation) {
   const bool is_interior = part == MeshPart::interior_faces;
@@ -257,7 +258,7 @@ std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(
   }
   check_rotation<Scalar>(call, rotation);
   const auto held = mesh->lock();
-  FaceList<Scalar, Exec> list{mesh, part, {}};
+  SubdomainImpl<Scalar, Exec> list{mesh, part, {}};
   map_faces(exec, call,
             rows.narrow.layout.rank > 0
                 ? read_faces(exec, call, list, rows.narrow, on_host, rotation)
@@ -266,11 +267,11 @@ std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(
   for (const auto& batch : list.batches) {
     mesh->keep_moving(batch);
   }
-  return std::make_shared<const FaceList<Scalar, Exec>>(std::move(list));
+  return std::make_shared<const SubdomainImpl<Scalar, Exec>>(std::move(list));
 }
 
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                              \
-  template std::shared_ptr<const FaceList<Scalar, Exec>> list_faces(                   \
+  template std::shared_ptr<const SubdomainImpl<Scalar, Exec>> list_faces(              \
       const Exec&, const std::shared_ptr<const GeometryImpl<Scalar, Exec>>&, MeshPart, \
       const Integers&, bool, const Tensor<double, 3, 3>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)

@@ -49,7 +49,7 @@ class FaceFields {
 
   const Turned& turned(const Field& field, FaceSide side) {
     const Field& source = (&field)[source_direction(field, side) - field.direction];
-    return bases_.turn(*source.basis, side, field.quantities.gradients);
+    return bases_.turn(*source.basis, side, field.quantities.derivatives.has_gradient());
   }
 
   /// A reversed direction changes its sign. In H(div), a mirror does too, since it changes that of
@@ -90,8 +90,8 @@ class FaceFields {
       const Face* faces, const FaceGroup<Exec>& group, int side, const Field& field,
       const TermField<Scalar, Exec>& whole) {
     // An output usually has the nodes of an input, and then shares its restriction.
-    auto& made =
-        selected_[{field.basis.get(), whole.restriction.get(), field.quantities.gradients, side}];
+    auto& made = selected_[{field.basis.get(), whole.restriction.get(),
+                            field.quantities.derivatives.has_gradient(), side}];
     if (made != nullptr) {
       return made;
     }
@@ -126,8 +126,19 @@ class FaceFields {
 
 template <class Scalar, class Exec>
 std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(
-    const Exec& exec, const std::shared_ptr<const FaceList<Scalar, Exec>>& faces,
+    const Exec& exec, const std::shared_ptr<const SubdomainImpl<Scalar, Exec>>& faces,
     const TermFields<Scalar, Exec>& cells) {
+  for (const auto& [subfields, wholes] :
+       {std::pair{&cells.out, &cells.outputs}, {&cells.in, &cells.inputs}}) {
+    for (const Subfield<Scalar, Exec>& field : *subfields) {
+      if (const std::string why =
+              obstacle_to_faces(field.basis->axes(), sides_of(faces->part) == 2);
+          !why.empty()) {
+        refuse("make_operator", "the basis of ", (*wholes)[field.field].name,
+               " cannot be evaluated on faces: ", why);
+      }
+    }
+  }
   FaceFields<Scalar, Exec> fields(exec, faces->part, cells);
   std::vector<FaceTerm<Scalar, Exec>> terms;
   for (const auto& maps : faces->batches) {
@@ -141,9 +152,9 @@ std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(
   return terms;
 }
 
-#define SUMFACT_INSTANTIATE(Scalar, Exec)                                \
-  template std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(           \
-      const Exec&, const std::shared_ptr<const FaceList<Scalar, Exec>>&, \
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                     \
+  template std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(                \
+      const Exec&, const std::shared_ptr<const SubdomainImpl<Scalar, Exec>>&, \
       const TermFields<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE

@@ -1,7 +1,7 @@
 // Makes an operator on faces into terms that engines can run as they run those on cells.
 #pragma once
 
-#include "faces/list.hpp"
+#include "geometry/subdomain.hpp"
 #include "operator/term.hpp"
 
 namespace sumfact::detail {
@@ -13,10 +13,10 @@ struct FaceTerm {
   TermGeometry<Scalar, Exec> geometry;
 };
 
-/// There is at least one. Allocates and fences `exec`.
+/// There is at least one. Allocates and fences `exec`. Throws std::invalid_argument.
 template <class Scalar, class Exec>
 std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(
-    const Exec& exec, const std::shared_ptr<const FaceList<Scalar, Exec>>& faces,
+    const Exec& exec, const std::shared_ptr<const SubdomainImpl<Scalar, Exec>>& faces,
     const TermFields<Scalar, Exec>& cells);
 
 }  // namespace sumfact::detail

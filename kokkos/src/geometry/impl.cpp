@@ -85,7 +85,7 @@ GeometryImpl<Scalar, Exec>::GeometryImpl(const Exec& exec, int dim,
   cells_ = std::make_unique<ElementMaps<Scalar, Exec>>(
       exec, *this, MeshPart::cells,
       std::vector{Sampler<Scalar, Exec>(exec, shape, given.tables.first_node,
-                                        given.tables.sums_to_one, Derivatives::first)},
+                                        given.tables.sums_to_one, Derivatives::all(dim))},
       monomials.offsets, FaceBatch<Exec>{});
   cells_->adopt(cells_->find(exec, call, present_, false));
 }

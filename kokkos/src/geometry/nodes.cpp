@@ -3,7 +3,7 @@
 
 #include "geometry/impl.hpp"
 #include "labels.hpp"
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 #include "strips.hpp"
 
 namespace sumfact::detail {
@@ -65,7 +65,7 @@ void write_nodes(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
   const auto held = mesh.lock();
   const MeshShape<Scalar>& shape = mesh.present_shape();
   const Sampler<Scalar, Exec> sampler(exec, at_nodes, shape.tables.first_node,
-                                      shape.tables.sums_to_one, Derivatives::none);
+                                      shape.tables.sums_to_one, Derivatives::value());
   const std::string& label = kernel_labels().geometry;
   const int* const indices = restriction.indices.data();
   const auto size = static_cast<Index>(restriction.indices.size());

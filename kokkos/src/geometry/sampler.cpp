@@ -71,7 +71,8 @@ Sampler<Scalar, Exec>::Sampler(const Exec& exec, const BasisPointer<Scalar, Exec
 template <class Scalar, class Exec>
 Sampler<Scalar, Exec>::Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis,
                                const Face* faces, int side, const std::vector<int>& turned_nodes)
-    : Sampler(exec, basis, first_node_of(basis->axes()), true, Derivatives::first) {
+    : Sampler(exec, basis, first_node_of(basis->axes()), true,
+              Derivatives::all(basis->sizes().dim)) {
   elements_.faces = faces;
   elements_.side = side;
   elements_.turned_nodes = uploads_.add(exec, turned_nodes);
@@ -81,7 +82,7 @@ template <class Scalar, class Exec>
 auto Sampler<Scalar, Exec>::make_work(const Exec& exec, Index elements, Index kept_bytes) const
     -> Work {
   const int dim = basis_->sizes().dim;
-  const Index parts = derivatives_ == Derivatives::first ? 1 + dim : 1;
+  const Index parts = derivatives_.size();
   const Index each = dim * (elements_.nodes + parts * elements_.points);
   // A host's chunk stays in the cache of its cores. A GPU needs large ones to be kept busy.
   constexpr Index mebibyte = 1 << 20;
@@ -117,7 +118,7 @@ Samples<Scalar> Sampler<Scalar, Exec>::evaluate(const Exec& exec, const MeshShap
   const Array<const Scalar> local{chunk.local, {2, {rows, nodes}, {nodes, 1}}};
   basis_->apply(exec, Op::interp, local, {chunk.values, {2, {rows, points}, {points, 1}}},
                 Update::overwrite);
-  if (derivatives_ == Derivatives::first) {
+  if (derivatives_.has_gradient()) {
     basis_->apply(exec, Op::grad, local,
                   {chunk.slopes, {3, {rows, dim, points}, {dim * points, points, 1}}},
                   Update::overwrite);

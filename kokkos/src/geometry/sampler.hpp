@@ -81,8 +81,6 @@ struct Samples {
   }
 };
 
-enum class Derivatives { none, first };
-
 template <class Scalar, class Exec>
 class Sampler {
  public:

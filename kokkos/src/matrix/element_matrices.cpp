@@ -87,20 +87,27 @@ struct ProbeTables {
   std::vector<Input> zero;
 
   template <class Exec>
-  ProbeTables(const Term<Scalar, Exec>& term, const EntryPlanes<Scalar, Exec>& entries) {
+  ProbeTables(const Term<Scalar, Exec>& term, const EntryPlanes<Scalar, Exec>& entries,
+              Linearity linearity) {
     for (const Subfield<Scalar, Exec>& output : term.out) {
-      const int parts = output.quantities.parts(term.form.signature.dim);
+      const int parts = output.quantities.parts();
       const bool is_last = &output == &term.out.back() || (&output + 1)->field != output.field;
-      for (int k = 0; k < entries.planes_of(output); ++k) {
-        outputs.push_back({!output.quantities.values || k % parts != 0,
-                           is_last && k + 1 == entries.planes_of(output)});
+      for (int k = 0; k < output.quantities.planes(); ++k) {
+        outputs.push_back({output.quantities.derivatives.first() + k % parts != 0,
+                           is_last && k + 1 == output.quantities.planes()});
       }
     }
     for (const Subfield<Scalar, Exec>& input : term.in) {
-      zero.insert(zero.end(), entries.planes_of(input), {0, !term.inputs[input.field].is_frozen()});
+      zero.insert(zero.end(), input.quantities.planes(),
+                  {0, !term.inputs[input.field].is_frozen()});
+    }
+    if (linearity == Linearity::known) {
+      add_units(entries, 0);  // With no weight, they leave nothing to miss.
+      starts.insert(starts.end(), num_probe_stages, static_cast<int>(list.size()));
+      return;
     }
     add_multiple(ProbeKind::combination, 1);
-    add_units(entries);
+    add_units(entries, 1);
     add_multiple(ProbeKind::scaled, -2);
     starts.push_back(static_cast<int>(list.size()));
     for (const double factor : {0.53, 0.61, 0.71, 0.83, 1.13, 1.37, 1.63, 1.91}) {
@@ -133,13 +140,13 @@ struct ProbeTables {
   }
 
   template <class Exec>
-  void add_units(const EntryPlanes<Scalar, Exec>& entries) {
+  void add_units(const EntryPlanes<Scalar, Exec>& entries, double weight) {
     std::vector<bool> is_written(entries.count());
     for (int unit = 0; unit < std::ssize(zero); ++unit) {
       if (!zero[unit].is_set) {
         continue;
       }
-      add(ProbeKind::unit, share_of<Scalar>(unit))[unit].value = 1;
+      add(ProbeKind::unit, weight * share_of<Scalar>(unit))[unit].value = 1;
       for (int output = 0; output < std::ssize(outputs); ++output) {
         if (const int plane = entries.of(unit, output); plane != entries.nowhere) {
           (destinations.end() - std::ssize(outputs))[output] = {plane, is_written[plane]};
@@ -155,12 +162,13 @@ struct ProbeTables {
 template <class Scalar, class Exec>
 ElementMatrices<Scalar, Exec>::ElementMatrices(const Exec& exec, const Term<Scalar, Exec>& term,
                                                const EntryPlanes<Scalar, Exec>& entries,
+                                               Linearity linearity,
                                                const std::vector<ElementRange>& ranges)
     : term_(term),
       entries_(entries),
       work_(exec, term, planes_needed(), nodal_arrays(), matrix_bytes, ranges),
       first_faults_(to_device(exec, "sumfact::probes", std::vector{no_element, no_element})) {
-  const ProbeTables<Scalar> tables(term, entries);
+  const ProbeTables<Scalar> tables(term, entries, linearity);
   probes_ = {tables_.add(exec, tables.starts),  tables_.add(exec, tables.list),
              tables_.add(exec, tables.inputs),  tables_.add(exec, tables.destinations),
              tables_.add(exec, tables.outputs), first_faults_.data()};
@@ -175,7 +183,7 @@ template <class Scalar, class Exec>
 Index ElementMatrices<Scalar, Exec>::planes_needed() const {
   int most = 0;
   for (const Field& output : term_.out) {
-    most = larger(most, entries_.planes_of(output));
+    most = larger(most, output.quantities.planes());
   }
   return first_product() + Index{columns_kept()} * most;
 }
@@ -214,8 +222,7 @@ void ElementMatrices<Scalar, Exec>::evaluate_functions(const Exec& exec, const P
   const NodalArray<Scalar> units = work_.nodal(first, input.basis->sizes().nodes);
   launch_strips(exec, kernel_labels().matrix, first.planes.elements, units.nodes,
                 SetUnits<Scalar>{units, nodes.first, nodes.count});
-  work_.apply_verbs(exec, first, input.verbs(exec),
-                    {nodes.count, input.quantities.values, input.quantities.gradients},
+  work_.apply_verbs(exec, first, input.verbs(exec), {nodes.count, input.quantities.derivatives},
                     Flow::forward, units, work_.plane(part, entries_.count()));
 }
 
@@ -225,14 +232,14 @@ NodalArray<Scalar> ElementMatrices<Scalar, Exec>::columns(const Exec& exec, cons
                                                           int component,
                                                           const Field& output) const {
   const Planes<Scalar>& planes = part.planes;
-  const int parts = input.quantities.parts(term_.form.signature.dim);
+  const int parts = input.quantities.parts();
   const int first_entry = entries_.of(input.first_plane + component * parts, output.first_plane);
   Scalar* const products = work_.plane(part, first_product());
   launch_strips(exec, kernel_labels().matrix, term_.points ? 1 : planes.elements,
                 term_.points ? planes.size : planes.points,
                 MultiplyFunctions<Scalar>{
                     work_.plane(part, first_entry), work_.plane(part, entries_.count()), products,
-                    planes.pitch, nodes.count, parts, entries_.planes_of(output)});
+                    planes.pitch, nodes.count, parts, output.quantities.planes()});
   Quantities all = output.quantities;
   all.components *= nodes.count;
   const NodalArray<Scalar> rows = work_.nodal(part, output.basis->sizes().nodes);

@@ -7,6 +7,9 @@
 
 namespace sumfact::detail {
 
+/// Whether the probes test that the physics is linear, or an earlier pass has.
+enum class Linearity { to_be_tested, known };
+
 template <class Scalar, class Exec>
 class ElementMatrices {
  public:
@@ -25,7 +28,7 @@ class ElementMatrices {
 
   /// Allocates and fences `exec`. The term must outlive this. `ranges` are as in WorkSpace.
   ElementMatrices(const Exec& exec, const Term<Scalar, Exec>& term,
-                  const EntryPlanes<Scalar, Exec>& entries,
+                  const EntryPlanes<Scalar, Exec>& entries, Linearity linearity,
                   const std::vector<ElementRange>& ranges = {});
 
   const WorkSpace<Scalar, Exec>& work() const { return work_; }

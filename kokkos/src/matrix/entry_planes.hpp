@@ -17,12 +17,11 @@ class EntryPlanes {
   static constexpr int nowhere = Probes<Scalar>::Destination::nowhere;
 
   explicit EntryPlanes(const Term<Scalar, Exec>& term)
-      : dim_(term.form.signature.dim),
-        outputs_(term.form.signature.out.planes(dim_)),
-        planes_(Index{term.form.signature.in.planes(dim_)} * outputs_, nowhere) {
+      : outputs_(term.form.signature.out.planes()),
+        planes_(Index{term.form.signature.in.planes()} * outputs_, nowhere) {
     for (const Field& input : term.in) {
       if (term.inputs[input.field].is_frozen()) {  // It is evaluated in its own planes.
-        count_ = input.first_plane + planes_of(input);
+        count_ = input.first_plane + input.quantities.planes();
       }
     }
   }
@@ -41,20 +40,15 @@ class EntryPlanes {
 
   /// Keeps each entry between two subfields in a plane of its own, as (input, output).
   void keep_block(const Field& input, const Field& output) {
-    for (int from = 0; from < planes_of(input); ++from) {
-      for (int to = 0; to < planes_of(output); ++to) {
+    for (int from = 0; from < input.quantities.planes(); ++from) {
+      for (int to = 0; to < output.quantities.planes(); ++to) {
         keep(input.first_plane + from, output.first_plane + to, add_plane());
       }
     }
     has_blocks_ = true;
   }
 
-  int planes_of(const Field& field) const {
-    return field.quantities.components * field.quantities.parts(dim_);
-  }
-
  private:
-  int dim_;
   int outputs_;
   std::vector<int> planes_;
   int count_ = 0;

@@ -7,6 +7,7 @@
 #include "labels.hpp"
 #include "matrix/term_assembly.hpp"
 #include "matrix/term_diagonal.hpp"
+#include "matrix/term_matrix.hpp"
 #include "operator/impl.hpp"
 #include "strips.hpp"
 
@@ -101,15 +102,15 @@ class Assembler {
     Index first = 0;
     for (const TermAssembly<Scalar, Exec>* const term : terms_) {
       term->check(exec_, call, rows + first, columns + first);
-      first += rows == nullptr ? 0 : static_cast<Index>(term->entries());
+      first += static_cast<Index>(term->entries());
     }
   }
 
-  void write(Scalar* values, std::int64_t* rows, std::int64_t* columns) const {
+  void write(Linearity linearity, Scalar* values, std::int64_t* rows, std::int64_t* columns) const {
     Index first = 0;
     for (const TermAssembly<Scalar, Exec>* const term : terms_) {
       const Index in_pattern = rows == nullptr ? 0 : first;
-      term->write(exec_, values + first, rows + in_pattern, columns + in_pattern);
+      term->write(exec_, call, linearity, values + first, rows + in_pattern, columns + in_pattern);
       first += static_cast<Index>(term->entries());
     }
   }
@@ -179,13 +180,13 @@ void Operator<Scalar, Exec>::find_blocks(const Exec& exec, const detail::Array<S
 template <class Scalar, class Exec>
 Coo<Scalar, Exec> Operator<Scalar, Exec>::assemble(const Exec& exec) const {
   const detail::Assembler<Scalar, Exec> assembler(exec, *impl_);
-  assembler.check(nullptr, nullptr);
   Coo<Scalar, Exec> matrix{
       detail::allocate<std::int64_t>(exec, "sumfact::rows", assembler.entries()),
       detail::allocate<std::int64_t>(exec, "sumfact::columns", assembler.entries()),
       detail::allocate<Scalar>(exec, "sumfact::values", assembler.entries()),
       detail::count_entries(output_sizes()), detail::count_entries(input_sizes())};
-  assembler.write(matrix.values.data(), matrix.rows.data(), matrix.columns.data());
+  assembler.write(detail::Linearity::to_be_tested, matrix.values.data(), matrix.rows.data(),
+                  matrix.columns.data());
   return matrix;
 }
 
@@ -210,7 +211,7 @@ void Operator<Scalar, Exec>::assemble(const Exec& exec, const Coo<Scalar, Exec>&
     output.check_apart_from(detail::Argument(assembler.call, "the pattern", array));
   }
   assembler.check(matrix.rows.data(), matrix.columns.data());
-  assembler.write(values.data, nullptr, nullptr);
+  assembler.write(detail::Linearity::known, values.data, nullptr, nullptr);
 }
 
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                                      \

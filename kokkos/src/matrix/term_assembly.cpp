@@ -8,20 +8,20 @@
 
 namespace sumfact::detail {
 
-/// Where the entries of a chunk's elements go. Each row and each column of an element has a
-/// *place*: one more than the number of unconstrained ones before it, times its sign. So a
-/// constrained one has place 0.
-struct Places {
-  int* places;          ///< (element, row or column)
+/// Where the entries of a chunk's elements go. Each row and each column of an element has an
+/// *ordinal*: one more than the number of unconstrained ones before it, times its sign. So a
+/// constrained one has ordinal 0.
+struct Numbering {
+  int* ordinals;        ///< (element, row or column)
   int* counts;          ///< (element, 2): the unconstrained rows, and columns.
   const Index* starts;  ///< The first entry of each element.
   Index locals;
 
   KOKKOS_FORCEINLINE_FUNCTION int& of(Index k, Index local) const {
-    return places[k * locals + local];
+    return ordinals[k * locals + local];
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static int rank(int place) { return larger(place, -place) - 1; }
+  KOKKOS_FORCEINLINE_FUNCTION static int rank(int ordinal) { return larger(ordinal, -ordinal) - 1; }
 
   /// The first entry of a column that is not constrained.
   KOKKOS_FORCEINLINE_FUNCTION Index start(Index k, int column) const {
@@ -30,9 +30,8 @@ struct Places {
 };
 
 /// A Block, as a kernel has it.
-template <class Scalar>
 struct BlockAccess {
-  FieldAccess<const Scalar> field;
+  FieldAccess<const double> field;
   int components;
   Index first_local;
   Index first_global;
@@ -46,12 +45,11 @@ struct BlockAccess {
   }
 };
 
-/// Gives places to the rows (side 0) or columns (side 1) of a block, after those of the earlier
+/// Gives ordinals to the rows (side 0) or columns (side 1) of a block, after those of the earlier
 /// ones.
-template <class Scalar>
-struct FindPlaces {
-  Places table;
-  BlockAccess<Scalar> block;
+struct NumberLocals {
+  Numbering table;
+  BlockAccess block;
   int first_element;
   int side;
   bool is_first;
@@ -60,8 +58,8 @@ struct FindPlaces {
     int count = is_first ? 0 : table.counts[2 * k + side];
     for (int c = 0; c < block.components; ++c) {
       for (int node = 0; node < block.field.nodes; ++node) {
-        const auto sign =
-            static_cast<int>(block.field.oriented(first_element + static_cast<int>(k), c, node, 1));
+        const int sign =
+            as_gathered(block.field, {first_element + static_cast<int>(k), node}, c, 1);
         count += sign * sign;
         table.of(k, block.local(c, node)) = sign * count;
       }
@@ -72,10 +70,9 @@ struct FindPlaces {
 
 /// Compares the first column of each element with its rows (side 0), or the first row with its
 /// columns (side 1). The rest of its pattern follows from those.
-template <class Scalar>
 struct CheckPattern {
-  Places table;
-  BlockAccess<Scalar> block;
+  Numbering table;
+  BlockAccess block;
   int first_element;
   int side;
   const std::int64_t* numbers;
@@ -84,9 +81,10 @@ struct CheckPattern {
   KOKKOS_FUNCTION void operator()(Index k) const {
     for (int c = 0; c < block.components && table.counts[2 * k + 1 - side] > 0; ++c) {
       for (int node = 0; node < block.field.nodes; ++node) {
-        const int place = table.of(k, block.local(c, node));
-        const Index at = side == 0 ? table.starts[k] + Places::rank(place) : table.start(k, place);
-        if (place != 0 &&
+        const int ordinal = table.of(k, block.local(c, node));
+        const Index at =
+            side == 0 ? table.starts[k] + Numbering::rank(ordinal) : table.start(k, ordinal);
+        if (ordinal != 0 &&
             numbers[at] != block.global(first_element + static_cast<int>(k), c, node)) {
           Kokkos::atomic_fetch_max(differs, 1);
         }
@@ -99,9 +97,9 @@ struct CheckPattern {
 /// those rows' nodes.
 template <class Scalar>
 struct WriteColumns {
-  Places table;
-  BlockAccess<Scalar> rows;
-  BlockAccess<Scalar> columns;
+  Numbering table;
+  BlockAccess rows;
+  BlockAccess columns;
   int first_element;
   int component;
   int first_node;
@@ -124,14 +122,14 @@ struct WriteColumns {
     const Index start = table.start(strip.row, column);
     const int e = first_element + static_cast<int>(strip.row);
     for (int c = 0; column != 0 && c < rows.components; ++c) {
-      const int* const places = &table.of(strip.row, rows.local(c, strip.start));
+      const int* const ordinals = &table.of(strip.row, rows.local(c, strip.start));
       const Scalar* const given = own + c * entries.component + strip.first;
       for (int i = 0; i < strip.count; ++i) {
-        if (places[i] == 0) {
+        if (ordinals[i] == 0) {
           continue;
         }
-        const Index at = start + Places::rank(places[i]);
-        values[at] = (places[i] < 0) == (column < 0) ? given[i] : -given[i];
+        const Index at = start + Numbering::rank(ordinals[i]);
+        values[at] = (ordinals[i] < 0) == (column < 0) ? given[i] : -given[i];
         if (row_numbers != nullptr) {
           row_numbers[at] = rows.global(e, c, strip.start + i);
           column_numbers[at] = columns.global(e, component, node);
@@ -143,10 +141,10 @@ struct WriteColumns {
 
 namespace {
 
-template <class Scalar, class Block>
-BlockAccess<Scalar> access_to(const Block& block) {
-  return {block.field->restriction->access(Vector<const Scalar>{}),
-          block.field->quantities.components, block.first_local, block.first_global};
+template <class Block>
+BlockAccess access_to(const Block& block) {
+  return {block.field->restriction->access(), block.field->quantities.components, block.first_local,
+          block.first_global};
 }
 
 /// Adds the unconstrained entries that a subfield has in each element to `counts`.
@@ -207,16 +205,16 @@ void TermAssembly<Scalar, Exec>::each_part(const Exec& exec,
   for (const TermPart<Scalar, Exec>& part : matrices.work().parts()) {
     most = larger<Index>(most, part.planes.elements);
   }
-  const auto starts = to_device(exec, "sumfact::places", starts_);
-  const auto places = allocate<int>(exec, "sumfact::places", most * (2 + locals_));
+  const auto starts = to_device(exec, "sumfact::numbering", starts_);
+  const auto ordinals = allocate<int>(exec, "sumfact::numbering", most * (2 + locals_));
   const auto run_part = [&](const TermPart<Scalar, Exec>& part) {
     const int first = part.planes.first_element;
-    const Places table{places.data() + 2 * most, places.data(), starts.data() + first, locals_};
+    const Numbering table{ordinals.data() + 2 * most, ordinals.data(), starts.data() + first,
+                          locals_};
     for (const auto& [side, blocks] : {std::pair{0, &rows_}, {1, &columns_}}) {
       for (const Block& block : *blocks) {
         launch_range(exec, kernel_labels().matrix, part.planes.elements,
-                     FindPlaces<Scalar>{table, access_to<Scalar>(block), first, side,
-                                        &block == blocks->data()});
+                     NumberLocals{table, access_to(block), first, side, &block == blocks->data()});
       }
     }
     matrices.probe(exec, part);
@@ -231,15 +229,15 @@ void TermAssembly<Scalar, Exec>::each_part(const Exec& exec,
 template <class Scalar, class Exec>
 void TermAssembly<Scalar, Exec>::check(const Exec& exec, const char* call, const std::int64_t* rows,
                                        const std::int64_t* columns) const {
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_, EntryPlanes(term_));
-  const auto differs = to_device(exec, "sumfact::places", std::vector<int>(1));
-  each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Places& table) {
-    for (int side = 0; side < 2 && rows != nullptr && entries_ > 0; ++side) {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, EntryPlanes(term_),
+                                               Linearity::to_be_tested);
+  const auto differs = to_device(exec, "sumfact::numbering", std::vector<int>(1));
+  each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Numbering& table) {
+    for (int side = 0; side < 2 && entries_ > 0; ++side) {
       for (const Block& block : side == 0 ? rows_ : columns_) {
-        launch_range(
-            exec, kernel_labels().matrix, part.planes.elements,
-            CheckPattern<Scalar>{table, access_to<Scalar>(block), part.planes.first_element, side,
-                                 side == 0 ? rows : columns, differs.data()});
+        launch_range(exec, kernel_labels().matrix, part.planes.elements,
+                     CheckPattern{table, access_to(block), part.planes.first_element, side,
+                                  side == 0 ? rows : columns, differs.data()});
       }
     }
   });
@@ -250,7 +248,8 @@ void TermAssembly<Scalar, Exec>::check(const Exec& exec, const char* call, const
 }
 
 template <class Scalar, class Exec>
-void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::int64_t* rows,
+void TermAssembly<Scalar, Exec>::write(const Exec& exec, const char* call, Linearity linearity,
+                                       Scalar* values, std::int64_t* rows,
                                        std::int64_t* columns) const {
   EntryPlanes all(term_);
   for (const Block& input : columns_) {
@@ -258,23 +257,23 @@ void TermAssembly<Scalar, Exec>::write(const Exec& exec, Scalar* values, std::in
       all.keep_block(*input.field, *output.field);
     }
   }
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_, all);
-  each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Places& table) {
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, all, linearity);
+  each_part(exec, matrices, [&](const TermPart<Scalar, Exec>& part, const Numbering& table) {
     for (const Block& input : columns_) {
       matrices.each_nodes(exec, part, *input.field, [&](auto nodes) {
         for (int c = 0; c < input.field->quantities.components; ++c) {
           for (const Block& output : rows_) {
             const auto found = matrices.columns(exec, part, *input.field, nodes, c, *output.field);
-            launch_strips(
-                exec, kernel_labels().matrix, part.planes.elements, found.nodes,
-                WriteColumns<Scalar>{table, access_to<Scalar>(output), access_to<Scalar>(input),
-                                     part.planes.first_element, c, nodes.first, nodes.count, found,
-                                     values, rows, columns});
+            launch_strips(exec, kernel_labels().matrix, part.planes.elements, found.nodes,
+                          WriteColumns<Scalar>{table, access_to(output), access_to(input),
+                                               part.planes.first_element, c, nodes.first,
+                                               nodes.count, found, values, rows, columns});
           }
         }
       });
     }
   });
+  matrices.require_linear(exec, call);
 }
 
 SUMFACT_INSTANTIATE_CLASS(TermAssembly)

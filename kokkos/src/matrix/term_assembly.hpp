@@ -21,13 +21,15 @@ class TermAssembly {
   /// It is exact for any matrix that fits a memory, and cannot overflow for the others.
   double entries() const { return entries_; }
 
-  /// Throws std::invalid_argument in the name of `call` if the physics is not linear, or unless
-  /// `rows` is null, if the pattern is not this term's. It allocates and fences `exec`.
+  /// Throws std::invalid_argument in the name of `call` if the physics is not linear, or if the
+  /// pattern is not this term's. It allocates and fences `exec`.
   void check(const Exec& exec, const char* call, const std::int64_t* rows,
              const std::int64_t* columns) const;
 
-  /// Writes the values, and the pattern unless `rows` is null. It allocates and fences `exec`.
-  void write(const Exec& exec, Scalar* values, std::int64_t* rows, std::int64_t* columns) const;
+  /// Writes the values, and the pattern unless `rows` is null. It allocates and fences `exec`. If
+  /// it tests the physics, it throws as `check` does, but only after it has written.
+  void write(const Exec& exec, const char* call, Linearity linearity, Scalar* values,
+             std::int64_t* rows, std::int64_t* columns) const;
 
  private:
   /// A subfield as rows or as columns.
@@ -37,7 +39,7 @@ class TermAssembly {
     Index first_global;  ///< Of its field, in the matrix.
   };
 
-  /// Probes each chunk and finds its Places, and then calls `visit(part, places)`.
+  /// Probes each chunk and finds its Numbering, and then calls `visit(part, ordinals)`.
   template <class Visit>
   void each_part(const Exec& exec, const ElementMatrices<Scalar, Exec>& matrices,
                  const Visit& visit) const;

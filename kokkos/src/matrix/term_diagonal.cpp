@@ -10,16 +10,16 @@
 namespace sumfact::detail {
 
 /// Adds one component of some entries of each element's matrix to its diagonal, where their row and
-/// column have the same unknown. It applies the sign of the column, and the scatter that of the
-/// row.
+/// column have the same unknown. They pass through the gather of the column here, and later through
+/// the scatter of the row.
 template <class Scalar>
 struct AddMatching {
   static constexpr int own_node = -1;
 
   const Scalar* entries;
   Scalar* sums;
-  FieldAccess<const Scalar> rows;
-  FieldAccess<const Scalar> columns;
+  FieldAccess<const double> rows;
+  FieldAccess<const double> columns;
   int first_element;
   int node;  ///< Of the column, or `own_node` where each entry lies in the column of its row's
              ///< node.
@@ -32,8 +32,8 @@ struct AddMatching {
       const Index row = strip.start + i;
       if (node == own_node ||
           rows.unknown_of(rows.locate(e, row)) == rows.unknown_of(columns.locate(e, node))) {
-        sums[strip.first + i] +=
-            columns.oriented(e, component, node == own_node ? row : node, entries[strip.first + i]);
+        sums[strip.first + i] += as_gathered(columns, {e, node == own_node ? row : node}, component,
+                                             entries[strip.first + i]);
       }
     }
   }
@@ -106,11 +106,10 @@ void add_matching(const Exec& exec, const Planes<Scalar>& planes,
                   const Subfield<Scalar, Exec>& input, const Subfield<Scalar, Exec>& output,
                   const Scalar* entries, int row, int column, int node,
                   const NodalArray<Scalar>& sums) {
-  const Vector<const Scalar> none{};
   launch_strips(
       exec, kernel_labels().matrix, planes.elements, sums.nodes,
       AddMatching<Scalar>{entries + row * sums.component, sums.data + row * sums.component,
-                          output.restriction->access(none), input.restriction->access(none),
+                          output.restriction->access(), input.restriction->access(),
                           planes.first_element, node, column});
 }
 
@@ -137,8 +136,8 @@ TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Ex
           term.points || !have_same_tables(*input.basis, basis)) {
         continue;
       }
-      for (const ProductPlan& plan :
-           plan_products(basis.sizes().dim, input.quantities, output.quantities)) {
+      for (const ProductPlan& plan : plan_products(basis.sizes().dim, input.quantities.derivatives,
+                                                   output.quantities.derivatives)) {
         const auto derive = [&](const auto& tables) {
           return derive_basis<Scalar>(exec, *term.dispatcher, product_tables(plan, tables));
         };
@@ -157,13 +156,12 @@ TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Ex
 template <class Scalar, class Exec>
 int TermDiagonal<Scalar, Exec>::keep_products(const Coupling& coupling, const Target& target,
                                               EntryPlanes<Scalar, Exec>& entries) const {
-  const int dim = term_.form.signature.dim;
   const Field& input = *coupling.input;
   const Field& output = *coupling.output;
   const auto keep = [&](int row, int from, int to, int plane) {
-    if (input.quantities.has(from) && output.quantities.has(to)) {
-      entries.keep(input.first_plane + input.quantities.plane(dim, target.column_of(row), from),
-                   output.first_plane + output.quantities.plane(dim, row, to), plane);
+    if (input.quantities.derivatives.has(from) && output.quantities.derivatives.has(to)) {
+      entries.keep(input.first_plane + input.quantities.plane(target.column_of(row), from),
+                   output.first_plane + output.quantities.plane(row, to), plane);
     }
   };
   const int first_plane = entries.count();
@@ -189,9 +187,9 @@ void TermDiagonal<Scalar, Exec>::add_products(const Exec& exec,
   const NodalArray<Scalar> found = matrices.work().nodal(part, sums.nodes);
   Update update = Update::overwrite;
   for (const auto& [plan, basis] : coupling.products) {
-    matrices.work().apply_verbs(
-        exec, part, *basis, {components, plan.has.values, plan.has.gradients}, Flow::transposed,
-        found, matrices.work().plane(part, first_plane), std::exchange(update, Update::add));
+    matrices.work().apply_verbs(exec, part, *basis, {components, plan.derivatives},
+                                Flow::transposed, found, matrices.work().plane(part, first_plane),
+                                std::exchange(update, Update::add));
     first_plane += components * static_cast<int>(plan.pairs.size());
   }
   for (int row = 0; row < components; ++row) {
@@ -267,7 +265,8 @@ void TermDiagonal<Scalar, Exec>::find_in(const Exec& exec, const char* call, Ele
       first_planes[k].push_back(keep_products(couplings_[k], targets[t], entries));
     }
   }
-  const ElementMatrices<Scalar, Exec> matrices(exec, term_, entries, ranges_[index_of(which)]);
+  const ElementMatrices<Scalar, Exec> matrices(exec, term_, entries, Linearity::to_be_tested,
+                                               ranges_[index_of(which)]);
   for (const Part& part : matrices.work().parts()) {
     matrices.probe(exec, part);
     auto access = accesses.begin();
@@ -283,7 +282,7 @@ void TermDiagonal<Scalar, Exec>::find_in(const Exec& exec, const char* call, Ele
             add_products(exec, matrices, part, couplings_[k], targets[t], first_planes[k][t]);
           }
         }
-        NodeTransfer<Scalar, Exec>(exec, kernel_labels().matrix, *output.restriction, components)
+        GatherScatter<Scalar, Exec>(exec, kernel_labels().matrix, *output.restriction, components)
             .scatter(sums.as_input(), {part.planes.first_element, part.planes.elements}, *access++);
       }
     }

@@ -2,25 +2,52 @@
 #include "operator/fields.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include <sumfact/detail/basis/interval.hpp>
-#include <sumfact/detail/faces/turn.hpp>
 
 #include "basis/same_points.hpp"
-#include "faces/list.hpp"
+#include "geometry/subdomain.hpp"
 #include "points/verbs.hpp"
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 
 namespace sumfact::detail {
 namespace {
 
 constexpr const char* making = "make_operator";
 
+/// Consecutive nodes of the cells in `subset`, or of all if that is null.
+NodeSelection selection_of(int elements, const int* subset, NodeRange nodes) {
+  NodeSelection selection{elements, nullptr, subset};
+  selection.nodes.resize(nodes.count);
+  std::iota(selection.nodes.begin(), selection.nodes.end(), nodes.first);
+  return selection;
+}
+
+/// Gives each subfield the indices of the listed cells alone. No engine then needs to know of the
+/// list, and an apply reads nothing of the other cells.
+template <class Scalar, class Exec>
+void keep_only(const Exec& exec, const SubdomainImpl<Scalar, Exec>& list,
+               TermFields<Scalar, Exec>& fields) {
+  using Pointer = std::shared_ptr<const RestrictionImpl<Exec>>;
+  std::map<Pointer, Pointer> selected;  // An output usually has the restriction of an input.
+  for (auto* const side : {&fields.in, &fields.out}) {
+    for (Subfield<Scalar, Exec>& subfield : *side) {
+      Pointer& made = selected[subfield.restriction];
+      const NodeRange all{0, subfield.basis->sizes().nodes};
+      made = made ? made
+                  : select_nodes(exec, *subfield.restriction,
+                                 selection_of(list.cells.extent_int(0), list.cells.data(), all));
+      subfield.restriction = made;
+    }
+  }
+}
+
 /// Appends a subfield for each direction of a field on a vector basis.
 template <class Scalar, class Exec>
 void split_directions(const Exec& exec, const TermField<Scalar, Exec>& field, int number,
-                      bool gradients, TermFields<Scalar, Exec>& fields,
+                      Derivatives derivatives, TermFields<Scalar, Exec>& fields,
                       std::vector<Subfield<Scalar, Exec>>& subfields) {
   // An output usually has the basis and restriction of an input, and then shares its subfields'
   // too.
@@ -31,14 +58,12 @@ void split_directions(const Exec& exec, const TermField<Scalar, Exec>& field, in
   const Index first_twin = twin == fields.in.end() ? -1 : twin - fields.in.begin();
   int direction = 0;
   for (const auto& [basis, nodes] : field.basis->directions()) {
-    NodeSelection selection{field.restriction->elements};
-    selection.nodes.resize(nodes.count);
-    std::iota(selection.nodes.begin(), selection.nodes.end(), nodes.first);
+    const NodeSelection selection = selection_of(field.restriction->elements, nullptr, nodes);
     subfields.push_back({number,
                          basis,
                          first_twin < 0 ? select_nodes(exec, *field.restriction, selection)
                                         : fields.in[first_twin + direction].restriction,
-                         {1, true, gradients},
+                         {1, derivatives},
                          field.basis->sizes().space,
                          direction});
     ++direction;
@@ -92,7 +117,7 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
       fields.dispatcher == nullptr ? &own : Dispatcher::stricter(making, fields.dispatcher, &own);
   auto& subfields = is_input ? fields.in : fields.out;
   if (is_vector) {
-    split_directions(exec, field, number, quantities.gradients, fields, subfields);
+    split_directions(exec, field, number, quantities.derivatives, fields, subfields);
   } else {
     subfields.push_back({number, field.basis, field.restriction, quantities});
   }
@@ -102,9 +127,9 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
 template <class Scalar, class Exec>
 void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
                   const TermFields<Scalar, Exec>& fields) {
-  const auto& geometry = definition.faces ? definition.faces->mesh : definition.geometry;
+  const auto& geometry = definition.subdomain ? definition.subdomain->mesh : definition.geometry;
   const auto& points = definition.points;
-  const bool has_two_sides = definition.faces && sides_of(definition.faces->part) == 2;
+  const bool has_two_sides = definition.subdomain && sides_of(definition.subdomain->part) == 2;
   const auto check_elements = [&, expected = fields.outputs[0].restriction->elements](
                                   const std::string& what, Index elements) {
     if (elements != expected) {
@@ -151,11 +176,6 @@ void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
         !why.empty()) {
       refuse(making, "expected the basis of ", name, " to have ", why);
     }
-    if (const std::string why =
-            definition.faces ? obstacle_to_faces(field->basis->axes(), has_two_sides) : "";
-        !why.empty()) {
-      refuse(making, "the basis of ", name, " cannot be evaluated on faces: ", why);
-    }
   }
   if (geometry) {
     geometry->shape().dispatcher().check_device(making, "exec", device_of(exec));
@@ -179,6 +199,9 @@ TermFields<Scalar, Exec> check_fields(const Exec& exec,
     add_field(exec, definition.signature, field, fields);
   }
   check_domain(exec, definition, fields);
+  if (definition.subdomain && definition.subdomain->part == MeshPart::cells) {
+    keep_only(exec, *definition.subdomain, fields);
+  }
   return fields;
 }
 

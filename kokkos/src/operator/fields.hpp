@@ -65,8 +65,8 @@ struct TermFields {
 };
 
 /// Throws std::invalid_argument. It fences `exec` only to compare the points of different bases, or
-/// to split a vector field, which also allocates. For faces, the subfields are still those of the
-/// cells.
+/// to select the nodes of a vector field or of a list of cells, which also allocates. For faces,
+/// the subfields are still those of the cells.
 template <class Scalar, class Exec>
 TermFields<Scalar, Exec> check_fields(const Exec& exec, const Definition<Scalar, Exec>& definition);
 

@@ -1,22 +1,29 @@
 // The library's side of the fused engines: it launches the kernels that a user's file has compiled,
 // and on a host runs the SIMD sweeps around the user's physics.
-#include <sumfact/detail/operator/simd_kernel.hpp>
+#include <sumfact/detail/operator/launch.hpp>
 #include <sumfact/detail/simd/operator.hpp>
 
 #include "hip_bridge.hpp"
 #include "labels.hpp"
-#include "operator/engine.hpp"
+#include "operator/runner.hpp"
 #include "workers.hpp"
 
 namespace sumfact::detail {
 namespace {
 
-/// The transfer through restrictions, which also knows what to prefetch.
+/// A host's access through restrictions, which also knows what to prefetch.
 template <class Scalar, class Exec>
-class IndexedTransfer final : public AccessTransfer<Scalar, Accesses<Scalar>> {
+class IndexedPacks final : public PackAccess<Scalar> {
  public:
-  IndexedTransfer(const Term<Scalar, Exec>& term, const Accesses<Scalar>& vectors)
-      : AccessTransfer<Scalar, Accesses<Scalar>>(vectors), term_(term), vectors_(vectors) {}
+  IndexedPacks(const Term<Scalar, Exec>& term, const Accesses<Scalar>& vectors)
+      : term_(term), vectors_(vectors) {}
+
+  void gather(int field, const NodePacks<Scalar>& packs) const override {
+    gather_packs(vectors_.in[field], packs);
+  }
+  void scatter(int field, const NodePacks<Scalar>& packs) const override {
+    scatter_packs(vectors_.out[field], packs);
+  }
 
   int list_lines(Index first, Index end, std::span<std::uintptr_t> room) const override {
     std::size_t count = 0;
@@ -70,26 +77,6 @@ class IndexedTransfer final : public AccessTransfer<Scalar, Accesses<Scalar>> {
   const Accesses<Scalar>& vectors_;
 };
 
-template <class Scalar, class Exec>
-class FusedEngine final : public TermEngine<Scalar, Exec> {
- public:
-  FusedEngine(const Term<Scalar, Exec>& term, EngineKind kind) : term_(term), kind_(kind) {}
-
-  void run(const Exec& exec, const Accesses<Scalar>& vectors) const override {
-    if constexpr (is_host<Exec>) {
-      if (kind_ == EngineKind::portable) {
-        return run_simd_operator(exec, term_.form, IndexedTransfer<Scalar, Exec>(term_, vectors),
-                                 *term_.physics);
-      }
-    }
-    term_.physics->launch(kind_, exec, term_.form, vectors);
-  }
-
- private:
-  const Term<Scalar, Exec>& term_;
-  EngineKind kind_;
-};
-
 }  // namespace
 
 const std::string& operator_label() { return kernel_labels().fused; }
@@ -103,25 +90,26 @@ void launch_on_hip_path(const Exec& exec, const void* kernel, const LeagueSizes&
 }
 
 template <class Scalar, class Exec>
-void run_simd_operator([[maybe_unused]] const Exec& exec,
-                       [[maybe_unused]] const OperatorForm<Scalar>& form,
-                       [[maybe_unused]] const PackTransfer<Scalar>& unknowns,
-                       [[maybe_unused]] const RowPhysics<Scalar>& physics) {
+void run_fused(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind,
+               const Accesses<Scalar>& vectors) {
   if constexpr (is_host<Exec>) {
-    run_workers(exec, operator_label(), form.elements, simd::scratch_bytes(form),
-                [&](const simd::Worker& worker) { simd::run(form, unknowns, physics, worker); });
+    if (kind == EngineKind::portable) {
+      const IndexedPacks<Scalar, Exec> indexed(term, vectors);
+      const PackAccess<Scalar>* unknowns = &indexed;
+      unknowns = term.functors == nullptr ? unknowns : term.functors;
+      return run_workers(exec, operator_label(), term.form.elements, simd::scratch_bytes(term.form),
+                         [&](const simd::Worker& worker) {
+                           simd::run(term.form, *unknowns, *term.physics, worker);
+                         });
+    }
   }
+  term.physics->launch(kind == EngineKind::hip ? Path::hip : Path::portable, exec, term.form,
+                       vectors);
 }
 
-template <class Scalar, class Exec>
-TermEnginePointer<Scalar, Exec> make_fused_engine(const Term<Scalar, Exec>& term, EngineKind kind) {
-  return std::make_unique<FusedEngine<Scalar, Exec>>(term, kind);
-}
-
-#define SUMFACT_INSTANTIATE(Scalar, Exec)                                                  \
-  template void run_simd_operator(const Exec&, const OperatorForm<Scalar>&,                \
-                                  const PackTransfer<Scalar>&, const RowPhysics<Scalar>&); \
-  template TermEnginePointer<Scalar, Exec> make_fused_engine(const Term<Scalar, Exec>&, EngineKind);
+#define SUMFACT_INSTANTIATE(Scalar, Exec)                                     \
+  template void run_fused(const Exec&, const Term<Scalar, Exec>&, EngineKind, \
+                          const Accesses<Scalar>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
 

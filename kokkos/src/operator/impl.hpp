@@ -1,26 +1,17 @@
 // What the copies of an Operator share.
 #pragma once
 
+#include <functional>
+
 #include <sumfact/operator.hpp>
 
-#include "lazy.hpp"
 #include "operator/runner.hpp"
 
 namespace sumfact::detail {
 
+/// What a term keeps from one diagonal or assembly to the next. The layer of matrices defines it.
 template <class Scalar, class Exec>
-class TermChecker;
-template <class Scalar, class Exec>
-class TermDiagonal;
-template <class Scalar, class Exec>
-class TermAssembly;
-
-/// What a term keeps from one diagonal or assembly to the next.
-template <class Scalar, class Exec>
-struct TermMatrix {
-  Lazy<TermDiagonal<Scalar, Exec>> diagonal;
-  Lazy<TermAssembly<Scalar, Exec>> assembly;
-};
+struct TermMatrix;
 
 /// A sum of terms that take the same vectors. It checks those, and applies one term after another.
 template <class Scalar, class Exec>
@@ -28,14 +19,22 @@ class OperatorImpl {
  public:
   struct Summand {
     std::shared_ptr<const TermRunner<Scalar, Exec>> runner;
-    std::shared_ptr<const TermChecker<Scalar, Exec>>
-        verifier;  ///< Null unless SUMFACT_VERIFY is on.
     std::shared_ptr<const TermMatrix<Scalar, Exec>> matrix;
+
+    /// Applies the runner and checks its result. It is empty unless SUMFACT_VERIFY is on.
+    std::function<void(const Exec&, const TermRunner<Scalar, Exec>&, const TermVectors<Scalar>&,
+                       Update)>
+        verify{};
 
     const Term<Scalar, Exec>& term() const { return *runner->term(); }
   };
 
   explicit OperatorImpl(std::vector<Summand> all);
+
+  static Operator<Scalar, Exec> sum_of(std::vector<Summand> all) {
+    return SharedState::wrap<Operator<Scalar, Exec>>(
+        std::make_shared<const OperatorImpl>(std::move(all)));
+  }
 
   void apply(const Exec& exec, std::span<const Array<const Scalar>> x,
              std::span<const Array<Scalar>> y, Update update) const;

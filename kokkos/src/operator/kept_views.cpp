@@ -77,7 +77,7 @@ void copy_entries(const Exec& exec, const UntypedArray& from, void* to, bool onl
 
 template <class Exec>
 KeptViews<Exec>::KeptViews(const Exec& exec, const std::vector<NamedView>& views) {
-  for (const auto& [array, is_const] : views) {
+  for (const auto& [array, is_const, owner] : views) {
     if (!is_const && count_of(array.layout) > 0) {
       const auto words =
           divide_up<Index>(span_of(array.layout) * array.bytes, sizeof(std::uint64_t));

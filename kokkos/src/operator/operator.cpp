@@ -3,12 +3,8 @@
 
 #include <utility>
 
-#include <sumfact/detail/environment.hpp>
-
-#include "check/term_checker.hpp"
-#include "faces/terms.hpp"
 #include "operator/impl.hpp"
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 
 namespace sumfact {
 namespace detail {
@@ -31,12 +27,6 @@ std::string list_of(const std::vector<VectorSize>& sizes) {
     joined += text(joined.empty() ? "" : ", ", size.unknowns, " x ", size.components);
   }
   return text("(", joined, ")");
-}
-
-template <class Scalar, class Exec>
-Operator<Scalar, Exec> sum_of(std::vector<typename OperatorImpl<Scalar, Exec>::Summand> summands) {
-  return SharedState::wrap<Operator<Scalar, Exec>>(
-      std::make_shared<const OperatorImpl<Scalar, Exec>>(std::move(summands)));
 }
 
 }  // namespace
@@ -136,37 +126,13 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
       check_additions(y, update);
     }
     const TermVectors<Scalar> vectors{{from, term.inputs.size()}, {to, y.size()}};
-    if (summand.verifier) {
-      summand.verifier->verify(exec, *summand.runner, vectors, update);
+    if (summand.verify) {
+      summand.verify(exec, *summand.runner, vectors, update);
     } else {
       summand.runner->apply(exec, vectors, update);
     }
     update = Update::add;
   }
-}
-
-template <class Scalar, class Exec>
-Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar, Exec>& given) {
-  // A check calls the physics again, which an operator that is always fused promises not to do.
-  const bool verifies = given.fusion == Fusion::where_faster && wants_verification("make_operator");
-  std::vector<typename OperatorImpl<Scalar, Exec>::Summand> summands;
-  const auto add_term = [&](TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> geometry) {
-    const auto term = std::make_shared<const Term<Scalar, Exec>>(exec, given, std::move(fields),
-                                                                 std::move(geometry));
-    summands.push_back(
-        {std::make_shared<const TermRunner<Scalar, Exec>>(exec, term, term->choose()),
-         verifies ? std::make_shared<const TermChecker<Scalar, Exec>>(exec, term) : nullptr,
-         std::make_shared<TermMatrix<Scalar, Exec>>()});
-  };
-  if (given.faces) {
-    for (auto& [fields, geometry] : terms_on_faces(exec, given.faces, check_fields(exec, given))) {
-      add_term(std::move(fields), std::move(geometry));
-    }
-  } else {
-    add_term(check_fields(exec, given),
-             {{given.geometry, given.geometry ? &given.geometry->cells() : nullptr}, {}});
-  }
-  return sum_of<Scalar, Exec>(std::move(summands));
 }
 
 }  // namespace detail
@@ -198,7 +164,7 @@ Operator<Scalar, Exec> Operator<Scalar, Exec>::unfused() const {
     summand.runner = std::make_shared<const detail::TermRunner<Scalar, Exec>>(
         term->instance(), term, detail::EngineKind::unfused);
   }
-  return detail::sum_of<Scalar, Exec>(std::move(summands));
+  return impl_->sum_of(std::move(summands));
 }
 
 template <class Scalar, class Exec>
@@ -212,7 +178,7 @@ Operator<Scalar, Exec> Operator<Scalar, Exec>::operator+(const Operator& other) 
   summands[0].term().out[0].restriction->check_device(call,
                                                       other.impl_->summands[0].term().instance());
   summands.insert(summands.end(), other.impl_->summands.begin(), other.impl_->summands.end());
-  return detail::sum_of<Scalar, Exec>(std::move(summands));
+  return impl_->sum_of(std::move(summands));
 }
 
 template <class Scalar, class Exec>
@@ -231,11 +197,6 @@ void Operator<Scalar, Exec>::run(const Exec& exec, std::span<const detail::Array
   impl_->apply(exec, x, y, update);
 }
 
-#define SUMFACT_INSTANTIATE(Scalar, Exec)                  \
-  template Operator<Scalar, Exec> detail::define_operator( \
-      const Exec&, const detail::Definition<Scalar, Exec>&);
-SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
-#undef SUMFACT_INSTANTIATE
 SUMFACT_INSTANTIATE_CLASS(detail::OperatorImpl)
 SUMFACT_INSTANTIATE_CLASS(Operator)
 

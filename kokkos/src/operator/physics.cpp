@@ -16,14 +16,14 @@ template <class Scalar>
 class RowRunner {
   static constexpr int length = PointRows<Scalar>::row_length;
 
-  /// Each member of the tallies of an output has a row of its own, so that loops over them
+  /// Each member of the sums of an output has a row of its own, so that loops over them
   /// vectorize.
-  static constexpr int tally_rows = sizeof(Tally<Scalar>) / sizeof(Scalar);
+  static constexpr int rows_of_sums = sizeof(ResponseSums<Scalar>) / sizeof(Scalar);
 
  public:
-  /// The rows, and for probes those of the tallies after them.
+  /// The rows, and for probes those of the sums after them.
   static std::size_t scratch_bytes(const Signature& signature, const Probes<Scalar>& probes) {
-    return sizeof(Scalar) * (1 + (probes.empty() ? 0 : tally_rows)) * length * signature.planes();
+    return sizeof(Scalar) * (1 + (probes.empty() ? 0 : rows_of_sums)) * length * signature.planes();
   }
 
   RowRunner(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
@@ -34,10 +34,10 @@ class RowRunner {
         planes_(planes),
         maps_(maps),
         probes_(probes),
-        inputs_(form.signature.in.planes(form.signature.dim)),
-        outputs_(form.signature.out.planes(form.signature.dim)),
+        inputs_(form.signature.in.planes()),
+        outputs_(form.signature.out.planes()),
         rows_(static_cast<Scalar*>(scratch)),
-        tallies_(rows_ + length * form.signature.planes()) {}
+        sums_(rows_ + length * form.signature.planes()) {}
 
   /// For element `k` of the planes.
   void run(Index k) const {
@@ -66,7 +66,7 @@ class RowRunner {
   }
 
   void probe(const PointRows<Scalar>& rows, Scalar* first) const {
-    std::fill_n(tallies_, outputs_ * tally_rows * length, 0);
+    std::fill_n(sums_, outputs_ * rows_of_sums * length, 0);
     bool is_linear = true;
     for (int stage = 0; stage < num_probe_stages; ++stage) {
       if (!needs_stage(stage, is_linear)) {
@@ -77,11 +77,11 @@ class RowRunner {
       }
       is_linear = true;
       for (int q = misses_only_by_rounding(rows.points) ? rows.points : 0; q < rows.points; ++q) {
-        is_linear = is_linear && verdict_at(q).is_linear();
+        is_linear = is_linear && test_at(q).is_linear();
       }
     }
     for (int q = 0; !is_linear && q < rows.points; ++q) {
-      verdict_at(q).report(rows.first_element, probes_.first_faults);
+      test_at(q).report(rows.first_element, probes_.first_faults);
     }
   }
 
@@ -99,29 +99,29 @@ class RowRunner {
     }
   }
 
-  Verdict<Scalar> verdict_at(int q) const {
-    Verdict<Scalar> verdict;
+  LinearityTest<Scalar> test_at(int q) const {
+    LinearityTest<Scalar> test;
     for (int plane = 0; plane < outputs_; ++plane) {
-      verdict.add(tally_at(plane, q), probes_.outputs[plane]);
+      test.add(sums_at(plane, q), probes_.outputs[plane]);
     }
-    return verdict;
+    return test;
   }
 
-  Tally<Scalar> tally_at(int plane, int q) const {
-    const Scalar* const own = tallies_ + plane * tally_rows * length + q;
+  ResponseSums<Scalar> sums_at(int plane, int q) const {
+    const Scalar* const own = sums_ + plane * rows_of_sums * length + q;
     return {own[0], own[length], own[2 * length]};
   }
 
-  /// Then each output by itself is linear, and no Verdict is needed. This nearly always holds, and
-  /// unlike a Verdict it vectorizes.
+  /// Then each output by itself is linear, and no LinearityTest is needed. This nearly always
+  /// holds, and unlike a LinearityTest it vectorizes.
   bool misses_only_by_rounding(int points) const {
     constexpr Scalar rounding = 16 * std::numeric_limits<Scalar>::epsilon();
     Index within = 0;
     for (int plane = 0; plane < outputs_; ++plane) {
       for (int q = 0; q < points; ++q) {
-        const Tally<Scalar> tally = tally_at(plane, q);
+        const ResponseSums<Scalar> sums = sums_at(plane, q);
         // The difference of two infinities is NaN, which fails.
-        within += std::abs(tally.miss) - rounding * tally.scale <= 0 ? 1 : 0;
+        within += std::abs(sums.miss) - rounding * sums.scale <= 0 ? 1 : 0;
       }
     }
     return within == Index{outputs_} * points;
@@ -130,15 +130,15 @@ class RowRunner {
   void take_response(int probe, int plane, int points, Scalar* first) const {
     const Scalar* const response = rows_ + plane * length;
     const auto own = probes_.list[probe];
-    Scalar* const __restrict__ rows = tallies_ + plane * tally_rows * length;
+    Scalar* const __restrict__ rows = sums_ + plane * rows_of_sums * length;
     with_probe_kind(own.kind, [&](auto known) {
       SUMFACT_INDEPENDENT_ITERATIONS
       for (int q = 0; q < points; ++q) {
-        Tally<Scalar> tally{rows[q], rows[length + q], rows[2 * length + q]};
-        tally.template add<decltype(known)::value>(own.weight, response[q]);
-        rows[q] = tally.miss;
-        rows[length + q] = tally.scale;
-        rows[2 * length + q] = tally.combined;
+        ResponseSums<Scalar> sums{rows[q], rows[length + q], rows[2 * length + q]};
+        sums.template add<decltype(known)::value>(own.weight, response[q]);
+        rows[q] = sums.miss;
+        rows[length + q] = sums.scale;
+        rows[2 * length + q] = sums.combined;
       }
     });
     if (const auto to = probes_.destinations[probe * outputs_ + plane]; to.plane != to.nowhere) {
@@ -156,7 +156,7 @@ class RowRunner {
   int inputs_;
   int outputs_;
   Scalar* rows_;
-  Scalar* tallies_;
+  Scalar* sums_;
 };
 
 }  // namespace

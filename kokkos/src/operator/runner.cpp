@@ -22,9 +22,11 @@ TermRunner<Scalar, Exec>::TermRunner(const Exec& exec,
 
 template <class Scalar, class Exec>
 auto TermRunner<Scalar, Exec>::make_work(const Exec& exec) const -> Work {
-  return {kind_ == EngineKind::unfused ? make_unfused_engine(exec, *term_)
-                                       : make_fused_engine(*term_, kind_),
-          TermOutputs<Scalar, Exec>(exec, *term_)};
+  Work work{std::nullopt, TermOutputs<Scalar, Exec>(exec, *term_)};
+  if (kind_ == EngineKind::unfused) {
+    work.unfused.emplace(exec, *term_, nullptr);
+  }
+  return work;
 }
 
 template <class Scalar, class Exec>
@@ -48,8 +50,10 @@ void TermRunner<Scalar, Exec>::run(const Exec& exec, const Work& work,
     in[k] = term_->in[k].restriction->access(vectors.x[term_->in[k].field]);
   }
   work.outputs.begin(exec, vectors.y, update, out);
-  if (term_->form.elements > 0) {
-    work.engine->run(exec, {in, out});
+  if (work.unfused) {
+    work.unfused->apply(exec, {in, out});
+  } else if (term_->form.elements > 0) {
+    run_fused(exec, *term_, kind_, Accesses<Scalar>{in, out});
   }
   work.outputs.finish(exec, vectors.y, update);
 }

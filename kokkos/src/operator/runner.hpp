@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "operator/engine.hpp"
 #include "operator/outputs.hpp"
+#include "operator/work_space.hpp"
 #include "per_instance.hpp"
 
 namespace sumfact::detail {
@@ -17,6 +17,11 @@ struct TermVectors {
   std::span<const Vector<const Scalar>> x;
   std::span<const Vector<Scalar>> y;
 };
+
+/// The term must have a fused kernel of this kind, and one element or more.
+template <class Scalar, class Exec>
+void run_fused(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind,
+               const Accesses<Scalar>& vectors);
 
 template <class Scalar, class Exec>
 class TermRunner {
@@ -35,7 +40,7 @@ class TermRunner {
  private:
   /// All that may own work space.
   struct Work {
-    TermEnginePointer<Scalar, Exec> engine;
+    std::optional<WorkSpace<Scalar, Exec>> unfused;
     TermOutputs<Scalar, Exec> outputs;
   };
 

@@ -7,56 +7,46 @@
 #include "hip_bridge.hpp"
 
 namespace sumfact::detail {
-namespace {
-
-/// The engine that a dispatcher is offered, which is empty if it does not serve.
-struct Offer {
-  EngineKind kind = EngineKind::unfused;
-  bool serves = false;
-
-  explicit operator bool() const { return serves; }
-};
-
-}  // namespace
 
 template <class Scalar, class Exec>
 Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& definition,
                          TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> on)
     : TermFields<Scalar, Exec>(std::move(fields)),
       form{{definition.signature.dim, {}, {}}, {}, out[0].restriction->elements},
-      fusion(definition.fusion),
+      functors(definition.functors),
       physics(definition.physics),
-      named_views(physics->named_views()),
+      named_views(definition.named_views),
       geometry(std::move(on)),
       points(definition.points) {
   Signature& signature = form.signature;
   for (const auto& [subfields, side] : {std::pair{&in, &signature.in}, {&out, &signature.out}}) {
     for (Subfield<Scalar, Exec>& subfield : *subfields) {
-      subfield.first_plane = side->planes(signature.dim);
+      subfield.first_plane = side->planes();
       form.all_bases[signature.in.count + signature.out.count] = subfield.basis->for_operators();
-      form.has_vectors = form.has_vectors || subfield.space != FunctionSpace::scalar;
       side->fields[side->count++] = subfield.quantities;
     }
   }
-  form.data = physics->element_data(form.elements);
+  // On faces, the first index of a View counts the rows of the user's list, and not a term's
+  // elements.
+  const int elements = geometry.maps ? geometry.maps->size() : form.elements;
+  for (const NamedView& view : std::span(named_views).first(on_faces() ? 0 : named_views.size())) {
+    if (const Index rows = view.array.layout.rank == 0 ? 1 : view.array.layout.extents[0];
+        rows < elements) {
+      refuse(definition.call(), "expected each View after the physics to have all ", elements,
+             " elements, got ", rows);
+    }
+    form.data.add(view.array);
+  }
   form.mesh_maps = geometry.maps ? &geometry.maps->maps() : nullptr;
-  form.face_subset = geometry.subset.size() == 0 ? nullptr : geometry.subset.data();
+  form.subset = geometry.subset.size() == 0 ? nullptr : geometry.subset.data();
   if (points) {
     read_points(exec);
   }
-  form.on_faces = definition.faces != nullptr;
-  form.tiles = plan_tiles(form, TileSearch::for_banks);
-  if (fusion == Fusion::always) {
-    form.check_fits_team("make_operator");
+  if (find_hip_backend<Scalar, Exec>() != nullptr) {
+    offers_[index_of(EngineKind::hip)] = definition.physics->prepare(Path::hip, form);
   }
-  for (const EngineKind kind : {EngineKind::hip, EngineKind::portable, EngineKind::team}) {
-    if (kind != EngineKind::hip || find_hip_backend<Scalar, Exec>() != nullptr) {
-      fused_[index_of(kind)] = definition.physics->prepare(kind, form);
-    }
-  }
-  if (form.suits_packs()) {
-    fused_[index_of(EngineKind::portable)] = {OperatorKernel::simd};
-  }
+  offers_[index_of(EngineKind::portable)] =
+      is_host<Exec> ? form.offer_packs() : definition.physics->prepare(Path::portable, form);
   if (device_of(exec) != device_of(Exec())) {
     other_device_ = exec;
   }
@@ -75,31 +65,13 @@ void Term<Scalar, Exec>::read_points(const Exec& exec) {
 }
 
 template <class Scalar, class Exec>
-EngineKind Term<Scalar, Exec>::choose() const {
-  const auto offer = [this](EngineKind kind) {
-    return Offer{kind, static_cast<bool>(fused(kind))};
-  };
-  // The unfused engine runs the verbs of the bases, so it belongs to whichever path they are on.
-  const Offer unfused{EngineKind::unfused, fusion == Fusion::where_faster};
-  const auto hip = [&] {
-    if (!fused(EngineKind::hip) && !unfused) {
-      throw form.too_large_for_hip();
-    }
-    return fused(EngineKind::hip) ? offer(EngineKind::hip) : unfused;
-  };
-  return dispatcher
-      ->template choose<Offer>(
-          hip, [&] { return offer(EngineKind::portable); }, [&] { return unfused; },
-          [&] { return offer(EngineKind::team); })
-      .engine.kind;
-}
-
-template <class Scalar, class Exec>
 Description Term<Scalar, Exec>::describe(EngineKind kind) const {
   const bool on_hip =
       kind == EngineKind::hip || (kind == EngineKind::unfused && dispatcher->wants_hip());
   const bool was_asked_for = kind == EngineKind::unfused && kind != choose();
-  std::string reason = was_asked_for ? "it was asked for" : form.reason_for(fused(kind).kernel);
+  std::string reason =
+      was_asked_for ? "it was asked for"
+                    : form.reason_for(fused(kind == EngineKind::unfused ? own_path() : kind));
   if (!on_hip && !is_host<Exec> && !dispatcher->wants_hip()) {
     reason += "; its path is that of its bases, " + dispatcher->reason();
   }
@@ -117,13 +89,12 @@ Description Term<Scalar, Exec>::describe(EngineKind kind) const {
 
 template <class Scalar, class Exec>
 std::vector<Face> Term<Scalar, Exec>::faces_on_host(const Exec& exec) const {
-  const std::vector<Face> all =
-      form.on_faces ? to_host(exec, geometry.maps->batch().faces) : std::vector<Face>();
+  const std::vector<Face> all = to_host(exec, geometry.maps->batch().faces);
   std::vector<Face> own;
   for (const int k : to_host(exec, geometry.subset)) {
     own.push_back(all[k]);
   }
-  return form.face_subset == nullptr ? all : own;
+  return form.subset == nullptr ? all : own;
 }
 
 template <class Scalar, class Exec>

@@ -10,6 +10,9 @@
 
 namespace sumfact::detail {
 
+/// What can run a term. `portable` is a GPU's fused kernel through Kokkos, or SIMD packs on a host.
+enum class EngineKind { hip, portable, unfused };
+
 /// Consecutive elements, and where their points lie in planes.
 template <class Scalar, class Exec>
 struct TermPart {
@@ -22,7 +25,7 @@ template <class Scalar, class Exec>
 struct TermGeometry {
   std::shared_ptr<const ElementMaps<Scalar, Exec>> maps;  ///< Null if it has no geometry.
 
-  /// The faces that it has among those of the maps. It is empty if it has all.
+  /// The cells or faces that it has among those of the maps. It is empty if it has all, or none.
   Kokkos::View<int*, typename Exec::memory_space> subset;
 };
 
@@ -39,21 +42,27 @@ class Term : public TermFields<Scalar, Exec> {
        TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> on);
 
   /// The fused kernel of a kind, which is empty if none serves.
-  FusedInfo fused(EngineKind kind) const {
-    return kind == EngineKind::unfused ? FusedInfo{} : fused_[index_of(kind)];
+  Offer fused(EngineKind kind) const {
+    return kind == EngineKind::unfused ? Offer{} : offers_[index_of(kind)];
   }
 
-  /// The engine that the dispatcher of its bases chooses. Throws Unavailable.
-  EngineKind choose() const;
+  /// The fused engine of the path that the dispatcher of its bases has taken, or else the unfused
+  /// one.
+  EngineKind choose() const { return fused(own_path()) ? own_path() : EngineKind::unfused; }
 
   Description describe(EngineKind kind) const;
 
-  /// Its elements, if they are faces. Fences `exec`.
+  /// Its elements, which must be faces. Fences `exec`.
   std::vector<Face> faces_on_host(const Exec& exec) const;
+
+  bool on_faces() const { return geometry.maps && geometry.maps->part() != MeshPart::cells; }
 
   /// For a message. Fences `exec`.
   std::string name_of_element(const Exec& exec, int element) const {
-    return form.on_faces ? name_of(faces_on_host(exec)[element]) : text("element ", element);
+    return on_faces() ? name_of(faces_on_host(exec)[element])
+                      : text("element ", form.subset == nullptr
+                                             ? element
+                                             : to_host(exec, form.subset + element, 1)[0]);
   }
 
   /// The place of an input among the vectors of an apply, or -1 if it is frozen.
@@ -69,7 +78,7 @@ class Term : public TermFields<Scalar, Exec> {
   Exec instance() const { return other_device_.value_or(Exec()); }
 
   OperatorForm<Scalar> form;
-  Fusion fusion;
+  const NodeFunctors<Scalar, Exec>* functors;  ///< Null unless they stand in for its restrictions.
   std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics;
   std::vector<NamedView> named_views;
   TermGeometry<Scalar, Exec> geometry;
@@ -78,8 +87,11 @@ class Term : public TermFields<Scalar, Exec> {
 
  private:
   void read_points(const Exec& exec);
+  EngineKind own_path() const {
+    return dispatcher->wants_hip() ? EngineKind::hip : EngineKind::portable;
+  }
 
-  FusedInfo fused_[num_fused_kinds];
+  Offer offers_[index_of(EngineKind::unfused)];
 
   // An instance may wrap a stream that the user destroys, so one is kept only where Kokkos's own is
   // on another device.

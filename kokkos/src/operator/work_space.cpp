@@ -1,21 +1,23 @@
 #include "operator/work_space.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <sumfact/detail/simd/kernels.hpp>
 
 #include "labels.hpp"
+#include "operator/physics.hpp"
 #include "points/verbs.hpp"
 
 namespace sumfact::detail {
 namespace {
 
-/// The verb at arbitrary points that gives all that a field has.
-Op verb_of(const Quantities& field, Flow flow) {
+/// The verb that gives all these derivatives. Only arbitrary points have one for both kinds.
+Op verb_of(Derivatives wanted, Flow flow) {
   const bool forward = flow == Flow::forward;
-  return !field.gradients ? (forward ? Op::interp : Op::interp_transpose)
-         : !field.values  ? (forward ? Op::grad : Op::grad_transpose)
-                          : (forward ? Op::interp_grad : Op::interp_grad_transpose);
+  return !wanted.has_gradient() ? (forward ? Op::interp : Op::interp_transpose)
+         : !wanted.has_value()  ? (forward ? Op::grad : Op::grad_transpose)
+                                : (forward ? Op::interp_grad : Op::interp_grad_transpose);
 }
 
 }  // namespace
@@ -23,7 +25,7 @@ Op verb_of(const Quantities& field, Flow flow) {
 template <class Scalar, class Exec>
 WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, Index planes,
                                    int nodal_arrays, WorkBytes most,
-                                   std::vector<ElementRange> ranges)
+                                   std::vector<ElementRange> ranges, KeptMemory<Scalar, Exec>* kept)
     : term_(term), planes_(planes), nodal_arrays_(nodal_arrays) {
   for (const auto& [side, flow] :
        {std::pair{&term.in, Flow::forward}, std::pair{&term.out, Flow::transposed}}) {
@@ -33,7 +35,7 @@ WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& t
       // The first use of these may compile kernels, which an apply must not have to do.
       const BasisImpl<Scalar, Exec>& basis = field.verbs(exec);
       if (term.points) {
-        basis.at_points()->describe(verb_of(field.quantities, flow));
+        basis.at_points()->describe(verb_of(field.quantities.derivatives, flow));
       }
     }
   }
@@ -50,8 +52,18 @@ WorkSpace<Scalar, Exec>::WorkSpace(const Exec& exec, const Term<Scalar, Exec>& t
       size = larger(size, scalars_for(first, count));
     }
   }
-  memory_ = allocate<Scalar>(exec, "sumfact::work_space", size);
-  fence(exec, "sumfact::work_space");
+  if (kept == nullptr || kept->empty() || std::ssize(kept->back()) < size) {
+    // Kept memory at least doubles, which bounds the sum of all earlier ones.
+    const auto wanted = static_cast<std::size_t>(size);
+    memory_ = allocate<Scalar>(exec, "sumfact::work_space",
+                               kept == nullptr ? wanted : std::bit_ceil(wanted));
+    fence(exec, "sumfact::work_space");
+    if (kept != nullptr) {
+      kept->push_back(memory_);
+    }
+  } else {
+    memory_ = kept->back();
+  }
   for (Part& part : parts_) {
     part.planes.data = memory_.data();
   }
@@ -85,15 +97,61 @@ int WorkSpace<Scalar, Exec>::elements_that_fit(int first, int rest, Index scalar
 }
 
 template <class Scalar, class Exec>
+void WorkSpace<Scalar, Exec>::apply(const Exec& exec, const Accesses<Scalar>& vectors) const {
+  for (const Part& part : parts_) {
+    for (std::size_t k = 0; k < term_.in.size(); ++k) {
+      to_points(exec, part, term_.in[k], vectors.in[k]);
+    }
+    apply_physics(exec, term_, part.planes, term_.form.maps());
+    for (std::size_t k = 0; k < term_.out.size(); ++k) {
+      to_unknowns(exec, part, term_.out[k], vectors.out[k]);
+    }
+  }
+}
+
+template <class Scalar, class Exec>
 void WorkSpace<Scalar, Exec>::to_points(const Exec& exec, const Part& part,
                                         const Subfield<Scalar, Exec>& input,
                                         const FieldAccess<const Scalar>& x) const {
   const NodalArray<Scalar> nodes = nodal(part, input.basis->sizes().nodes);
-  NodeTransfer<Scalar, Exec>(exec, kernel_labels().unfused_gather, *input.restriction,
-                             input.quantities.components)
-      .gather(x, {part.planes.first_element, part.planes.elements}, nodes);
+  if (term_.functors != nullptr) {
+    call_functors(exec, part, input, Flow::forward);
+  } else {
+    GatherScatter<Scalar, Exec>(exec, kernel_labels().unfused_gather, *input.restriction,
+                                input.quantities.components)
+        .gather(x, {part.planes.first_element, part.planes.elements}, nodes);
+  }
   apply_verbs(exec, part, input.verbs(exec), input.quantities, Flow::forward, nodes,
               plane(part, input.first_plane));
+}
+
+template <class Scalar, class Exec>
+void WorkSpace<Scalar, Exec>::to_unknowns(const Exec& exec, const Part& part,
+                                          const Subfield<Scalar, Exec>& output,
+                                          const FieldAccess<Scalar>& y) const {
+  const NodalArray<Scalar> nodes = nodal(part, output.basis->sizes().nodes);
+  apply_verbs(exec, part, output.verbs(exec), output.quantities, Flow::transposed, nodes,
+              plane(part, output.first_plane));
+  if (term_.functors != nullptr) {
+    call_functors(exec, part, output, Flow::transposed);
+  } else {
+    GatherScatter<Scalar, Exec>(exec, kernel_labels().unfused_scatter, *output.restriction,
+                                output.quantities.components)
+        .scatter(nodes.as_input(), {part.planes.first_element, part.planes.elements}, y);
+  }
+}
+
+template <class Scalar, class Exec>
+void WorkSpace<Scalar, Exec>::call_functors(const Exec& exec, const Part& part,
+                                            const Subfield<Scalar, Exec>& field, Flow flow) const {
+  const NodalArray<Scalar> nodes = nodal(part, field.basis->sizes().nodes);
+  const KernelLabels& labels = kernel_labels();
+  for (int c = 0; c < field.quantities.components; ++c) {
+    term_.functors->launch(
+        exec, flow == Flow::forward ? labels.unfused_gather : labels.unfused_scatter, flow,
+        {part.planes.first_element, part.planes.elements, c, nodes.nodes, 1,
+         nodes.data + c * nodes.component});
+  }
 }
 
 template <class Scalar, class Exec>
@@ -101,7 +159,7 @@ Array<Scalar> WorkSpace<Scalar, Exec>::in_planes(const Planes<Scalar>& planes,
                                                  const Quantities& has, Scalar* first,
                                                  bool gradients) const {
   const int dim = term_.form.signature.dim;
-  Array<Scalar> array{first + has.plane(dim, 0, gradients ? 1 : 0) * planes.pitch, {}};
+  Array<Scalar> array{first + has.plane(0, gradients ? 1 : 0) * planes.pitch, {}};
   const auto add_index = [&](Index extent, Index stride) {
     array.layout.extents[array.layout.rank] = extent;
     array.layout.strides[array.layout.rank++] = stride;
@@ -109,7 +167,7 @@ Array<Scalar> WorkSpace<Scalar, Exec>::in_planes(const Planes<Scalar>& planes,
   const bool ragged = term_.points && !planes.cloud.padded();
   const Index slots = term_.points ? planes.cloud.slots : planes.points;
   ragged ? add_index(planes.size, 1) : add_index(planes.elements, slots);
-  add_index(has.components, has.parts(dim) * planes.pitch);
+  add_index(has.components, has.parts() * planes.pitch);
   if (gradients) {
     add_index(dim, planes.pitch);
   }
@@ -133,21 +191,22 @@ void WorkSpace<Scalar, Exec>::apply_verbs(const Exec& exec, const Part& part,
     return Array<const Scalar>{array.data, array.layout};
   };
   const Array<Scalar> values =
-      has.values ? in_planes(part.planes, has, planes, false) : Array<Scalar>{};
+      has.derivatives.has_value() ? in_planes(part.planes, has, planes, false) : Array<Scalar>{};
   const Array<Scalar> gradients =
-      has.gradients ? in_planes(part.planes, has, planes, true) : Array<Scalar>{};
+      has.derivatives.has_gradient() ? in_planes(part.planes, has, planes, true) : Array<Scalar>{};
   if (term_.points) {
-    return basis.at_points()->apply(exec, verb_of(has, flow), *part.points,
+    return basis.at_points()->apply(exec, verb_of(has.derivatives, flow), *part.points,
                                     {as_input(u), as_input(values), as_input(gradients)}, update);
   }
   for (const Array<Scalar>* const at_points : {&values, &gradients}) {
     const bool is_gradient = at_points == &gradients;
-    const Op op = verb_of({1, !is_gradient, is_gradient}, flow);
+    const Op op = verb_of(
+        is_gradient ? Derivatives::gradient(basis.sizes().dim) : Derivatives::value(), flow);
     if (at_points->layout.rank > 0 && flow == Flow::forward) {
       basis.apply(exec, op, as_input(u), *at_points, Update::overwrite);
     } else if (at_points->layout.rank > 0) {
       basis.apply(exec, op, as_input(*at_points), u,
-                  is_gradient && has.values ? Update::add : update);
+                  is_gradient && has.derivatives.has_value() ? Update::add : update);
     }
   }
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "operator/term.hpp"
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 
 namespace sumfact::detail {
 
@@ -28,10 +28,15 @@ class WorkSpace {
  public:
   using Part = TermPart<Scalar, Exec>;
 
-  /// Its parts cover `ranges`, or all elements if there are none. Allocates and fences `exec`. The
-  /// term must outlive this.
+  /// Its parts cover `ranges`, or all elements if there are none. The term must outlive this. It
+  /// allocates and fences `exec`, unless `kept` has enough memory from an earlier one.
   WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, Index planes, int nodal_arrays,
-            WorkBytes most, std::vector<ElementRange> ranges = {});
+            WorkBytes most, std::vector<ElementRange> ranges = {},
+            KeptMemory<Scalar, Exec>* kept = nullptr);
+
+  /// One that is just large enough for `apply`.
+  WorkSpace(const Exec& exec, const Term<Scalar, Exec>& term, KeptMemory<Scalar, Exec>* kept)
+      : WorkSpace(exec, term, term.form.signature.planes(), 1, unfused_bytes, {}, kept) {}
 
   const std::vector<Part>& parts() const { return parts_; }
 
@@ -50,6 +55,10 @@ class WorkSpace {
   void to_points(const Exec& exec, const Part& part, const Subfield<Scalar, Exec>& input,
                  const FieldAccess<const Scalar>& x) const;
 
+  /// The unfused engine, which serves every operator. For one chunk after another it runs a gather
+  /// and the basis's own verbs for each input, one kernel for the physics, and the transposes.
+  void apply(const Exec& exec, const Accesses<Scalar>& vectors) const;
+
   /// Runs the verbs of a basis between nodes and the planes of `has`, which start at `planes`.
   /// `update` applies to the nodes.
   void apply_verbs(const Exec& exec, const Part& part, const BasisImpl<Scalar, Exec>& basis,
@@ -57,6 +66,11 @@ class WorkSpace {
                    Scalar* planes, Update update = Update::overwrite) const;
 
  private:
+  void to_unknowns(const Exec& exec, const Part& part, const Subfield<Scalar, Exec>& output,
+                   const FieldAccess<Scalar>& y) const;
+  void call_functors(const Exec& exec, const Part& part, const Subfield<Scalar, Exec>& field,
+                     Flow flow) const;
+
   Index pitch_of(int first, int count) const;
   Index scalars_for(int first, int count) const;
 

@@ -1,7 +1,5 @@
 #include "restriction/coherence.hpp"
 
-#include <string_view>
-
 #include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::detail {
@@ -10,7 +8,7 @@ bool loses_additions([[maybe_unused]] bool on_gpu, [[maybe_unused]] const void* 
                      [[maybe_unused]] std::size_t bytes) {
 #if defined(KOKKOS_ENABLE_HIP)
   static const bool is_affected =
-      std::string_view(SUMFACT_DEVICE_SPACE().hip_device_prop().gcnArchName).starts_with("gfx90a");
+      architecture_of(SUMFACT_DEVICE_SPACE().hip_device_prop().gcnArchName).needs_coarse_memory;
   if (!on_gpu || !is_affected || bytes == 0) {
     return false;
   }

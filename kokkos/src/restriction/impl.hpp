@@ -83,6 +83,9 @@ struct RestrictionImpl {
     return {indices.data(), signs_by_node(), vector, nodes, mode};
   }
 
+  /// For a kernel that reads no vector.
+  FieldAccess<const double> access() const { return access(Vector<const double>{}); }
+
   /// The unknown of each element node. Fences `exec`.
   std::vector<int> indices_on_host(const Exec& exec) const {
     std::vector<int> unmarked = to_host(exec, indices);
@@ -137,7 +140,8 @@ std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<E
 struct NodeSelection {
   int elements;
 
-  // If the new elements are one side of some faces, these say which, as in Maps.
+  // If the new elements are some of the cells, or one side of some faces, these say which, as in
+  // Maps.
   const Face* faces = nullptr;
   const int* subset = nullptr;
   int side = 0;

@@ -10,9 +10,9 @@
 #include <sumfact/detail/operator/access.hpp>
 #include <sumfact/detail/spaces.hpp>
 
-#include "host_copy.hpp"
-#include "restriction/census.hpp"
+#include "indices.hpp"
 #include "restriction/impl.hpp"
+#include "restriction/multiplicities.hpp"
 #include "strips.hpp"
 
 namespace sumfact {
@@ -21,9 +21,7 @@ namespace detail {
 /// Copies the indices and the signs of a NodeSelection. A row is a new element, and its entries are
 /// its nodes.
 struct SelectNodes {
-  const int* whole_indices;
-  Signs whole_signs;
-  int whole_nodes;
+  FieldAccess<const double> whole;  ///< It has no vector.
 
   const Face* faces;
   const int* subset;
@@ -39,18 +37,18 @@ struct SelectNodes {
 
   template <class AnyStrip>
   KOKKOS_FUNCTION void operator()(const AnyStrip& strip) const {
-    const Index face = subset == nullptr ? strip.row : subset[strip.row];
-    const Index element = faces == nullptr ? strip.row : faces[face].sides[side].element;
-    const int turn = faces == nullptr ? 0 : faces[face].sides[side].turn;
+    const Index listed = subset == nullptr ? strip.row : subset[strip.row];
+    const int element =
+        faces == nullptr ? static_cast<int>(listed) : faces[listed].sides[side].element;
+    const int turn = faces == nullptr ? 0 : faces[listed].sides[side].turn;
     const signed char factor = turn_signs == nullptr ? 1 : turn_signs[turn];
     // Several faces may take one node of an element, which then shares its unknown after all.
     const int kept_bits = faces == nullptr ? ~0 : ~unshared_bit;
     for (int k = 0; k < strip.count; ++k) {
-      const Index from = element * whole_nodes + node_table[turn * nodes + strip.start + k];
-      indices[strip.first + k] = whole_indices[from] & kept_bits;
+      const ElementNode from{element, node_table[turn * nodes + strip.start + k]};
+      indices[strip.first + k] = whole.locate(element, from.node) & kept_bits;
       for (int c = 0; c < sign_components; ++c) {
-        signs[c * size + strip.first + k] =
-            whole_signs.data == nullptr ? factor : whole_signs.times(from, c, factor);
+        signs[c * size + strip.first + k] = as_gathered(whole, from, c, factor);
       }
     }
   }
@@ -58,49 +56,15 @@ struct SelectNodes {
 
 namespace {
 
-/// Names the first index that is no unknown.
-template <class Exec, class Integer>
-void refuse_indices(const HostArray<Integer>& given, const RestrictionImpl<Exec>& made) {
-  for (int e = 0; e < made.elements; ++e) {
-    for (int node = 0; node < made.nodes; ++node) {
-      if (const Index index = given(e, node); index < 0 || index >= made.unknowns) {
-        refuse("Restriction",
-               made.unknowns == 0 ? "expected no indices, since there are no unknowns"
-                                  : text("expected indices from 0 to ", made.unknowns - 1),
-               ", got ", index, " at element ", e, ", node ", node);
-      }
-    }
-  }
-}
-
-/// The indices by element node. Throws std::invalid_argument.
-template <class Exec, class Integer>
-Kokkos::View<int*, typename Exec::memory_space> checked_indices(const Exec& exec,
-                                                                const Array<const Integer>& given,
-                                                                bool on_host,
-                                                                const RestrictionImpl<Exec>& made) {
-  const Index elements = made.elements;
-  const Index nodes = made.nodes;
-  const auto strides =
-      Argument("Restriction", "indices", given).match({{"elem", elements}, {"node", nodes}});
-  const DeviceArray<Integer, Exec> source(exec, given, on_host);
-  const auto indices = allocate<int>(exec, "sumfact::indices", elements * nodes);
-  if (count_over(exec, kernel_labels().census, elements,
-                 CopyIndices<Integer>{source.data(), strides[0], strides[1], indices.data(),
-                                      made.nodes, made.unknowns}) > 0) {
-    refuse_indices(HostArray<Integer>(exec, given, on_host, strides), made);
-  }
-  return indices;
-}
-
 /// Sorts the element nodes by their rows.
 template <class Exec>
-void transpose_indices(const Exec& exec, const Census<Exec>& census, RestrictionImpl<Exec>& impl) {
-  std::vector<int> rows = to_host(exec, census.rows);
+void transpose_indices(const Exec& exec, const Multiplicities<Exec>& uses,
+                       RestrictionImpl<Exec>& impl) {
+  std::vector<int> rows = to_host(exec, uses.rows);
   for (int& row : rows) {
     row &= ~unshared_bit;
   }
-  std::vector<Index> counts = to_host(exec, census.counts);
+  std::vector<Index> counts = to_host(exec, uses.counts);
   std::vector<Index> starts(counts.size() + 1);
   std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
   std::vector<Index> nodes(rows.size());
@@ -109,23 +73,23 @@ void transpose_indices(const Exec& exec, const Census<Exec>& census, Restriction
   }
   impl.row_starts = to_device(exec, "sumfact::row_starts", starts);
   impl.row_nodes = to_device(exec, "sumfact::row_nodes", nodes);
-  impl.row_unknowns = to_device(exec, "sumfact::row_unknowns", census.unknowns);
+  impl.row_unknowns = to_device(exec, "sumfact::row_unknowns", uses.unknowns);
 }
 
 template <class Exec>
-void list_prefetches(const Exec& exec, const Census<Exec>& census, RestrictionImpl<Exec>& impl) {
+void list_prefetches(const Exec& exec, const Multiplicities<Exec>& uses,
+                     RestrictionImpl<Exec>& impl) {
   // The cache lines that this many element nodes have used are taken to be in cache still.
   constexpr Index recent = 4096;
-  const int rows_in_line = census.unknowns.empty() ? RestrictionImpl<Exec>::prefetch_group : 1;
-  std::vector<Index> last_use(divide_up<Index>(census.counts.size(), rows_in_line), -recent);
+  const int rows_in_line = uses.unknowns.empty() ? RestrictionImpl<Exec>::prefetch_group : 1;
+  std::vector<Index> last_use(divide_up<Index>(uses.counts.size(), rows_in_line), -recent);
   std::vector<Index> starts{0};
   std::vector<int> groups;
   for (Index e = 0; e < impl.elements; ++e) {
     for (Index node = e * impl.nodes; node < (e + 1) * impl.nodes; ++node) {
-      if (node -
-              std::exchange(last_use[(census.rows(node) & ~unshared_bit) / rows_in_line], node) >=
+      if (node - std::exchange(last_use[(uses.rows(node) & ~unshared_bit) / rows_in_line], node) >=
           recent) {
-        groups.push_back((census.indices(node) & ~unshared_bit) /
+        groups.push_back((uses.indices(node) & ~unshared_bit) /
                          RestrictionImpl<Exec>::prefetch_group);
       }
     }
@@ -137,18 +101,18 @@ void list_prefetches(const Exec& exec, const Census<Exec>& census, RestrictionIm
 
 /// Adds the tables that a repeatable scatter needs, and those that a host does.
 template <class Exec>
-void add_tables(const Exec& exec, const Census<Exec>& census, bool is_shared,
+void add_tables(const Exec& exec, const Multiplicities<Exec>& uses, bool is_shared,
                 RestrictionImpl<Exec>& made) {
   if (is_shared && made.repeatable) {
-    transpose_indices(exec, census, made);
+    transpose_indices(exec, uses, made);
   }
   if constexpr (is_host<Exec>) {
-    list_prefetches(exec, census, made);
+    list_prefetches(exec, uses, made);
   }
 }
 
 template <class Exec>
-Census<Exec> census_of(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
+Multiplicities<Exec> multiplicities_of(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
   return {exec, restriction.indices, restriction.elements, restriction.nodes, restriction.unknowns};
 }
 
@@ -157,7 +121,7 @@ Census<Exec> census_of(const Exec& exec, const RestrictionImpl<Exec>& restrictio
 template <class Exec>
 std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
   return restriction.one_to_one ? std::vector<int>()
-                                : census_of(exec, restriction).elements_with_repeats(exec);
+                                : multiplicities_of(exec, restriction).elements_with_repeats(exec);
 }
 
 template <class Exec>
@@ -181,13 +145,17 @@ std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
   Uploads<Exec> tables;
   launch_strips(
       exec, kernel_labels().census, made.elements, made.nodes,
-      SelectNodes{whole.indices.data(), whole.signs_by_node(), whole.nodes, selection.faces,
-                  selection.subset, selection.side, tables.add(exec, selection.nodes),
+      SelectNodes{whole.access(), selection.faces, selection.subset, selection.side,
+                  tables.add(exec, selection.nodes),
                   flips ? tables.add(exec, selection.signs) : nullptr, made.indices.data(),
                   made.signs.data(), made.nodes, sign_components, size});
   fence(exec, kernel_labels().census);
-  if (is_host<Exec> || made.repeatable) {
-    add_tables(exec, census_of(exec, made), true, made);
+  // Cells are listed once each, so only faces can share an unknown that the whole does not.
+  const bool has_faces = selection.faces != nullptr;
+  const bool is_shared = has_faces || whole.sums_in_order();
+  made.one_to_one = whole.one_to_one && !has_faces && size == whole.unknowns;
+  if (is_host<Exec> || (is_shared && made.repeatable)) {
+    add_tables(exec, multiplicities_of(exec, made), is_shared, made);
   }
   return std::make_shared<const RestrictionImpl<Exec>>(made);
 }
@@ -198,8 +166,7 @@ template <class Exec>
 void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indices, bool on_host,
                                 std::int64_t num_unknowns, Scatter scatter) {
   using detail::Index;
-  const bool narrow = indices.narrow.layout.rank > 0;
-  const auto extents = (narrow ? indices.narrow.layout : indices.wide.layout).extents;
+  const auto extents = indices.layout().extents;
   if (num_unknowns < 0 ||
       std::max<Index>({extents[0], extents[1], num_unknowns}) > std::numeric_limits<int>::max()) {
     detail::refuse("Restriction", "expected from 0 to 2^31 - 1 elements, nodes and unknowns, got ",
@@ -215,15 +182,20 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
   made.nodes = static_cast<int>(extents[1]);
   made.unknowns = static_cast<int>(num_unknowns);
   made.repeatable = scatter == Scatter::repeatable;
-  const detail::Census<Exec> census(
-      exec,
-      narrow ? detail::checked_indices(exec, indices.narrow, on_host, made)
-             : detail::checked_indices(exec, indices.wide, on_host, made),
-      made.elements, made.nodes, made.unknowns);
-  made.indices = detail::allocate<int>(exec, "sumfact::indices", census.indices.size());
-  const bool is_shared = census.mark_unshared(exec, made.indices);
+  const auto reject = [&](Index index, Index element, Index node) {
+    detail::refuse("Restriction",
+                   num_unknowns == 0
+                       ? "expected no indices, since there are no unknowns"
+                       : detail::text("expected indices from 0 to ", num_unknowns - 1),
+                   ", got ", index, " at element ", element, ", node ", node);
+  };
+  const detail::Multiplicities<Exec> uses(
+      exec, detail::copy_indices(exec, indices, on_host, made.unknowns, reject), made.elements,
+      made.nodes, made.unknowns);
+  made.indices = detail::allocate<int>(exec, "sumfact::indices", uses.indices.size());
+  const bool is_shared = uses.mark_unshared(exec, made.indices);
   made.one_to_one = !is_shared && static_cast<Index>(made.indices.size()) == made.unknowns;
-  detail::add_tables(exec, census, is_shared, made);
+  detail::add_tables(exec, uses, is_shared, made);
   impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
 }
 

@@ -1,7 +1,7 @@
 // A scatter whose nodal values arrive from other kernels, a few elements at a time.
 #pragma once
 
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 
 namespace sumfact::detail {
 
@@ -26,21 +26,22 @@ class Scatterer {
     const Vector<Scalar> kept{by_element_.data(), 1,
                               static_cast<Index>(restriction_.indices.size())};
     return restriction_.sums_in_order() ? restriction_.access(kept, ScatterMode::by_element)
-                                        : transfer(exec).begin_scatter(y, update);
+                                        : mover(exec).begin_scatter(y, update);
   }
 
   /// Takes the arguments that `begin` took.
   void finish(const Exec& exec, const Vector<Scalar>& y, Update update) const {
-    if (restriction_.sums_in_order()) {  // The kernels have applied the signs.
-      transfer(exec).sum_in_order(
-          NodalArray<const Scalar>::packed(by_element_.data(), restriction_.elements,
-                                           restriction_.nodes),
-          {}, y, update);
+    if (restriction_.sums_in_order()) {
+      FieldAccess<Scalar> plain = restriction_.access(y);
+      plain.signs = {};  // The kernels have applied them.
+      mover(exec).sum_in_order(NodalArray<const Scalar>::packed(
+                                   by_element_.data(), restriction_.elements, restriction_.nodes),
+                               plain, update);
     }
   }
 
  private:
-  NodeTransfer<Scalar, Exec> transfer(const Exec& exec) const {
+  GatherScatter<Scalar, Exec> mover(const Exec& exec) const {
     return {exec, label_, restriction_, components_};
   }
 

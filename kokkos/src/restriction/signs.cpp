@@ -50,19 +50,17 @@ struct IsConstrained {
 
 /// Gives each element node its earlier sign, or 0 where its unknown is constrained.
 struct MaskSigns {
-  const int* indices;
-  Signs earlier;
-  const signed char* is_free;  ///< By (unknown, comp).
+  FieldAccess<const double> earlier;  ///< It has no vector.
+  const signed char* is_free;         ///< By (unknown, comp).
   signed char* signs;
   Index element_nodes;
   int components;
 
   KOKKOS_FUNCTION void operator()(Index node) const {
-    const Index unknown = indices[node] & ~unshared_bit;
+    const Index unknown = earlier.unknown_of(earlier.locate(0, node));
     for (int c = 0; c < components; ++c) {
       const signed char factor = is_free[unknown * components + c];
-      signs[c * element_nodes + node] =
-          earlier.data == nullptr ? factor : earlier.times(node, c, factor);
+      signs[c * element_nodes + node] = as_gathered(earlier, {0, node}, c, factor);
     }
   }
 };
@@ -141,9 +139,9 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
 
   const auto size = static_cast<Index>(made.indices.size());
   made.signs = detail::allocate<signed char>(exec, "sumfact::signs", size * components);
-  detail::launch_range(exec, label, size,
-                       detail::MaskSigns{made.indices.data(), impl_->signs_by_node(),
-                                         is_free.data(), made.signs.data(), size, components});
+  detail::launch_range(
+      exec, label, size,
+      detail::MaskSigns{impl_->access(), is_free.data(), made.signs.data(), size, components});
   detail::fence(exec, "sumfact::constrained");
 
   Restriction result = *this;

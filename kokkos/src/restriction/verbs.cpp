@@ -3,7 +3,7 @@
 #include <sumfact/restriction.hpp>
 
 #include "labels.hpp"
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 
 namespace sumfact::detail {
 
@@ -64,9 +64,8 @@ void RestrictionVerbs<Scalar, Exec>::gather(const Array<const Scalar>& x,
   const NodalArray<Scalar> to = checked_nodes(call, u, restriction_, components);
   check_output(Argument(call, "u", u), Argument(call, "x", x));
   restriction_.check_device(call, exec_);
-  const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().gather, restriction_,
-                                            components);
-  transfer.gather(restriction_.access(from), {0, restriction_.elements}, to);
+  const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().gather, restriction_, components);
+  mover.gather(restriction_.access(from), {0, restriction_.elements}, to);
 }
 
 template <class Scalar, class Exec>
@@ -80,12 +79,11 @@ void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const
   check_update(call, update);
   restriction_.check_additions(call, "y", y, update);
   restriction_.check_device(call, exec_);
-  const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().scatter, restriction_,
-                                            components);
+  const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().scatter, restriction_, components);
   if (restriction_.sums_in_order()) {
-    transfer.sum_in_order(from, restriction_.signs_by_node(), to, update);
+    mover.sum_in_order(from, restriction_.access(to), update);
   } else {
-    transfer.scatter(from, {0, restriction_.elements}, transfer.begin_scatter(to, update));
+    mover.scatter(from, {0, restriction_.elements}, mover.begin_scatter(to, update));
   }
 }
 
@@ -98,9 +96,9 @@ void RestrictionVerbs<Scalar, Exec>::multiplicity(const Array<Scalar>& m) const 
   plain.check_device(call, exec_);
   plain.row_nodes = {};  // It is counted with atomics, whatever the kind of scatter.
   plain.check_additions(call, "m", m, Update::overwrite);
-  const NodeTransfer<Scalar, Exec> transfer(exec_, kernel_labels().multiplicity, plain, 1);
+  const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().multiplicity, plain, 1);
   launch_range(exec_, kernel_labels().multiplicity, static_cast<Index>(plain.indices.size()),
-               CountNodes<Scalar>{transfer.begin_scatter(to, Update::overwrite)});
+               CountNodes<Scalar>{mover.begin_scatter(to, Update::overwrite)});
 }
 
 template <class Scalar, class Exec>

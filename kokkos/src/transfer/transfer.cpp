@@ -96,10 +96,10 @@ class TransferImpl {
       const ElementRange range{static_cast<int>(first), static_cast<int>(count)};
       const auto given = NodalArray<Scalar>::packed(work.nodes.data(), count, from.nodes);
       const auto found = NodalArray<Scalar>::packed(given.data + given.component, count, to.nodes);
-      from.transfer(exec).gather(reading, range, given, from.divisors);
+      from.mover(exec).gather(reading, range, given, from.divisors);
       basis_->apply(exec, op, {given.data, {2, {count, from.nodes}, {from.nodes, 1}}},
                     {found.data, {2, {count, to.nodes}, {to.nodes, 1}}}, Update::overwrite);
-      to.transfer(exec).scatter(found.as_input(), range, writing, to.divisors);
+      to.mover(exec).scatter(found.as_input(), range, writing, to.divisors);
     }
     scatterer.finish(exec, y, update);
   }
@@ -113,7 +113,7 @@ class TransferImpl {
       basis.dispatcher().check_device(call.c_str(), "exec", device_of(exec));
     }
 
-    NodeTransfer<Scalar, Exec> transfer(const Exec& exec) const {
+    GatherScatter<Scalar, Exec> mover(const Exec& exec) const {
       return {exec, kernel_labels().transfer, *restriction, 1};
     }
 

@@ -27,6 +27,10 @@ using detail::FieldSizes, detail::OperatorBasis, detail::OperatorForm;
 using Point = ValuesAndGradients<double, 3>;
 using Physics = CoupledPhysics<Point, Point>;
 using Access = detail::IndexedAccess<double, 1, 1>;
+using Amd = detail::GpuOf<Gpu>;
+using Listed = FieldSizes<3, 2, 2>;
+
+constexpr detail::TeamStyle style = detail::TeamStyle::of(Amd::architecture);
 
 class Operators : public testing::Test {
  protected:
@@ -34,21 +38,20 @@ class Operators : public testing::Test {
 
   OperatorBasis<double> basis_of(const detail::TensorTables<double>& tables,
                                  const detail::PointTables<double>* at_points = nullptr) const {
-    return {tables, at_points, dispatcher_, detail::gpu_style};
+    return {tables, at_points, dispatcher_, style};
   }
 
   static OperatorForm<double> form_of(const OperatorBasis<double>& basis) {
-    OperatorForm<double> form{Physics::signature, {&basis, &basis}, elements};
-    form.tiles = plan_tiles(form, detail::TileSearch::for_banks);
-    return form;
+    return {Physics::signature, {&basis, &basis}, elements};
   }
 
-  template <class Engine>
-  static void expect_right(const std::vector<Basis1D>& axes, const OperatorForm<double>& form,
-                           const Engine& engine) {
-    ASSERT_TRUE(engine);
-    const OperatorCase c{axes, Physics::signature, elements};
-    c.expect(c.result_of([&](const Access& access) { engine.launch({}, form, {}, access); }),
+  template <class Evaluator>
+  void expect_right(const OperatorForm<double>& form) const {
+    detail::Chooser<Path::hip, Gpu, typename Evaluator::Physics, Access> chooser;
+    chooser.template ask<Evaluator>(form);
+    ASSERT_TRUE(chooser.offer);
+    const OperatorCase c{axes_, Physics::signature, elements};
+    c.expect(c.result_of([&](const Access& access) { chooser.launch({}, form, {}, access); }),
              2e-16);
   }
 
@@ -59,15 +62,13 @@ class Operators : public testing::Test {
 
 TEST_F(Operators, Columns) {
   const OperatorBasis<double> basis = basis_of(tables_);
-  const OperatorForm<double> form = form_of(basis);
-  expect_right(axes_, form,
-               detail::column_engine<Path::hip, Gpu, Physics, Access, FieldSizes<3, 2, 2>>(form));
+  expect_right<hip::detail::TunedColumns<Amd, Physics, Listed, detail::ColumnVariant::plain>>(
+      form_of(basis));
 }
 
 TEST_F(Operators, Tiles) {
   const OperatorBasis<double> basis = basis_of(tables_);
-  const OperatorForm<double> form = form_of(basis);
-  expect_right(axes_, form, detail::tile_engine<Path::hip, Gpu, Physics, Access>(form));
+  expect_right<detail::TileEvaluator<Amd, Physics>>(form_of(basis));
 }
 
 // To its kernel, a face is an element with one point on the last axis.
@@ -75,16 +76,13 @@ TEST_F(Operators, Faces) {
   axes_[2] = random_basis(2, 1);
   const detail::TensorTables<double> tables(axes_, keep);
   const OperatorBasis<double> basis = basis_of(tables);
-  const OperatorForm<double> form = form_of(basis);
-  expect_right(axes_, form,
-               detail::face_engine<Path::hip, Gpu, Physics, Access, FieldSizes<3, 2, 2>>(form));
+  expect_right<detail::FaceEvaluator<Amd, Physics, Listed>>(form_of(basis));
 }
 
 TEST_F(Operators, Dense) {
   const detail::DenseTables<double> tables = dense_tables_of(axes_);
-  const OperatorBasis<double> basis(tables, dispatcher_, detail::gpu_style);
-  const OperatorForm<double> form = form_of(basis);
-  expect_right(axes_, form, detail::dense_engine<Path::hip, Gpu, Physics, Access>(form));
+  const OperatorBasis<double> basis(tables, dispatcher_, style);
+  expect_right<detail::DenseEvaluator<Amd, Physics>>(form_of(basis));
 }
 
 TEST_F(Operators, AtPoints) {
@@ -95,8 +93,7 @@ TEST_F(Operators, AtPoints) {
   const QuadratureCloud points(axes_, elements);
   OperatorForm<double> form = form_of(basis);
   form.cloud = points.cloud();
-  expect_right(axes_, form,
-               detail::point_engine<Path::hip, Gpu, AtPoints, Access, FieldSizes<0, 2, 2>>(form));
+  expect_right<detail::PointEvaluator<Amd, AtPoints, FieldSizes<0, 2, 2>>>(form);
 }
 
 }  // namespace sumfact::tests::amd_operators_test

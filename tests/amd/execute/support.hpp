@@ -4,7 +4,7 @@
 #include <list>
 
 #include <sumfact/detail/check/reference.hpp>
-#include <sumfact/hip/detail/bridge.hpp>
+#include <sumfact/detail/hip_backend.hpp>
 
 #include "support/checks.hpp"
 

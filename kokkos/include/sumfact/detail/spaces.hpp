@@ -10,6 +10,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <sumfact/detail/architecture.hpp>
 #include <sumfact/detail/kernels/atomic.hpp>
 
 namespace sumfact::detail {
@@ -60,13 +61,39 @@ namespace sumfact::detail {
 template <class Exec>
 inline constexpr bool is_host = std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
 
-template <class Exec>
-inline constexpr bool is_nvidia =
+/// The GPU that Kokkos is built for, by a name that has its row of the hardware table.
+inline constexpr std::string_view compiled_gpu =
 #if defined(KOKKOS_ENABLE_CUDA)
-    !is_host<Exec>;
+#if defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100)
+    "sm_90";
+#elif defined(KOKKOS_ARCH_AMPERE80)
+    "sm_80";
+#elif defined(KOKKOS_ARCH_AMPERE) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_BLACKWELL)
+    "sm_86";
+#elif defined(KOKKOS_ARCH_VOLTA70)
+    "sm_70";
 #else
-    false;
+    "sm_75";
 #endif
+#elif defined(KOKKOS_ARCH_AMD_GFX950)
+    "gfx950";
+#elif defined(KOKKOS_ARCH_NAVI) || defined(KOKKOS_ARCH_AMD_GFX1030) || \
+    defined(KOKKOS_ARCH_AMD_GFX1100) || defined(KOKKOS_ARCH_AMD_GFX1201)
+    "gfx1100";
+#else
+    "gfx942";
+#endif
+
+/// What the kernels of a space are planned for. A host's matters only to the tests' emulator, and
+/// other backends, such as SYCL, get the modest limits of gfx942.
+template <class Exec>
+struct GpuOf {
+  static constexpr Architecture architecture =
+      architecture_of(is_host<Exec> ? "gfx942" : compiled_gpu);
+};
+
+template <class Exec>
+inline constexpr bool is_nvidia = GpuOf<Exec>::architecture.is_nvidia();
 
 /// The GPU that an instance runs on, or 0.
 template <class Exec>

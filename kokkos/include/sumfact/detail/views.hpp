@@ -68,6 +68,8 @@ Array<T> array_of(const View& view) {
 struct Integers {
   Array<const int> narrow;
   Array<const std::int64_t> wide;
+
+  const Layout& layout() const { return narrow.layout.rank > 0 ? narrow.layout : wide.layout; }
 };
 
 /// Describes a View of offsets, counts or indices, which `Exec` must be able to reach.

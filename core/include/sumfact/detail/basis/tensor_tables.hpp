@@ -3,6 +3,7 @@
 // B holds the values of the functions at the points, and G their derivatives.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,9 @@ const char* name_of(Order order);
 
 /// The table B or G of an axis, row-major. For the transposed flow it is the transpose.
 std::vector<double> table_of(const Basis1D& axis, Factor factor, Flow flow = Flow::forward);
+
+/// The largest magnitude among some numbers. It is infinite if there is a NaN.
+double largest_magnitude(std::span<const double> values);
 
 /// Whether two axes have the same tables, nodes and points.
 bool same_functions(const Basis1D& a, const Basis1D& b);

@@ -79,9 +79,6 @@ inline constexpr int max_functor_bytes = max_argument_bytes - 256;
 /// static there.
 inline constexpr int usual_shared_bytes = 48 * 1024;
 
-/// The bytes that the banks of shared memory serve in one cycle, on all GPUs but gfx950.
-inline constexpr int usual_bank_bytes = 128;
-
 /// The value of an enumerator, for use as an array index.
 template <class Enum>
 SUMFACT_INLINE constexpr int index_of(Enum value) {

@@ -30,6 +30,9 @@ struct TeamBudget {
   }
 };
 
+/// What Kokkos keeps for itself of the shared memory of a team with this many threads.
+SUMFACT_INLINE constexpr int kokkos_scratch_bytes(int threads) { return 8 * threads + 64; }
+
 /// A team's number among the teams of its launch, and how many there are.
 struct League {
   int rank;

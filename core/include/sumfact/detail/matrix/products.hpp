@@ -10,11 +10,11 @@
 
 #include <sumfact/basis_1d.hpp>
 #include <sumfact/detail/check/reference.hpp>
-#include <sumfact/detail/kernels/operator/signature.hpp>
+#include <sumfact/detail/kernels/derivatives.hpp>
 
 namespace sumfact::detail {
 
-/// Two parts of a field, numbered as in PointEntry. Their product serves D_ab and D_ba at once.
+/// Two parts of a field, numbered as in Derivatives. Their product serves D_ab and D_ba at once.
 struct PartPair {
   int a;
   int b;
@@ -23,16 +23,16 @@ struct PartPair {
 /// One basis of products. All pairs of parts fit into three of these, each of which has the sizes
 /// of the field's own basis and the same tables on all axes if that has. So they run its kernels.
 struct ProductPlan {
-  Quantities has;               ///< Whether its values are needed, and its gradients.
-  std::vector<PartPair> pairs;  ///< For each of those planes.
+  Derivatives derivatives;      ///< Those of it that are needed.
+  std::vector<PartPair> pairs;  ///< For each of those.
 
   // On an axis, its B and G are these products, where part 1 stands for the derivative.
   PartPair interp;
   PartPair grad;
 };
 
-/// The bases that an input and an output with these quantities need.
-std::vector<ProductPlan> plan_products(int dim, const Quantities& in, const Quantities& out);
+/// The bases that an input and an output with these derivatives need.
+std::vector<ProductPlan> plan_products(int dim, Derivatives in, Derivatives out);
 
 std::vector<Basis1D> product_tables(const ProductPlan& plan, std::span<const Basis1D> axes);
 DenseData product_tables(const ProductPlan& plan, const DenseData& basis);

@@ -1,7 +1,10 @@
 // What a basis keeps for the fused kernels of the operators that users compile on it.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
+#include <tuple>
 #include <vector>
 
 #include <sumfact/detail/basis/arguments.hpp>
@@ -18,6 +21,8 @@ template <class Scalar>
 class DenseTables;
 template <class Scalar>
 struct PointTables;
+template <class Scalar>
+struct TilePlan;
 
 namespace simd {
 template <class Scalar>
@@ -30,9 +35,6 @@ struct MirroredTable {
   std::vector<Scalar> on_host{};
   const Scalar* on_device = nullptr;
 };
-
-/// The tables of an axis: B, G, and the collocated derivative D.
-enum class LineTable { values, derivatives, collocated };
 
 template <class Scalar>
 struct OperatorBasis {
@@ -72,7 +74,6 @@ struct OperatorBasis {
 
   // These are for a tensor basis.
   Shape shape{};
-  DeviceTables<Scalar> plain{};
   MirroredTable<Scalar> columns[2]{};      ///< The ColumnTables of each Flow, padded to capacity.
   MirroredTable<Scalar> along_faces[2]{};  ///< The same, of the axes of a face.
   std::vector<Scalar> across_faces[2]{};   ///< B and G of the last axis of a face.
@@ -80,6 +81,13 @@ struct OperatorBasis {
   const PointTables<Scalar>* at_points = nullptr;
 
   const Scalar* matrices[num_contractions] = {};  ///< Of a dense basis, as in DenseTables.
+
+  /// The plans of operators with one input and one output on this basis, by the components and the
+  /// derivatives of each.
+  mutable std::map<std::tuple<int, unsigned, int, unsigned>,
+                   std::shared_ptr<const TilePlan<Scalar>>>
+      tile_plans{};
+  mutable std::mutex tile_plans_mutex{};
 };
 
 }  // namespace sumfact::detail

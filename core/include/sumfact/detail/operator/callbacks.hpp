@@ -6,23 +6,9 @@
 #include <span>
 
 #include <sumfact/detail/kernels/operator/maps.hpp>
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 
 namespace sumfact::detail {
-
-/// A tile with one component at the nodes of some consecutive elements. A pack holds one node of
-/// `lanes` elements, so the scalars are ordered (pack of elements, node, lane).
-template <class Scalar>
-struct NodePacks {
-  int first_element;
-  int elements;
-  int component;
-  int nodes;
-  int lanes;  ///< The width of a pack, which is a power of two.
-  Scalar* data;
-
-  /// The first node of element `first_element + k`. Its other nodes follow `lanes` apart.
-  Scalar* of(int k) const { return data + (k & -lanes) * nodes + (k & (lanes - 1)); }
-};
 
 /// The inputs of the physics at some points of some elements, which it replaces with its outputs.
 ///
@@ -56,7 +42,7 @@ class RowPhysics {
 
 /// The vectors of one apply. Several threads call this at once.
 template <class Scalar>
-class PackTransfer {
+class PackAccess {
  public:
   /// Fills a tile from the unknowns of an input.
   virtual void gather(int field, const NodePacks<Scalar>& packs) const = 0;
@@ -71,7 +57,7 @@ class PackTransfer {
   }
 
  protected:
-  ~PackTransfer() = default;
+  ~PackAccess() = default;
 };
 
 }  // namespace sumfact::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 
 #include <sumfact/detail/array.hpp>
 #include <sumfact/detail/kernels/prefetch.hpp>
@@ -13,6 +14,7 @@ namespace sumfact::detail {
 struct NamedView {
   UntypedArray array;
   bool is_const;  ///< Otherwise the physics may write to it.
+  std::shared_ptr<const void> owner;
 };
 
 /// A list of arrays to prefetch. In each, the data of an element is one run of memory.
@@ -36,16 +38,15 @@ struct ElementData {
 
   /// Puts an array, whose first index is the element, at the front of the list, to be prefetched
   /// first. Ignores an array whose elements interleave in memory or are too large.
-  template <class T>
-  void add(const Array<const T>& array) {
+  void add(const UntypedArray& array) {
     Layout one = array.layout;
     one.extents[0] = 1;
-    const auto bytes = static_cast<Index>(span_of(one) * sizeof(T));
-    const auto step = static_cast<Index>(array.layout.strides[0] * sizeof(T));
+    const Index bytes = span_of(one) * array.bytes;
+    const Index step = array.layout.strides[0] * array.bytes;
     if (array.layout.rank > 0 && bytes <= step && bytes <= most_element_bytes) {
       std::copy_backward(arrays, arrays + count, arrays + count + 1);
       ++count;
-      arrays[0] = {reinterpret_cast<const char*>(array.data), step, static_cast<int>(bytes)};
+      arrays[0] = {static_cast<const char*>(array.data), step, static_cast<int>(bytes)};
     } else {
       ++ignored;
     }

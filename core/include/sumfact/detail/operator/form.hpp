@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -16,27 +17,26 @@
 namespace sumfact::detail {
 
 /// The kernels that can run an operator. docs/operators.md says what each serves.
-enum class OperatorKernel { none, simd, columns, faces, tiles, dense, points, team };
+enum class OperatorKernel { none, simd, columns, faces, points, tiles, dense };
 
-/// A fused kernel, and the elements that one of its teams takes.
-struct FusedInfo {
+/// An evaluator's obstacle if other Sizes might serve. Any other obstacle says more.
+inline constexpr char sizes_are_not_listed[] = "its fields do not each list their sizes";
+
+/// What one path offers for an operator: a fused kernel or none, and why not those before it.
+struct Offer {
   OperatorKernel kernel = OperatorKernel::none;
-  int items = 1;
+  int items = 1;                                                    ///< The elements of a team.
+  const char* obstacles[index_of(OperatorKernel::dense) + 1] = {};  ///< By OperatorKernel.
 
   explicit operator bool() const { return kernel != OperatorKernel::none; }
+
+  void decline(OperatorKernel which, const char* why) {
+    const char*& noted = obstacles[index_of(which)];
+    noted = noted == nullptr || noted == sizes_are_not_listed ? why : noted;
+  }
 };
 
-/// How the team kernel of an operator is launched.
-struct OperatorTeams {
-  static constexpr int most_threads = 256;
-
-  int threads;
-  int most_teams;
-  int scratch_level;
-  int scratch_size;  ///< In scalars.
-};
-
-/// It owns nothing that it points to.
+/// It does not own its bases, its maps or its points.
 template <class Scalar>
 struct OperatorForm {
   using Basis = OperatorBasis<Scalar>;
@@ -48,11 +48,7 @@ struct OperatorForm {
 
   /// These belong to the geometry, which changes them when it moves.
   const Maps<Scalar>* mesh_maps = nullptr;
-  const int* face_subset = nullptr;  ///< As in Maps.
-
-  TilePlan<Scalar> tiles{};
-  bool on_faces = false;
-  bool has_vectors = false;
+  const int* subset = nullptr;  ///< As in Maps.
 
   bool at_arbitrary_points = false;
   Cloud<Scalar> cloud{};
@@ -65,38 +61,31 @@ struct OperatorForm {
   /// They are empty unless it has a geometry.
   Maps<Scalar> maps() const {
     Maps<Scalar> current = mesh_maps == nullptr ? Maps<Scalar>{} : *mesh_maps;
-    current.subset = face_subset;
+    current.subset = subset;
     return current;
   }
 
   const Basis& in(int field) const { return *all_bases[field]; }
   const Basis& out(int field) const { return *all_bases[signature.in.count + field]; }
 
-  /// Whether the SIMD kernel of hosts can run it.
-  bool suits_packs() const;
+  // These say why an evaluator cannot serve these bases or points, whatever sizes it is compiled
+  // for. They give null if it can.
+  const char* obstacle_to_columns() const;
+  const char* obstacle_to_points() const;
 
-  /// Whether a team for each element is the faster way to take the cloud's points.
-  bool suits_a_team_for_each_element() const;
+  /// What a host offers.
+  Offer offer_packs() const;
 
-  /// The team kernel serves one input and one output on one tensor basis, whatever its sizes.
-  /// Throws std::invalid_argument in the name of `call` if the element is too large for it.
-  void check_fits_team(const char* call) const;
-  OperatorTeams teams() const;
-
-  /// Why an operator that is always fused cannot run on the HIP path, if no kernel of that serves.
-  Unavailable too_large_for_hip() const;
+  /// The first call makes the plan, and must not be made by two threads at once.
+  const TilePlan<Scalar>& tiles() const;
 
   /// The kernel with its sizes, for a Description.
-  std::string name_of(FusedInfo fused) const;
+  std::string name_of(const Offer& offer) const;
 
-  /// Why this kernel runs, and if it is a slow one, what would let a faster one run.
-  std::string reason_for(OperatorKernel kernel) const;
+  /// Why this kernel runs, and if it is a slow one, why each faster one has declined.
+  std::string reason_for(const Offer& offer) const;
+
+  mutable std::shared_ptr<const TilePlan<Scalar>> tile_plan{};  ///< For `tiles` alone.
 };
-
-/// The form of an operator with one basis for its one input and one output. Throws
-/// std::invalid_argument in the name of `call`, unless the team kernel can run it on `device`.
-template <class Scalar>
-OperatorForm<Scalar> single_basis_form(const char* call, const OperatorBasis<Scalar>& basis,
-                                       const Signature& signature, Index elements, int device);
 
 }  // namespace sumfact::detail

@@ -11,7 +11,6 @@ namespace sumfact::detail {
 template <class Scalar>
 struct OperatorForm;
 
-/// It has no items if the kernel cannot serve the operator.
 template <class Scalar>
 struct TilePlan {
   /// A team has one wave for each SIMD of a compute unit.
@@ -20,16 +19,15 @@ struct TilePlan {
   /// The scratch memory that a team can have on either path of every GPU.
   static constexpr int most_bytes = 46 * 1024;
 
+  const char* obstacle = nullptr;  ///< Why there is no plan, or null if there is one.
   TileLayout layout{};
   std::array<TileStep<Scalar>, most_tile_steps> steps{};
   std::array<NodalTiles, 2 * most_fields> nodal{};  ///< Of the inputs, and then the outputs.
 };
 
-/// Looking for the layout with the fewest bank conflicts takes about a millisecond.
-enum class TileSearch { none, for_banks };
-
-/// It allocates nothing.
+/// Looking for the layout with the fewest bank conflicts
+/// takes about a millisecond.
 template <class Scalar>
-TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form, TileSearch search);
+TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form);
 
 }  // namespace sumfact::detail

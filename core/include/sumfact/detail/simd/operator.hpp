@@ -32,7 +32,7 @@ std::string describe(const OperatorForm<Scalar>& form);
 
 /// Applies an operator to a worker's share of the elements.
 template <class Scalar>
-void run(const OperatorForm<Scalar>& form, const PackTransfer<Scalar>& unknowns,
+void run(const OperatorForm<Scalar>& form, const PackAccess<Scalar>& unknowns,
          const RowPhysics<Scalar>& physics, const Worker& worker);
 
 }  // namespace sumfact::detail::simd

@@ -26,12 +26,6 @@ namespace sumfact::hip::detail {
 template <class Scalar, int Size>
 using Lds = Scalar[Size];
 
-#if defined(__HIP__)
-inline constexpr int most_static_lds_bytes = 64 * 1024;
-#else
-inline constexpr int most_static_lds_bytes = sumfact::detail::usual_shared_bytes;
-#endif
-
 /// The LDS whose size the launch has named.
 __device__ __forceinline__ void* dynamic_lds() {
   extern __shared__ double sumfact_dynamic_lds[];

@@ -7,9 +7,6 @@
 
 namespace sumfact::detail {
 
-template <class Scalar>
-struct OperatorBasis;
-
 /// Shares in the ownership of the allocation that holds a basis's DeviceTables. Unlike a shared
 /// pointer, a kernel can capture it. Its first entries are the weights of an element's points.
 template <class Scalar>
@@ -18,7 +15,6 @@ using TableOwner = Kokkos::View<const Scalar*, Kokkos::AnonymousSpace>;
 template <class Scalar, class Exec>
 class TensorInternals {
  public:
-  static const OperatorBasis<Scalar>& for_operators(const TensorBasis<Scalar, Exec>& basis);
   static TableOwner<Scalar> table_owner(const TensorBasis<Scalar, Exec>& basis);
 };
 

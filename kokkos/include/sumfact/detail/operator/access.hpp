@@ -1,15 +1,17 @@
-// How an operator's kernels reach the unknowns: through Restrictions, or through a user's functors.
+// The fields that node_access.hpp gathers from and scatters to: a vector through a Restriction, or
+// a user's functor.
 //
-// A kernel calls `locate` once for each node of a field, and hands what that returns to `read` or
-// to `write`. `with_writer(use)` calls `use(write)`, so that the kernel's loops hold no branch on
-// how to write. Likewise it asks `has_signs` once for many calls of `signed_value`.
+// `locate` gives the index of a node, which `read` and `write` then take. `with_writer(use)` calls
+// `use(write)`, so that a kernel's loops hold no branch on how to write.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
 
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/spaces.hpp>
 #include <sumfact/enums.hpp>
 
@@ -42,28 +44,13 @@ enum class ScatterMode {
 /// An index has this bit, the sign, set if no other node has its unknown. It then needs no atomic.
 inline constexpr int unshared_bit = std::numeric_limits<int>::min();
 
-/// What a restriction multiplies each entry by: 1, -1, or 0 where it is constrained. A kernel can
-/// load it together with the index, since it is stored by element node and not by unknown.
-struct Signs {
-  const signed char* data;  ///< Null if all are 1.
-  Index component;          ///< The stride, which is 0 unless a mask has components.
-
-  /// Those of one component.
-  Signs only(int c) const { return {data + c * component, 0}; }
-
-  /// A constrained entry gives 0 even if it holds NaN.
-  template <class Scalar>
-  KOKKOS_FORCEINLINE_FUNCTION Scalar times(Index element_node, int c, Scalar value) const {
-    const signed char sign = data[element_node + c * component];
-    return sign == 0 ? 0 : sign < 0 ? -value : value;
-  }
-};
-
 /// One vector through one Restriction. `T` is const for an input. A node may count on past the end
 /// of its element, into the next ones.
 template <class T>
 struct FieldAccess {
   using Scalar = std::remove_const_t<T>;
+
+  static constexpr bool is_indexed = true;
 
   const int* indices;  ///< (element, node). See `unshared_bit`.
   Signs signs;
@@ -71,24 +58,16 @@ struct FieldAccess {
   int nodes;
   ScatterMode mode;
 
+  KOKKOS_FORCEINLINE_FUNCTION Index position(int element, Index node) const {
+    return Index{element} * nodes + node;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION int locate(int element, Index node) const {
-    return indices[Index{element} * nodes + node];
+    return indices[position(element, node)];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Scalar read(int /*element*/, int c, Index /*node*/, int index) const {
     return vector(unknown_of(index), c);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool has_signs() const { return signs.data != nullptr; }
-
-  KOKKOS_FORCEINLINE_FUNCTION Scalar signed_value(int element, int c, Index node,
-                                                  Scalar value) const {
-    return signs.times(Index{element} * nodes + node, c, value);
-  }
-
-  /// The same, whether or not there are signs.
-  KOKKOS_FORCEINLINE_FUNCTION Scalar oriented(int element, int c, Index node, Scalar value) const {
-    return has_signs() ? signed_value(element, c, node, value) : value;
   }
 
   SUMFACT_CALLS_EITHER_SIDE
@@ -105,7 +84,7 @@ struct FieldAccess {
     } else {
       use([&](int element, int c, Index node, int index, Scalar value) {
         const bool by_element = mode == ScatterMode::by_element;
-        vector(by_element ? Index{element} * nodes + node : unknown_of(index), c) = value;
+        vector(by_element ? position(element, node) : unknown_of(index), c) = value;
       });
     }
   }
@@ -133,13 +112,14 @@ struct Accesses {
 /// The same as a kernel's argument.
 template <class Scalar, int Inputs, int Outputs>
 struct IndexedAccess {
-  explicit IndexedAccess(const Accesses<Scalar>& given) {
-    for (int k = 0; k < Inputs; ++k) {
-      in[k] = given.in[k];
-    }
-    for (int k = 0; k < Outputs; ++k) {
-      out[k] = given.out[k];
-    }
+  static constexpr bool is_indexed = true;
+
+  /// The access of one launch.
+  static IndexedAccess with(const Accesses<Scalar>& vectors) {
+    IndexedAccess access;
+    std::copy_n(vectors.in, Inputs, access.in);
+    std::copy_n(vectors.out, Outputs, access.out);
+    return access;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool shares_first_indices() const {
@@ -164,36 +144,33 @@ constexpr bool check_functors() {
 /// One field through a user's functor, which has no indices and no signs.
 template <class Scalar, class Functor>
 struct FunctorField {
+  static constexpr bool is_indexed = false;
+
   Functor functor;
 
-  KOKKOS_FORCEINLINE_FUNCTION static int locate(int /*element*/, int /*node*/) { return 0; }
-  KOKKOS_FORCEINLINE_FUNCTION static bool has_signs() { return false; }
+  KOKKOS_FORCEINLINE_FUNCTION static int locate(int /*element*/, Index /*node*/) { return 0; }
 
-  KOKKOS_FORCEINLINE_FUNCTION static Scalar signed_value(int /*element*/, int /*c*/, int /*node*/,
-                                                         Scalar value) {
-    return value;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static Scalar oriented(int /*element*/, int /*c*/, int /*node*/,
-                                                     Scalar value) {
-    return value;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Scalar read(int element, int c, int node, int /*index*/) const {
-    return functor(element, c, node);
+  KOKKOS_FORCEINLINE_FUNCTION Scalar read(int element, int c, Index node, int /*index*/) const {
+    return functor(element, c, static_cast<int>(node));
   }
 
   SUMFACT_CALLS_EITHER_SIDE
   template <class Use>
   KOKKOS_FORCEINLINE_FUNCTION void with_writer(const Use& use) const {
-    use([&](int element, int c, int node, int, Scalar value) { functor(element, c, node, value); });
+    use([&](int element, int c, Index node, int, Scalar value) {
+      functor(element, c, static_cast<int>(node), value);
+    });
   }
 };
 
 template <class Scalar, class Gather, class Scatter>
 struct FunctorAccess {
+  static constexpr bool is_indexed = false;
+
   FunctorField<Scalar, Gather> in[1];
   FunctorField<Scalar, Scatter> out[1];
+
+  const FunctorAccess& with(const Accesses<Scalar>& /*vectors*/) const { return *this; }
 
   KOKKOS_FORCEINLINE_FUNCTION static bool shares_first_indices() { return true; }
 };

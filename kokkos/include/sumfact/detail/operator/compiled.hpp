@@ -1,163 +1,42 @@
 // What `make_operator` and `apply_operator` compile in a user's file: every kernel that might run
-// the physics. The library chooses among them.
+// the physics, behind the interfaces of definition.hpp.
 #pragma once
-
-#include <tuple>
-#include <utility>
 
 #include <sumfact/detail/kernels/operator/domain.hpp>
 #include <sumfact/detail/kernels/operator/sizes.hpp>
-#include <sumfact/detail/message.hpp>
-#include <sumfact/detail/operator/column_kernel.hpp>
+#include <sumfact/detail/operator/chooser.hpp>
 #include <sumfact/detail/operator/definition.hpp>
-#include <sumfact/detail/operator/dense_kernel.hpp>
-#include <sumfact/detail/operator/face_kernel.hpp>
-#include <sumfact/detail/operator/point_kernel.hpp>
-#include <sumfact/detail/operator/simd_kernel.hpp>
-#include <sumfact/detail/operator/team_kernel.hpp>
-#include <sumfact/detail/operator/tile_kernel.hpp>
 
 namespace sumfact::detail {
 
-/// The first of a GPU's kernels on a path that serves the form. `Lists` is a SizeLists. To save
-/// compile time, an operator gets the kernels for any sizes only if it lists none, or if none for
-/// listed sizes serves its kind of faces.
-template <Path path, Fusion fusion, class Exec, class Physics, class Access, class Lists,
-          int... Set>
-OperatorEngine<Exec, Physics, Access> gpu_engine(
-    [[maybe_unused]] const OperatorForm<typename Physics::Scalar>& form,
-    std::integer_sequence<int, Set...> /*sets*/) {
-  OperatorEngine<Exec, Physics, Access> engine;
-  if constexpr (!compiles_gpu_kernels<Exec, path> ||
-                larger(Physics::In::subfields, Physics::Out::subfields) > most_fields ||
-                (Physics::vectors && Physics::Domain::at_arbitrary_points)) {
-    return engine;
-  } else if constexpr (Physics::Domain::at_arbitrary_points) {
-    ((engine =
-          engine
-              ? engine
-              : point_engine<path, Exec, Physics, Access, typename Lists::template AtPoints<Set>>(
-                    form)),
-     ...);
-    return engine;
-  } else if constexpr (Lists::sets == 0 ||
-                       (Physics::Domain::on_faces && (Physics::vectors || Physics::dim == 1))) {
-    if constexpr (fusion == Fusion::where_faster && !Physics::vectors &&
-                  !Physics::Domain::on_faces) {
-      engine = dense_engine<path, Exec, Physics, Access>(form);
-    }
-    return engine ? engine : tile_engine<path, Exec, Physics, Access>(form);
-  } else if constexpr (Physics::Domain::on_faces) {
-    ((engine = engine ? engine
-                      : face_engine<path, Exec, Physics, Access,
-                                    typename Lists::template AtQuadrature<Set>>(form)),
-     ...);
-    return engine;
-  } else {
-    ((engine = engine ? engine
-                      : column_engine<path, Exec, Physics, Access,
-                                      typename Lists::template AtQuadrature<Set>>(form)),
-     ...);
-    return engine;
-  }
-}
+/// Whether this file can compile the kernels of GPUs for a space and a path.
+template <class Exec, Path path>
+inline constexpr bool compiles_gpu_kernels =
+#if defined(SUMFACT_VENDOR_HEADER)
+    path == Path::hip || !is_host<Exec>;
+#elif defined(SUMFACT_COMPILES_HIP_OPERATORS)
+    !is_host<Exec>;
+#else
+    !is_host<Exec> && path == Path::portable;
+#endif
 
-/// The engine of one kind, which is empty if it does not serve the form.
-template <Fusion fusion, class Exec, class Physics, class Access, class Lists>
-OperatorEngine<Exec, Physics, Access> compiled_engine(
-    EngineKind kind, const OperatorForm<typename Physics::Scalar>& form) {
-  constexpr std::make_integer_sequence<int, Lists::sets> sets;
-  if (kind == EngineKind::hip) {
-    return gpu_engine<Path::hip, fusion, Exec, Physics, Access, Lists>(form, sets);
-  }
-  if (kind == EngineKind::portable) {
-    return gpu_engine<Path::portable, fusion, Exec, Physics, Access, Lists>(form, sets);
-  }
-  if constexpr (fusion == Fusion::always) {
-    return {launch_operator_teams<Exec, Physics, Access>, {OperatorKernel::team}};
-  } else {
-    return {};
-  }
-}
-
-/// The engine for a user's own gather and scatter, which no library code can be compiled with.
-template <class Exec, class Physics, class Access, class Lists>
-OperatorEngine<Exec, Physics, Access> choose_functor_engine(
-    const OperatorForm<typename Physics::Scalar>& form) {
-  const auto offer = [&](EngineKind kind) {
-    return [&form, kind] {
-      return compiled_engine<Fusion::always, Exec, Physics, Access, Lists>(kind, form);
-    };
-  };
-  const auto hip = [&] {
-    const auto engine = offer(EngineKind::hip)();
-    return engine ? engine : throw form.too_large_for_hip();
-  };
-  return form.out(0)
-      .dispatcher
-      .template choose<OperatorEngine<Exec, Physics, Access>>(
-          hip, [&] { return simd_engine<Exec, Physics, Access>(form); },
-          offer(EngineKind::portable), offer(EngineKind::team))
-      .engine;
-}
-
-/// The Views that follow the physics, as arrays to prefetch. Throws std::invalid_argument.
-template <class Exec, class... Views>
-ElementData element_data_of([[maybe_unused]] const char* call, [[maybe_unused]] Index elements,
-                            const Views&... views) {
-  static_assert(sizeof...(Views) <= ElementData::capacity,
-                "sumfact: at most three Views can follow the physics");
-  for (const Index rows : {elements, static_cast<Index>(views.extent(0))...}) {
-    if (rows < elements) {
-      refuse(call, "expected each View after the physics to have all ", elements, " elements, got ",
-             rows);
-    }
-  }
-  ElementData data;
-  (data.add(array_of<typename Views::const_value_type, Exec>(views)), ...);
-  return data;
-}
-
-template <Fusion fusion, class Exec, class Physics, class Lists, class... Views>
+/// `Lists` is a SizeLists.
+template <class Exec, class Physics, class Lists, class Access>
 class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar, Exec> {
   using Scalar = typename Physics::Scalar;
-  using Access = IndexedAccess<Scalar, Physics::In::subfields, Physics::Out::subfields>;
+  using Form = OperatorForm<Scalar>;
 
  public:
-  explicit CompiledPhysicsOf(const Physics& physics, const Views&... reads)
-      : physics_(physics), reads_(reads...) {}
+  CompiledPhysicsOf(const Physics& physics, const Access& access)
+      : physics_(physics), access_(access) {}
 
-  std::vector<NamedView> named_views() const override {
-    return std::apply(
-        [](const Views&... reads) {
-          return std::vector<NamedView>{
-              {untyped(array_of<typename Views::const_value_type, Exec>(reads)),
-               std::is_const_v<typename Views::value_type>}...};
-        },
-        reads_);
+  Offer prepare(Path path, const Form& form) override {
+    return path == Path::hip ? choose<Path::hip>(form) : choose<Path::portable>(form);
   }
 
-  ElementData element_data([[maybe_unused]] Index elements) const override {
-    if constexpr (Physics::Domain::on_faces) {
-      return {};  // The elements of a term are not the rows of the user's list.
-    } else {
-      return std::apply(
-          [=](const Views&... reads) {
-            return element_data_of<Exec>("make_operator", elements, reads...);
-          },
-          reads_);
-    }
-  }
-
-  FusedInfo prepare(EngineKind kind, const OperatorForm<Scalar>& form) override {
-    auto& engine = engines_[index_of(kind)];
-    engine = compiled_engine<fusion, Exec, Physics, Access, Lists>(kind, form);
-    return engine.info;
-  }
-
-  void launch(EngineKind kind, const Exec& exec, const OperatorForm<Scalar>& form,
+  void launch(Path path, const Exec& exec, const Form& form,
               const Accesses<Scalar>& vectors) const override {
-    engines_[index_of(kind)].launch(exec, form, physics_, Access(vectors));
+    launchers_[path == Path::hip ? 1 : 0](exec, form, physics_, access_.with(vectors));
   }
 
   void apply_to_rows([[maybe_unused]] const PointRows<Scalar>& rows,
@@ -177,7 +56,7 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
       if (probes.empty()) {
         launch_range<most_threads>(exec, label, planes.size,
                                    PlaneKernel<Physics, false>{physics_, planes, maps, {}});
-      } else {
+      } else if constexpr (Access::is_indexed) {  // `apply_operator` has no matrix to probe for.
         launch_range<most_threads>(exec, label, planes.size,
                                    PlaneKernel<Physics, true>{physics_, planes, maps, probes});
       }
@@ -185,9 +64,91 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
   }
 
  private:
+  template <Path path>
+  Offer choose([[maybe_unused]] const Form& form) {
+    // The library refuses more subfields than this.
+    if constexpr (compiles_gpu_kernels<Exec, path> &&
+                  larger(Physics::In::subfields, Physics::Out::subfields) <= most_fields) {
+      Chooser<path, Exec, Physics, Access> chooser;
+      chooser.template choose<Lists>(form);
+      launchers_[path == Path::hip ? 1 : 0] = chooser.launch;
+      return chooser.offer;
+    } else {
+      Offer none;
+      none.decline(OperatorKernel::tiles, "the file of the physics was compiled without this path");
+      return none;
+    }
+  }
+
   Physics physics_;
-  std::tuple<Views...> reads_;
-  OperatorEngine<Exec, Physics, Access> engines_[num_fused_kinds];
+  Access access_;
+  void (*launchers_[2])(const Exec&, const Form&, const Physics&, const Access&) = {};
 };
+
+/// A thread for each entry of a tile with one lane.
+template <Flow flow, class Field, class Scalar>
+struct FunctorKernel {
+  Field field;
+  NodePacks<Scalar> packs;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    const ElementNode at{packs.first_element + static_cast<int>(k / packs.nodes), k % packs.nodes};
+    const int index = 0;
+    if constexpr (flow == Flow::forward) {
+      gather_nodes<1>(field, at, &index, packs.component, packs.data + k);
+    } else {
+      scatter_nodes<1>(field, at, &index, packs.component, packs.data + k);
+    }
+  }
+};
+
+/// `Access` is a FunctorAccess, which must outlive this.
+template <class Scalar, class Exec, class Access>
+class NodeFunctorsOf final : public NodeFunctors<Scalar, Exec> {
+ public:
+  explicit NodeFunctorsOf(const Access& access) : access_(access) {}
+
+  void gather(int /*field*/, [[maybe_unused]] const NodePacks<Scalar>& packs) const override {
+    if constexpr (is_host<Exec>) {
+      gather_packs(access_.in[0], packs);
+    }
+  }
+
+  void scatter(int /*field*/, [[maybe_unused]] const NodePacks<Scalar>& packs) const override {
+    if constexpr (is_host<Exec>) {
+      scatter_packs(access_.out[0], packs);
+    }
+  }
+
+  void launch(const Exec& exec, const std::string& label, Flow flow,
+              const NodePacks<Scalar>& packs) const override {
+    flow == Flow::forward ? run<Flow::forward>(exec, label, access_.in[0], packs)
+                          : run<Flow::transposed>(exec, label, access_.out[0], packs);
+  }
+
+ private:
+  template <Flow flow, class Field>
+  static void run(const Exec& exec, const std::string& label, const Field& field,
+                  const NodePacks<Scalar>& packs) {
+    launch_range(exec, label, Index{packs.elements} * packs.nodes,
+                 FunctorKernel<flow, Field, Scalar>{field, packs});
+  }
+
+  const Access& access_;
+};
+
+/// Gives a definition its physics, and the Views that are named after that.
+template <class Lists, class Scalar, class Exec, class Physics, class Access, class... Views>
+void add_physics(Definition<Scalar, Exec>& definition, const Physics& physics, const Access& access,
+                 const Views&... reads) {
+  static_assert(sizeof...(Views) <= ElementData::capacity,
+                "sumfact: at most three Views can follow the physics");
+  definition.physics =
+      std::make_shared<CompiledPhysicsOf<Exec, Physics, Lists, Access>>(physics, access);
+  (definition.named_views.push_back(
+       {untyped(array_of<typename Views::const_value_type, Exec>(reads)),
+        std::is_const_v<typename Views::value_type>, std::make_shared<Views>(reads)}),
+   ...);
+}
 
 }  // namespace sumfact::detail

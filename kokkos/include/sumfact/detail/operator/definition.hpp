@@ -16,17 +16,10 @@ namespace sumfact::detail {
 template <class Scalar, class Exec>
 class GeometryImpl;
 template <class Scalar, class Exec>
-struct FaceList;
+struct SubdomainImpl;
 
-/// The engines of an operator, fastest first. `portable` is a GPU's kernel through Kokkos, or SIMD
-/// packs on a host.
-enum class EngineKind { hip, portable, team, unfused };
-
-inline constexpr int num_fused_kinds = index_of(EngineKind::unfused);
-
-/// An operator with one basis and one restriction promises to call its physics once in an apply,
-/// and to need no work space. So it is always fused, by the slow team kernel if need be.
-enum class Fusion { where_faster, always };
+/// How often an apply may call the physics at a point. SUMFACT_VERIFY would call it again.
+enum class PhysicsCalls { any, one };
 
 /// A Field, which does not name its execution space in its type.
 template <class Scalar>
@@ -49,17 +42,11 @@ class CompiledPhysics : public RowPhysics<Scalar> {
  public:
   virtual ~CompiledPhysics() = default;
 
-  /// The Views that the user has named after the physics.
-  virtual std::vector<NamedView> named_views() const = 0;
-
-  /// Those Views, as arrays to prefetch. Throws std::invalid_argument.
-  virtual ElementData element_data(Index elements) const = 0;
-
-  /// Finds the compiled kernel of a fused kind that serves the form, if there is one.
-  virtual FusedInfo prepare(EngineKind kind, const OperatorForm<Scalar>& form) = 0;
+  /// Finds the fused kernel of a GPU that a path has for the form, if there is one.
+  virtual Offer prepare(Path path, const OperatorForm<Scalar>& form) = 0;
 
   /// Launches the kernel that `prepare` has found, on one element or more.
-  virtual void launch(EngineKind kind, const Exec& exec, const OperatorForm<Scalar>& form,
+  virtual void launch(Path path, const Exec& exec, const OperatorForm<Scalar>& form,
                       const Accesses<Scalar>& vectors) const = 0;
 
   /// For a GPU. A host has `apply_to_rows` in its place.
@@ -68,18 +55,34 @@ class CompiledPhysics : public RowPhysics<Scalar> {
                                const Probes<Scalar>& probes) const = 0;
 };
 
-/// The arguments of `make_operator`, which have not been checked yet.
+/// The gather and the scatter of `apply_operator`, which take the place of restrictions.
+template <class Scalar, class Exec>
+class NodeFunctors : public PackAccess<Scalar> {
+ public:
+  /// For the unfused engine. It gathers or scatters a tile with one lane, in a kernel of its own.
+  virtual void launch(const Exec& exec, const std::string& label, Flow flow,
+                      const NodePacks<Scalar>& packs) const = 0;
+
+ protected:
+  ~NodeFunctors() = default;
+};
+
+/// The arguments of `make_operator` or `apply_operator`, which have not been checked yet.
 template <class Scalar, class Exec>
 struct Definition {
-  Signature signature;  ///< Of the fields' own types, on one side.
-  Fusion fusion;
-  std::vector<AnyField<Scalar>> fields;  ///< The inputs, and then the outputs.
-  std::shared_ptr<CompiledPhysics<Scalar, Exec>> physics;
+  Signature signature{};                   ///< Of the fields' own types, on one side.
+  std::vector<AnyField<Scalar>> fields{};  ///< The inputs, and then the outputs.
+  std::shared_ptr<CompiledPhysics<Scalar, Exec>> physics{};
+  std::vector<NamedView> named_views{};
+  PhysicsCalls calls = PhysicsCalls::any;
+  const NodeFunctors<Scalar, Exec>* functors = nullptr;  ///< Null if it has fields.
 
   // It has at most one of these domains.
   std::shared_ptr<const GeometryImpl<Scalar, Exec>> geometry{};
-  std::shared_ptr<const FaceList<Scalar, Exec>> faces{};
+  std::shared_ptr<const SubdomainImpl<Scalar, Exec>> subdomain{};
   std::shared_ptr<const PointSet<Scalar, Exec>> points{};
+
+  const char* call() const { return functors == nullptr ? "make_operator" : "apply_operator"; }
 };
 
 }  // namespace sumfact::detail

@@ -79,54 +79,55 @@ struct PlaneKernel {
     }
   }
 
-  template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION void call([[maybe_unused]] int element, const Place& place,
+  template <class MappedPoint>
+  KOKKOS_FORCEINLINE_FUNCTION void call([[maybe_unused]] int element, const MappedPoint& mapped,
                                         Index index) const {
     if constexpr (IsProbed) {
-      probe(element, place, planes.data + index);
+      probe(element, mapped, planes.data + index);
     } else {
       const auto at = [&](PointEntry entry) -> Scalar& {
         return planes.data[index + entry.plane * planes.pitch];
       };
-      physics(place, at, at);
+      physics(mapped, at, at);
     }
   }
 
-  /// The tallies stay in registers, and only the responses that are wanted go to memory.
-  template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION void probe(int element, const Place& place, Scalar* point) const {
+  /// The sums stay in registers, and only the responses that are wanted go to memory.
+  template <class MappedPoint>
+  KOKKOS_FORCEINLINE_FUNCTION void probe(int element, const MappedPoint& mapped,
+                                         Scalar* point) const {
     constexpr int outputs = Physics::Out::planes;
-    Tally<Scalar> tallies[outputs];
-    Verdict<Scalar> verdict;
+    ResponseSums<Scalar> sums[outputs];
+    LinearityTest<Scalar> test;
     for (int stage = 0; stage < num_probe_stages; ++stage) {
-      if (!needs_stage(stage, verdict.is_linear())) {
+      if (!needs_stage(stage, test.is_linear())) {
         continue;
       }
       for (int k = probes.starts[stage]; k < probes.starts[stage + 1]; ++k) {
-        respond(place, point, k, tallies);
+        respond(mapped, point, k, sums);
       }
-      verdict = {};
-      repeat<outputs>([&](int output) { verdict.add(tallies[output], probes.outputs[output]); });
+      test = {};
+      repeat<outputs>([&](int output) { test.add(sums[output], probes.outputs[output]); });
     }
-    verdict.report(element, probes.first_faults);
+    test.report(element, probes.first_faults);
   }
 
-  template <class Place>
-  KOKKOS_FORCEINLINE_FUNCTION void respond(const Place& place, Scalar* point, int k,
-                                           Tally<Scalar>* tallies) const {
+  template <class MappedPoint>
+  KOKKOS_FORCEINLINE_FUNCTION void respond(const MappedPoint& mapped, Scalar* point, int k,
+                                           ResponseSums<Scalar>* sums) const {
     constexpr int outputs = Physics::Out::planes;
     Scalar response[outputs];
     const auto read = [&](PointEntry entry) {
       const auto input = probes.inputs[k * Physics::In::planes + entry.plane];
       return input.is_set ? input.value : point[entry.plane * planes.pitch];
     };
-    physics(place, read, [&](PointEntry entry) -> Scalar& { return response[entry.plane]; });
+    physics(mapped, read, [&](PointEntry entry) -> Scalar& { return response[entry.plane]; });
     const auto own = probes.list[k];
     with_probe_kind(own.kind, [&](auto known) {
       constexpr ProbeKind kind = decltype(known)::value;
       SUMFACT_UNROLL
       for (int output = 0; output < outputs; ++output) {
-        tallies[output].template add<kind>(own.weight, response[output]);
+        sums[output].template add<kind>(own.weight, response[output]);
         if (kind == ProbeKind::unit) {
           probes.destinations[k * outputs + output].keep(point, planes.pitch, response[output]);
         }

@@ -39,7 +39,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool needs_stage(int stage, bool is_linear_so_far) {
 
 /// How one output at one point has responded to the probes so far.
 template <class Scalar>
-struct Tally {
+struct ResponseSums {
   /// A miss may be this part of the scale. It leaves room for a physics that rounds some to float.
   static constexpr Scalar tolerance = sizeof(Scalar) == sizeof(double) ? 1e-6 : 1e-3;
   static constexpr Scalar largest = std::numeric_limits<Scalar>::max();
@@ -97,20 +97,20 @@ KOKKOS_FORCEINLINE_FUNCTION void with_probe_kind(ProbeKind kind, const Use& use)
   }
 }
 
-/// What a Verdict must know of a plane of the outputs.
+/// What a LinearityTest must know of a plane of the outputs.
 struct OutputPlane {
   bool is_derivative;
   bool ends_field;
 };
 
-/// Judges the tallies of all outputs at one point, which it is given in the order of their planes.
+/// Judges the sums of all outputs at one point, which it is given in the order of their planes.
 /// Values and derivatives are judged apart, since in an element of size h they differ by 1 / h^2.
 template <class Scalar>
-class Verdict {
+class LinearityTest {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Tally<Scalar>& tally, OutputPlane plane) {
-    values_.add(tally, !plane.is_derivative, plane.ends_field);
-    derivatives_.add(tally, plane.is_derivative, plane.ends_field);
+  KOKKOS_FORCEINLINE_FUNCTION void add(const ResponseSums<Scalar>& sums, OutputPlane plane) {
+    values_.add(sums, !plane.is_derivative, plane.ends_field);
+    derivatives_.add(sums, plane.is_derivative, plane.ends_field);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_linear() const {
@@ -132,15 +132,16 @@ class Verdict {
   static constexpr Scalar noise = 64 * std::numeric_limits<Scalar>::epsilon();
 
   struct Sums {
-    Tally<Scalar> field;
-    Tally<Scalar> all;  // Its miss is what exceeds the tolerance of each field.
+    ResponseSums<Scalar> field;
+    ResponseSums<Scalar> all;  // Its miss is what exceeds the tolerance of each field.
 
-    KOKKOS_FORCEINLINE_FUNCTION void add(const Tally<Scalar>& tally, bool counts, bool ends_field) {
+    KOKKOS_FORCEINLINE_FUNCTION void add(const ResponseSums<Scalar>& sums, bool counts,
+                                         bool ends_field) {
       // A sum, unlike a maximum, keeps a NaN.
-      field.miss += counts ? Tally<Scalar>::magnitude(tally.miss) : 0;
-      field.scale = larger<Scalar>(field.scale, counts ? tally.scale : 0);
+      field.miss += counts ? ResponseSums<Scalar>::magnitude(sums.miss) : 0;
+      field.scale = larger<Scalar>(field.scale, counts ? sums.scale : 0);
       if (ends_field) {
-        all.miss += larger<Scalar>(field.miss - Tally<Scalar>::tolerance * field.scale, 0);
+        all.miss += larger<Scalar>(field.miss - ResponseSums<Scalar>::tolerance * field.scale, 0);
         all.scale = larger(all.scale, field.scale);
         field.miss = field.scale = 0;
       }
@@ -159,7 +160,7 @@ template <class Scalar>
 struct Probes {
   struct Probe {
     ProbeKind kind;
-    Scalar weight;  ///< In a Tally.
+    Scalar weight;  ///< In a ResponseSums.
   };
 
   struct Input {
@@ -186,7 +187,7 @@ struct Probes {
   const Input* inputs = nullptr;              ///< (probe, input plane)
   const Destination* destinations = nullptr;  ///< (probe, output plane)
   const OutputPlane* outputs = nullptr;
-  int* first_faults = nullptr;  ///< As a Verdict reports them.
+  int* first_faults = nullptr;  ///< As a LinearityTest reports them.
 
   bool empty() const { return starts == nullptr; }
 };

@@ -5,7 +5,7 @@
 
 namespace sumfact::detail {
 
-/// The widest wave stands for a whole team.
+/// The widest wave stands for a whole team. No GPU has more banks than this.
 inline constexpr int sampled_threads = 64;
 
 /// Counts the cycles that shared memory takes to serve the scalar at `offset_of(thread)` to each
@@ -14,10 +14,9 @@ inline constexpr int sampled_threads = 64;
 SUMFACT_CALLS_EITHER_SIDE
 template <class OffsetOf>
 SUMFACT_INLINE constexpr int bank_cycles(int threads, int banks, const OffsetOf& offset_of) {
-  constexpr int most_banks = usual_bank_bytes / sizeof(float);
   int total = 0;
   for (int first = 0; first < smaller(threads, int{sampled_threads}); first += banks) {
-    int hits[most_banks] = {};
+    int hits[sampled_threads] = {};
     int most = 0;
     for (int thread = first; thread < smaller(threads, first + banks); ++thread) {
       most = larger(most, ++hits[modulo(offset_of(thread), banks)]);

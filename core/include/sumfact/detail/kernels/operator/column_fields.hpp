@@ -20,7 +20,7 @@ enum class ColumnVariant {
 template <class Physics, class Sizes, ColumnVariant variant, Flow F, class Traits, int Direction>
 struct ColumnField {
   static constexpr Flow flow = F;
-  static constexpr bool values = Traits::values;
+  static constexpr Derivatives derivatives = Traits::derivatives;
   static constexpr int components = Traits::is_vector ? 1 : Traits::components;
   static constexpr int first_slot = Traits::first_slot + Direction;
 
@@ -31,7 +31,7 @@ struct ColumnField {
   static constexpr int index = (F == Flow::forward ? 0 : Physics::In::count) + Traits::number;
 
   static constexpr bool in_div() {
-    if constexpr (Traits::is_vector && Traits::gradients) {
+    if constexpr (Traits::is_vector && Traits::derivatives.has_gradient()) {
       return Traits::conformity == Conformity::div;
     } else {
       return variant == ColumnVariant::in_div;
@@ -56,21 +56,17 @@ struct ColumnField {
 
   /// A curl or a divergence has no derivative along an open axis.
   SUMFACT_INLINE static constexpr bool differentiates(int axis) {
-    return Traits::gradients && !nodes().is_open(axis);
+    constexpr Derivatives wanted = derivatives;
+    return wanted.has(1 + axis) && !nodes().is_open(axis);
   }
 };
 
 template <class Physics, class Sizes, ColumnVariant variant>
 struct ColumnFields {
-  /// The inputs of the physics, or its outputs.
-  template <Flow flow>
-  using Side =
-      std::conditional_t<flow == Flow::forward, typename Physics::In, typename Physics::Out>;
-
   /// Calls `visit` with a value of the type of each ColumnField of a side.
   template <Flow flow, class Visit>
   SUMFACT_INLINE static constexpr void each(const Visit& visit) {
-    Side<flow>::each([&](auto traits) {
+    Physics::template Side<flow>::each([&](auto traits) {
       each_direction<flow, decltype(traits)>(
           visit, std::make_integer_sequence<int, decltype(traits)::subfields>{});
     });

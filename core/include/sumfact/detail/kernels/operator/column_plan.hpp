@@ -4,6 +4,7 @@
 
 #include <sumfact/detail/kernels/operator/column_tile.hpp>
 #include <sumfact/detail/kernels/packed_tables.hpp>
+#include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
 
@@ -30,15 +31,21 @@ struct ColumnTables {
   }
 };
 
+/// What a ColumnPlan works out. The search for it takes a compiler about a second.
+struct ColumnLayout {
+  int items;
+  int threads;
+  int tiles;
+  int tile_size;  ///< In scalars. A tile must hold any of the layouts.
+  ColumnTile for_values;
+  ColumnTile for_derivative[max_dim - 1];
+};
+
 /// The plan for one operator and one set of sizes. Each basis must be symmetric, have the same
 /// tables on every axis that is not open, and have a collocated derivative D.
 ///
 /// A column is the line of q points along the last axis of an element, and each has its own thread.
 struct ColumnPlan {
-  /// Of a team's shared memory, Kokkos keeps this much for each thread, and this much besides.
-  static constexpr int kokkos_bytes_per_thread = 8;
-  static constexpr int kokkos_bytes_per_team = 64;
-
   /// Small elements share a team until it has about this many threads.
   static constexpr int usual_threads = 128;
 
@@ -64,7 +71,8 @@ struct ColumnPlan {
   int q;            ///< The number of points on an axis.
   bool collocated;  ///< Whether B is the identity for every field.
   int scalar_bytes;
-  int wave;        ///< The number of threads that run in lockstep.
+  int wave;        ///< As in Architecture.
+  int bank_bytes;  ///< Likewise.
   int most_bytes;  ///< The shared memory that a team can have if one element needs it.
 
   /// The number of columns in an element, which is also the number of its threads.
@@ -119,24 +127,28 @@ struct ColumnPlan {
     return best;
   }
 
-  /// The number of scalars in a tile, which must hold any of the layouts. The tile for B needs only
-  /// p planes, because the last axis is interpolated into registers.
-  SUMFACT_INLINE constexpr int tile_size() const {
+  /// The tile for B needs only p planes, because the last axis is interpolated into registers.
+  SUMFACT_INLINE constexpr ColumnLayout layout() const {
+    const ColumnTile values = tile_for_values();
     const int derivatives = larger(tile_for_derivative(0).plane, tile_for_derivative(1).plane);
-    return larger(p * tile_for_values().plane, gradients ? q * derivatives : 0);
+    return {items(), threads(),
+            tiles(), larger(p * values.plane, gradients ? q * derivatives : 0),
+            values,  {tile_for_derivative(0), tile_for_derivative(1)}};
   }
 
-  /// The number of scalars in all of a team's tiles.
-  SUMFACT_INLINE constexpr int scratch_size() const { return slots * tiles() * tile_size(); }
-
-  /// Whether the kernel can serve these sizes. One element's tiles must fit shared memory, and a
-  /// thread's registers must hold two columns of each component: its values and their derivatives.
-  /// Several components past `usual_shared_bytes` leave so few threads resident that the unfused
-  /// engine is faster.
-  SUMFACT_INLINE constexpr bool fits() const {
-    return q >= p && q <= longest_column && slots * q <= most_column_entries &&
-           bytes(1, false) <= (slots == 1 ? most_bytes : usual_shared_bytes);
+  /// Why the kernel cannot serve these sizes, or null. A thread's registers must hold two columns
+  /// of each component: its values and their derivatives. Several components past
+  /// `usual_shared_bytes` leave so few threads resident that the unfused engine is faster.
+  SUMFACT_INLINE constexpr const char* obstacle() const {
+    return q < p || q > longest_column       ? "its bases do not have P <= Q <= 17"
+           : slots * q > most_column_entries ? "its components times Q are more than 48"
+           : bytes(1, false) > (slots == 1 ? most_bytes : usual_shared_bytes)
+               ? "an element does not fit the shared memory of a team"
+               : nullptr;
   }
+
+  /// Whether more than `usual_shared_bytes` would change nothing.
+  SUMFACT_INLINE constexpr bool is_small() const { return bytes(1, false) <= usual_shared_bytes; }
 
  private:
   /// The percentage of lanes that are busy in a team of `count` elements. A team that is smaller
@@ -147,12 +159,11 @@ struct ColumnPlan {
   }
 
   /// The number of scalars that shared memory serves in one cycle.
-  SUMFACT_INLINE constexpr int banks() const { return usual_bank_bytes / scalar_bytes; }
+  SUMFACT_INLINE constexpr int banks() const { return bank_bytes / scalar_bytes; }
 
   /// Whether the tiles are padded. Those of the largest elements fit shared memory only without.
   SUMFACT_INLINE constexpr bool padded() const {
-    return bytes(1, true) <=
-           (bytes(1, false) <= usual_shared_bytes ? usual_shared_bytes : most_bytes);
+    return bytes(1, true) <= (is_small() ? usual_shared_bytes : most_bytes);
   }
 
   /// The shared memory of a team with `count` elements.
@@ -160,8 +171,7 @@ struct ColumnPlan {
     const int plane =
         count * columns() / q * (with_padding ? q | 1 : q) + (with_padding ? banks() : 0);
     const int scalars = slots * tiles() * q * plane;
-    return scalars * scalar_bytes + kokkos_bytes_per_thread * count * columns() +
-           kokkos_bytes_per_team;
+    return scalars * scalar_bytes + kokkos_scratch_bytes(count * columns());
   }
 
   /// Estimates the cycles that interpolating `count` elements spends on a tile, in order to compare

@@ -9,23 +9,23 @@
 #pragma once
 
 #include <sumfact/detail/kernels/operator/column_fields.hpp>
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
 
 /// One thread's part of the kernel, and the mapping that `sweep_by_collocation` drives.
 ///
-/// `Kernel` is a ColumnKernel, which has the plan, the tables, the physics and the unknowns. The
-/// team must have exactly the plan's number of threads.
+/// `Kernel` is the FusedKernel of a ColumnEvaluator.
 template <class Kernel, TeamLike Team>
 class ColumnSweep {
   using Physics = typename Kernel::Physics;
   using Scalar = typename Physics::Scalar;
 
   static constexpr int last = Physics::dim - 1;
-  static constexpr int q = Kernel::plan.q;
-  static constexpr int tiles = Kernel::plan.tiles();
-  static constexpr int tile_size = Kernel::plan.tile_size();
+  static constexpr int q = Kernel::Sizes::points;
+  static constexpr int tiles = Kernel::layout.tiles;
+  static constexpr int tile_size = Kernel::layout.tile_size;
 
   /// A `Use` names a tile and its layout. It is either an axis, for the tile in which D is applied
   /// along that axis, or `for_values`, for the tile in which B is applied. The latter shares its
@@ -33,8 +33,8 @@ class ColumnSweep {
   static constexpr int for_values = -1;
 
   template <int Use>
-  static constexpr ColumnTile layout = Use == for_values ? Kernel::plan.tile_for_values()
-                                                         : Kernel::plan.tile_for_derivative(Use);
+  static constexpr ColumnTile layout =
+      Use == for_values ? Kernel::layout.for_values : Kernel::layout.for_derivative[Use];
 
   // Sets of the axes that hold points rather than nodes, with one bit for each axis.
   static constexpr unsigned none = 0;
@@ -47,46 +47,48 @@ class ColumnSweep {
 
   /// Where the restrictions put the nodes of this thread's lines, for each subfield of a side.
   template <Flow flow>
-  using Indices = int[larger(1, Fields::template Side<flow>::subfields)][q];
+  using Indices = int[larger(1, Physics::template Side<flow>::subfields)][q];
 
  public:
   static constexpr int dim = Physics::dim;
 
-  SUMFACT_INLINE ColumnSweep(const Kernel& kernel, const Team& team, Scalar* scratch)
+  /// The team has `count` elements, which start at `element`.
+  SUMFACT_INLINE ColumnSweep(const Kernel& kernel, const Team& team, Scalar* scratch, int element,
+                             int count)
       : kernel_(kernel),
         team_(team),
         scratch_(scratch),
-        rank_(opaque_rank<Kernel::threads>(team.team_rank())) {}
+        rank_(opaque_rank<Kernel::threads>(team.team_rank())),
+        element_(element),
+        count_(count) {}
 
-  /// Applies the operator to this team's `count` elements, which start at `element`.
-  SUMFACT_INLINE void run(int element, int count) {
+  SUMFACT_INLINE void run() {
     // As members, these arrays would be split into registers too late. LLVM would first merge a
     // load from one with a load of the restriction's indices, and then keep this whole object in
     // memory.
     Indices<Flow::forward> from = {};
     Indices<Flow::transposed> to = {};
     const Line points = line<0, last, all>();
-    const auto own = kernel_.domain.element(element + smaller(points.item, count - 1));
+    const auto own = kernel_.domain.element(element_ + smaller(points.item, count_ - 1));
     // Each of these passes waits for memory once, however many subfields and components there are.
-    each_line<Flow::forward>(element, count, [&](auto field, int e, const Line& nodes) {
-      locate(field, kernel_.access.in[field.number], e, nodes, from[field.number]);
+    each_line<Flow::forward>([&](auto field, int e, const Line& nodes) {
+      using F = decltype(field);
+      locate_nodes<gathered<F>>(kernel_.access.in[F::number], nodes_of<F>(e, nodes),
+                                from[F::number]);
     });
-    each_line<Flow::forward>(element, count, [&](auto field, int e, const Line& nodes) {
-      read(field, e, nodes, from[field.number]);
-    });
-    each_line<Flow::forward>(element, count,
-                             [&](auto field, int e, const Line& nodes) { start(field, e, nodes); });
+    each_line<Flow::forward>(
+        [&](auto field, int e, const Line& nodes) { read(field, e, nodes, from[field.number]); });
+    each_line<Flow::forward>([&](auto field, int e, const Line& nodes) { start(field, e, nodes); });
     contract_all<Flow::forward>();
-    if (points.item < count) {
+    if (points.item < count_) {
       apply_physics(own, points);
     }
     contract_all<Flow::transposed>();
-    each_line<Flow::transposed>(element, count, [&](auto field, int e, const Line& nodes) {
+    each_line<Flow::transposed>([&](auto field, int e, const Line& nodes) {
       locate_output(field, e, nodes, from, to[field.number]);
     });
-    each_line<Flow::transposed>(element, count, [&](auto field, int e, const Line& nodes) {
-      scatter(field, e, nodes, to[field.number]);
-    });
+    each_line<Flow::transposed>(
+        [&](auto field, int e, const Line& nodes) { scatter(field, e, nodes, to[field.number]); });
   }
 
   /// Applies B, or its transpose, along every axis but `first`, which `start` and `scatter`
@@ -135,8 +137,9 @@ class ColumnSweep {
       contract<Flow::transposed, Factor::grad, Axis, all>();
     } else {
       each_slot<Flow::transposed, Factor::grad, last>([&](auto field, int s) {
+        constexpr bool adds = decltype(field)::derivatives.has_value();
         multiply<Factor::grad, last>(field, slopes_[s], &values_[s][0],
-                                     decltype(field)::values ? Update::add : Update::overwrite);
+                                     adds ? Update::add : Update::overwrite);
       });
       await_tiles();
     }
@@ -174,7 +177,7 @@ class ColumnSweep {
   /// Runs the contractions between the gathered lines and the points.
   template <Flow flow>
   SUMFACT_INLINE void contract_all() {
-    if constexpr (Fields::template Side<flow>::gradients) {
+    if constexpr (Physics::template Side<flow>::derivatives.has_gradient()) {
       sweep_by_collocation<flow>(*this);
     } else {
       interpolate<flow>();
@@ -217,7 +220,7 @@ class ColumnSweep {
   /// The first tile serves B in one layout and D in another. Between the two uses, this waits until
   /// no thread still reads it in the old layout.
   SUMFACT_INLINE void change_layout() const {
-    if constexpr (Physics::gradients) {
+    if constexpr (Physics::derivatives.has_gradient()) {
       team_.team_barrier();
     }
   }
@@ -249,7 +252,7 @@ class ColumnSweep {
     constexpr int use = factor == Factor::interp ? for_values : Axis;
     each_slot<flow, factor, Axis>([&](auto field, int s) {
       const Line at = line<use, Axis, AtPoints>(decltype(field)::nodes());
-      if (AtPoints == all || at.item < Kernel::items) {
+      if (AtPoints == all || at.item < Kernel::items()) {
         multiply<factor, Axis>(field, in_tile<use, Axis>(at, s), in_tile<use, Axis>(at, s));
       }
     });
@@ -259,49 +262,35 @@ class ColumnSweep {
   template <class F>
   static constexpr int gathered = F::nodes().on(F::first);
 
-  /// The element node that is entry `k` of a gathered line.
+  /// The nodes of a gathered line, as node access takes them.
   template <class F>
-  SUMFACT_INLINE static int node_of(const Line& nodes, int k) {
-    return nodes.entry + k * F::nodes().stride(F::first);
-  }
-
-  /// Applies the signs and constraints of a restriction to a line, if it has any.
-  template <class F, class Access>
-  SUMFACT_INLINE static void orient(const Access& access, int e, int c, const Line& nodes,
-                                    Scalar* u) {
-    if (access.has_signs()) {
-      repeat<gathered<F>>(
-          [&](int k) { u[k] = access.signed_value(e, c, node_of<F>(nodes, k), u[k]); });
-    }
+  SUMFACT_INLINE static auto nodes_of(int e, const Line& nodes) {
+    return [e, first = nodes.entry](int k) {
+      return ElementNode{e, first + k * F::nodes().stride(F::first)};
+    };
   }
 
   /// Calls `visit(field, element, line)` for each subfield of which this thread has a line of
   /// nodes.
   template <Flow flow, class Visit>
-  SUMFACT_INLINE void each_line(int element, int count, const Visit& visit) const {
+  SUMFACT_INLINE void each_line(const Visit& visit) const {
     Fields::template each<flow>([&](auto field) {
       using F = decltype(field);
-      if (const Line nodes = line<for_values, F::first, none>(F::nodes()); nodes.item < count) {
-        visit(field, element + nodes.item, nodes);
+      if (const Line nodes = line<for_values, F::first, none>(F::nodes()); nodes.item < count_) {
+        visit(field, element_ + nodes.item, nodes);
       }
     });
-  }
-
-  template <class F, class Access>
-  SUMFACT_INLINE static void locate(F /*field*/, const Access& access, int e, const Line& nodes,
-                                    int* indices) {
-    repeat<gathered<F>>([&](int k) { indices[k] = access.locate(e, node_of<F>(nodes, k)); });
   }
 
   /// The first output often has the restriction of the first input, whose indices are then kept.
   /// Keeping those of others too costs more in registers than it saves.
   template <class F>
-  SUMFACT_INLINE void locate_output(F field, int e, const Line& nodes,
+  SUMFACT_INLINE void locate_output(F /*field*/, int e, const Line& nodes,
                                     const Indices<Flow::forward>& of_inputs, int* indices) const {
     constexpr bool may_be_kept = Fields::template has_input_like<F>() && F::number == 0;
     copy_line<(may_be_kept ? gathered<F> : 0)>(of_inputs[0], indices);
     if (!may_be_kept || !kernel_.access.shares_first_indices()) {
-      locate(field, kernel_.access.out[F::number], e, nodes, indices);
+      locate_nodes<gathered<F>>(kernel_.access.out[F::number], nodes_of<F>(e, nodes), indices);
     }
   }
 
@@ -309,10 +298,8 @@ class ColumnSweep {
   template <class F>
   SUMFACT_INLINE void read(F /*field*/, int e, const Line& nodes, const int* indices) {
     repeat<F::components>([&](int c) {
-      repeat<gathered<F>>([&](int k) {
-        values_[F::first_slot + c][k] =
-            kernel_.access.in[F::number].read(e, c, node_of<F>(nodes, k), indices[k]);
-      });
+      start_gather<gathered<F>>(kernel_.access.in[F::number], nodes_of<F>(e, nodes), indices, c,
+                                values_[F::first_slot + c]);
     });
   }
 
@@ -321,7 +308,7 @@ class ColumnSweep {
   SUMFACT_INLINE void start(F field, int e, const Line& nodes) {
     repeat<F::components>([&](int c) {
       Scalar* const u = values_[F::first_slot + c];
-      orient<F>(kernel_.access.in[F::number], e, c, nodes, u);
+      finish_gather<gathered<F>>(kernel_.access.in[F::number], nodes_of<F>(e, nodes), c, u);
       multiply<Factor::interp, F::first>(field, u, interpolated<F>(nodes, c));
     });
   }
@@ -329,14 +316,11 @@ class ColumnSweep {
   /// Applies the transpose of B along one line, and writes the result to the element's nodes.
   template <class F>
   SUMFACT_INLINE void scatter(F field, int e, const Line& nodes, const int* indices) {
-    const auto& access = kernel_.access.out[F::number];
     repeat<F::components>([&](int c) {
       Scalar u[gathered<F>];
       multiply<Factor::interp, F::first>(field, interpolated<F>(nodes, c), &u[0]);
-      orient<F>(access, e, c, nodes, u);
-      access.with_writer([&](const auto& write) {
-        repeat<gathered<F>>([&](int k) { write(e, c, node_of<F>(nodes, k), indices[k], u[k]); });
-      });
+      scatter_nodes<gathered<F>>(kernel_.access.out[F::number], nodes_of<F>(e, nodes), indices, c,
+                                 u);
     });
   }
 
@@ -378,6 +362,8 @@ class ColumnSweep {
   const Team& team_;
   Scalar* scratch_;
   int rank_;
+  int element_;
+  int count_;
   Scalar values_[Physics::slots][q] = {};  // The values at the points of the column.
   Scalar slopes_[Physics::slots][q] = {};  // The derivatives along the column.
 };

@@ -6,7 +6,7 @@
 // the lengths of loops, so one kernel serves them all.
 #pragma once
 
-#include <sumfact/detail/kernels/line.hpp>
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/team.hpp>
 
@@ -59,7 +59,7 @@ struct DenseSweepPlan {
   }
 };
 
-/// One thread's part of the kernel. `Kernel` is a DenseOperatorKernel.
+/// One thread's part of the kernel. `Kernel` is the FusedKernel of a DenseEvaluator.
 template <class Kernel, TeamLike Team>
 class DenseSweep {
   using Physics = typename Kernel::Physics;
@@ -116,7 +116,7 @@ class DenseSweep {
 
   SUMFACT_INLINE bool exists(int group, int k) const { return group * size + k < count_; }
 
-  /// A place past the last element stands for the last, so that loads need no branch.
+  /// A member past the last element stands for the last, so that loads need no branch.
   SUMFACT_INLINE int element_of(int group, int k) const {
     return element_ + smaller(group * size + k, count_ - 1);
   }
@@ -125,23 +125,14 @@ class DenseSweep {
   SUMFACT_INLINE void gather(F /*field*/, int group, int node) const {
     const auto& access = kernel_.access.in[F::number];
     const DenseField<Scalar>& field = kernel_.fields[F::number];
+    const auto nodes = [&](int k) { return ElementNode{element_of(group, k), node}; };
     int indices[size];
-    repeat<size>([&](int k) { indices[k] = access.locate(element_of(group, k), node); });
+    locate_nodes<size>(access, nodes, indices);
     repeat<F::components>([&](int c) {
       Group u;
-      repeat<size>(
-          [&](int k) { u.of[k] = access.read(element_of(group, k), c, node, indices[k]); });
-      orient(access, group, c, node, u);
+      gather_nodes<size>(access, nodes, indices, c, u.of);
       in_tile(field.first_row + c * field.nodes + node, group) = u;
     });
-  }
-
-  template <class Access>
-  SUMFACT_INLINE void orient(const Access& access, int group, int c, int node, Group& u) const {
-    if (access.has_signs()) {
-      repeat<size>(
-          [&](int k) { u.of[k] = access.signed_value(element_of(group, k), c, node, u.of[k]); });
-    }
   }
 
   SUMFACT_INLINE static void add_multiple(Scalar factor, const Group& term, Group& sum) {
@@ -182,8 +173,11 @@ class DenseSweep {
   SUMFACT_INLINE void scatter(F /*field*/, int group, int node) const {
     const auto& access = kernel_.access.out[F::number];
     const DenseField<Scalar>& field = kernel_.fields[In::count + F::number];
+    const auto nodes = [&](int k) {
+      return ElementNode{element_of(group, k), node, exists(group, k)};
+    };
     int indices[size];
-    repeat<size>([&](int k) { indices[k] = access.locate(element_of(group, k), node); });
+    locate_nodes<size>(access, nodes, indices);
     Group sums[F::components] = {};
     SUMFACT_UNROLL_BY(4)
     for (int point = 0; point < plan_.points; ++point) {
@@ -196,16 +190,8 @@ class DenseSweep {
         add_multiple(factor, Group(in_tile(row, group)), sums[c]);
       });
     }
-    repeat<F::components>([&](int c) {
-      orient(access, group, c, node, sums[c]);
-      access.with_writer([&](const auto& write) {
-        repeat<size>([&](int k) {
-          if (exists(group, k)) {
-            write(element_of(group, k), c, node, indices[k], sums[c].of[k]);
-          }
-        });
-      });
-    });
+    repeat<F::components>(
+        [&](int c) { scatter_nodes<size>(access, nodes, indices, c, sums[c].of); });
   }
 
   const Kernel& kernel_;

@@ -2,7 +2,7 @@
 // coordinates it works.
 //
 // A kernel makes a domain from its Maps, which are empty unless it has a geometry. It then finds
-// the *place* of a point as `domain.element(e).at(point)`, and hands that to the physics. A
+// a MappedPoint as `domain.element(e).at(point)`, and hands that to the physics. A
 // kernel that walks a line along the last axis also names one fixed point of it, after `point`. The
 // compiler then finds only once what is the same all along that line.
 #pragma once
@@ -44,7 +44,7 @@ struct ReferenceDomain {
                   "input and output");
   }
 
-  struct Place {
+  struct MappedPoint {
     int element;
     PointIndex point;
 
@@ -65,7 +65,7 @@ struct ReferenceDomain {
   struct Element {
     int number;
 
-    SUMFACT_INLINE Place at(Index point, Index /*on_its_line*/ = 0) const {
+    SUMFACT_INLINE MappedPoint at(Index point, Index /*on_its_line*/ = 0) const {
       return {number, static_cast<PointIndex>(point)};
     }
   };
@@ -80,13 +80,14 @@ struct ReferenceDomain {
     use(given);
   }
 
+  SUMFACT_INLINE static const int* list() { return nullptr; }
   SUMFACT_INLINE static void fetch(int /*e*/) {}
 };
 
 using QuadratureDomain = ReferenceDomain<int>;
 using PointsDomain = ReferenceDomain<std::int64_t>;
 
-/// The cells or the faces of a Geometry. To a kernel, a face is an element. A place loads all that
+/// The cells or the faces of a Geometry. To a kernel, a face is an element. A point loads all that
 /// the map has, and once the physics is inlined the compiler drops the loads that it does not use.
 template <class Scalar, int Dim, MeshPart part>
 class MeshDomain {
@@ -117,7 +118,7 @@ class MeshDomain {
                   "Site&, const Sides<In>&..., Sides<Out>&...)");
   }
 
-  struct Place {
+  struct MappedPoint {
     Site<Scalar, Dim> site;
     Tensor<Piola<Scalar, Dim>, sides> maps;
 
@@ -161,9 +162,9 @@ class MeshDomain {
 
     Kind kind;
 
-    SUMFACT_INLINE Place at(Index q) const { return at(q, q); }
+    SUMFACT_INLINE MappedPoint at(Index q) const { return at(q, q); }
 
-    SUMFACT_INLINE Place at(Index q, Index on_its_line) const {
+    SUMFACT_INLINE MappedPoint at(Index q, Index on_its_line) const {
       return may_be_multilinear && value_of(kind) == MapKind::multilinear ? computed(q, on_its_line)
                                                                           : stored(q);
     }
@@ -175,7 +176,7 @@ class MeshDomain {
       return this->kept_positions[i * points + q] + this->formula_share * formula;
     }
 
-    SUMFACT_INLINE Place computed(Index q, Index on_its_line) const {
+    SUMFACT_INLINE MappedPoint computed(Index q, Index on_its_line) const {
       // AMD's compiler would interleave the Jacobians of a whole column, and run out of registers.
       SUMFACT_SCHEDULING_BARRIER();
       Scalar offsets[Dim];
@@ -238,7 +239,7 @@ class MeshDomain {
       return sign * entry(MapEntries{Dim, part}.inverse(turned, i) + this->check_offset, q);
     }
 
-    SUMFACT_INLINE Place stored(Index q) const {
+    SUMFACT_INLINE MappedPoint stored(Index q) const {
       constexpr MapEntries entries{Dim, part};
       Site<Scalar, Dim> site{first.element, static_cast<int>(q), this->row, {}, {}, 0};
       auto x = tabulate<Dim>([&](int i) { return entry(entries.position(i), q); });
@@ -252,7 +253,7 @@ class MeshDomain {
       }
       assign(site.inverse_jacobian,
              tabulate<Dim, Dim>([&](int axis, int i) { return own_inverse(axis, i, q); }));
-      const auto maps = tabulate<sides>([&](int side) { return stored_piola(side, q); });
+      const auto maps = tabulate<sides>([&](int k) { return stored_piola(k, q); });
       site.dx = rule[q] * entry(entries.measure(), q);
       return {site, maps};
     }
@@ -261,12 +262,13 @@ class MeshDomain {
   SUMFACT_INLINE explicit MeshDomain(const Maps<Scalar>& maps) : maps_(maps) {}
 
   SUMFACT_INLINE Element<MapKind> element(int e) const {
-    const int k = on_faces && maps_.subset != nullptr ? maps_.subset[e] : e - maps_.first_element;
+    const int listed = maps_.subset == nullptr ? e : maps_.subset[e];
+    const int k = maps_.check_offset == 0 ? listed : e - maps_.first_element;
     const MapHandle handle = maps_.handles[k];
     const int points = maps_.points;
     const bool keeps = maps_.positions != nullptr;
     return {{on_faces ? maps_.faces[k].row : -1,
-             {on_faces ? maps_.faces[k].sides[0].element : e,
+             {on_faces ? maps_.faces[k].sides[0].element : listed,
               on_faces ? maps_.faces[k].sides[0].turn : 0},
              maps_.entries + handle.start(),
              maps_.rule,
@@ -302,6 +304,9 @@ class MeshDomain {
       use(known<MapKind::multilinear>(given));
     }
   }
+
+  /// As `subset` in Maps.
+  SUMFACT_INLINE const int* list() const { return maps_.subset; }
 
   /// Prefetches the inverse Jacobians and the measures of an element, or what they follow from.
   SUMFACT_INLINE void fetch(int e) const {

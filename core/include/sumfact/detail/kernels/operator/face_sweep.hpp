@@ -2,10 +2,11 @@
 //
 // A thread gathers a line of nodes across the face, and at once contracts it to the value and the
 // derivative across. From there on only tiles of the size of a face are left, one for each plane of
-// signature.hpp. Both are interpolated along the face, and D gives the other derivatives.
+// signature.hpp, and they take the steps of a cell with one dimension less.
 #pragma once
 
 #include <sumfact/detail/kernels/operator/column_plan.hpp>
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/team.hpp>
 
@@ -46,14 +47,13 @@ struct AcrossFace {
   Scalar slopes[P];
 };
 
-/// One thread's part of the kernel. `Kernel` is a FaceKernel, which has the plan, the tables, the
-/// physics and the unknowns. The team must have exactly the plan's number of threads.
+/// One thread's part of the kernel, and the mapping that sweep.hpp drives along the face. `Kernel`
+/// is the FusedKernel of a FaceEvaluator.
 template <class Kernel, TeamLike Team>
 class FaceSweep {
   using Physics = typename Kernel::Physics;
   using Scalar = typename Physics::Scalar;
 
-  static constexpr int dim = Physics::dim;
   static constexpr int q = Kernel::plan.q;
   static constexpr int items = Kernel::plan.items();
   static constexpr int row = Kernel::plan.row();
@@ -61,6 +61,8 @@ class FaceSweep {
   static constexpr int tile_size = Kernel::plan.tile_size();
 
  public:
+  static constexpr int dim = Physics::dim - 1;  ///< Of a face.
+
   /// The team has `count` faces, which start at `face`.
   SUMFACT_INLINE FaceSweep(const Kernel& kernel, const Team& team, Scalar* scratch, int face,
                            int count)
@@ -75,24 +77,62 @@ class FaceSweep {
     const Spot point = spot<q>();
     const auto element = kernel_.domain.element(face_ + smaller(point.item, count_ - 1));
     each_field<Flow::forward>([&](auto field) { gather(field); });
-    interpolate<Flow::forward, 0>();
-    interpolate<Flow::forward, 1>();
-    differentiate<Flow::forward, 0>();
-    differentiate<Flow::forward, 1>();
+    sweep_by_collocation<Flow::forward>(*this);
     team_.team_barrier();
     if (point.item < count_) {
       const auto at = [&](PointEntry entry) -> Scalar& { return tile(entry.plane)[point.offset]; };
       kernel_.physics(element.at(point.entry), at, at);
     }
-    differentiate<Flow::transposed, 1>();
-    differentiate<Flow::transposed, 0>();
-    interpolate<Flow::transposed, 1>();
-    interpolate<Flow::transposed, 0>();
+    sweep_by_collocation<Flow::transposed>(*this);
     team_.team_barrier();
     each_field<Flow::transposed>([&](auto field) { scatter(field); });
   }
 
+  template <Flow flow>
+  SUMFACT_INLINE void interpolate() const {
+    sweep<interpolation<flow>>(*this);
+  }
+
+  /// Applies B along an axis of the face to the values, and to any derivatives across.
+  template <class Step>
+  SUMFACT_INLINE void contract(Step /*step*/) const {
+    team_.team_barrier();
+    each_field<Step::flow>([&](auto field) {
+      using F = decltype(field);
+      constexpr int each = F::derivatives.has(part_across) ? 2 : 1;
+      constexpr int lines = power(Step::axis == 0 ? F::p : q, dim - 1);
+      each_line<Step::axis, each * F::components, lines>([&](int number, int offset) {
+        const int part = modulo(number, each) == 0 ? F::part_of_values : part_across;
+        Scalar* const line = offset + tile(F::plane(quotient(number, each), part));
+        multiply<Factor::interp, Step::axis, F>(line, line, Update::overwrite);
+      });
+    });
+  }
+
+  template <Flow flow, int Axis>
+  SUMFACT_INLINE void differentiate(Derivative<flow, Axis> /*step*/) const {
+    if constexpr (Physics::derivatives.has(1 + Axis)) {
+      team_.team_barrier();
+      each_field<flow>([&](auto field) {
+        using F = decltype(field);
+        constexpr int tiles = F::derivatives.has(1 + Axis) ? F::components : 0;
+        each_line<Axis, tiles, power(q, dim - 1)>([&](int c, int offset) {
+          Scalar* const values = tile(F::plane(c, F::part_of_values)) + offset;
+          Scalar* const slopes = tile(F::plane(c, 1 + Axis)) + offset;
+          if constexpr (flow == Flow::forward) {
+            multiply<Factor::grad, Axis, F>(values, slopes, Update::overwrite);
+          } else {
+            multiply<Factor::grad, Axis, F>(
+                slopes, values, F::part_of_values == 1 + Axis ? Update::overwrite : Update::add);
+          }
+        });
+      });
+    }
+  }
+
  private:
+  static constexpr int part_across = 1 + dim;  ///< The derivative across the face.
+
   /// An input or an output, with the components of all its sides.
   template <Flow F, class Traits>
   struct Field : Traits {
@@ -101,19 +141,20 @@ class FaceSweep {
     static constexpr int p = Kernel::Sizes::template nodes<index>;
     static constexpr int side_components = Traits::components / Traits::subfields;
 
-    /// With no plane of their own, the values take that of the derivative that is found last.
-    static constexpr int part_of_values = Traits::values ? 0 : dim - 1;
+    static constexpr int part_of_values =
+        Schedule(dim, Derivatives{Traits::derivatives.bits & Derivatives::all(dim).bits}, ~0U)
+            .home_of_value();
+    static constexpr int first_part = Traits::derivatives.first();
 
     SUMFACT_INLINE static constexpr int plane(int component, int part) {
-      return Traits::first_plane + component * Traits::parts + part - (Traits::values ? 0 : 1);
+      return Traits::first_plane + component * Traits::parts + part - first_part;
     }
   };
 
   template <Flow flow, class Visit>
   SUMFACT_INLINE static void each_field(const Visit& visit) {
-    using Side =
-        std::conditional_t<flow == Flow::forward, typename Physics::In, typename Physics::Out>;
-    Side::each([&](auto traits) { visit(Field<flow, decltype(traits)>{}); });
+    Physics::template Side<flow>::each(
+        [&](auto traits) { visit(Field<flow, decltype(traits)>{}); });
   }
 
   SUMFACT_INLINE Scalar* tile(int plane) const { return scratch_ + plane * tile_size; }
@@ -127,30 +168,23 @@ class FaceSweep {
 
   template <int Extent>
   SUMFACT_INLINE Spot spot() const {
-    const int item = quotient(rank_, power(Extent, dim - 1));
-    const int entry = rank_ - item * power(Extent, dim - 1);
+    const int item = quotient(rank_, power(Extent, dim));
+    const int entry = rank_ - item * power(Extent, dim);
     return {item, entry, item * face_size + entry + quotient(entry, Extent) * (row - Extent)};
   }
-
-  /// The nodes of this thread's line on one side. Those past the last repeat it.
-  template <class F>
-  struct Line {
-    int nodes[F::p];
-    int indices[F::p];
-
-    template <class Access>
-    SUMFACT_INLINE void locate(const Access& access, int face, int entry, int count) {
-      repeat<F::p>([&](int k) {
-        nodes[k] = entry + smaller(k, count - 1) * power(F::p, dim - 1);
-        indices[k] = access.locate(face, nodes[k]);
-      });
-    }
-  };
 
   template <class F>
   SUMFACT_INLINE const auto& across(int side) const {
     return kernel_
         .across[(F::flow == Flow::forward ? 0 : Physics::In::subfields) + F::first_subfield + side];
+  }
+
+  /// The nodes of this thread's line across the face, on one side.
+  template <class F>
+  SUMFACT_INLINE auto line_across(const Spot& at, int side) const {
+    return [face = face_ + at.item, first = at.entry, count = across<F>(side).nodes](int k) {
+      return ElementNode{face, first + smaller(k, count - 1) * power(F::p, dim), k < count};
+    };
   }
 
   /// All loads of a field are issued before any is used.
@@ -160,33 +194,25 @@ class FaceSweep {
     if (at.item >= count_) {
       return;
     }
-    const int face = face_ + at.item;
     const auto* const access = kernel_.access.in + F::first_subfield;
-    Line<F> lines[F::subfields];
-    repeat<F::subfields>(
-        [&](int side) { lines[side].locate(access[side], face, at.entry, across<F>(side).nodes); });
+    int indices[F::subfields][F::p];
+    repeat<F::subfields>([&](int side) {
+      locate_nodes<F::p>(access[side], line_across<F>(at, side), indices[side]);
+    });
     Scalar u[F::components][F::p];
     repeat<F::components>([&](int c) {
       const int side = c / F::side_components;
-      repeat<F::p>([&](int k) {
-        u[c][k] = k < across<F>(side).nodes
-                      ? access[side].read(face, c % F::side_components, lines[side].nodes[k],
-                                          lines[side].indices[k])
-                      : 0;
-      });
+      start_gather<F::p>(access[side], line_across<F>(at, side), indices[side],
+                         c % F::side_components, u[c]);
     });
     repeat<F::components>([&](int c) {
       const int side = c / F::side_components;
-      if (access[side].has_signs()) {
-        repeat<F::p>([&](int k) {
-          u[c][k] = access[side].signed_value(face, c % F::side_components, lines[side].nodes[k],
-                                              u[c][k]);
-        });
-      }
+      finish_gather<F::p>(access[side], line_across<F>(at, side), c % F::side_components, u[c]);
       tile(F::plane(c, F::part_of_values))[at.offset] =
           add_dot<F::p>(-Scalar{}, across<F>(side).values, u[c]);
-      if constexpr (F::gradients) {
-        tile(F::plane(c, dim))[at.offset] = add_dot<F::p>(-Scalar{}, across<F>(side).slopes, u[c]);
+      if constexpr (F::derivatives.has(part_across)) {
+        tile(F::plane(c, part_across))[at.offset] =
+            add_dot<F::p>(-Scalar{}, across<F>(side).slopes, u[c]);
       }
     });
   }
@@ -197,33 +223,22 @@ class FaceSweep {
     if (at.item >= count_) {
       return;
     }
-    const int face = face_ + at.item;
     const auto* const access = kernel_.access.out + F::first_subfield;
-    Line<F> lines[F::subfields];
-    repeat<F::subfields>(
-        [&](int side) { lines[side].locate(access[side], face, at.entry, across<F>(side).nodes); });
+    int indices[F::subfields][F::p];
+    repeat<F::subfields>([&](int side) {
+      locate_nodes<F::p>(access[side], line_across<F>(at, side), indices[side]);
+    });
     repeat<F::components>([&](int c) {
       const int side = c / F::side_components;
-      const int own = c % F::side_components;
       const Scalar value = tile(F::plane(c, F::part_of_values))[at.offset];
       Scalar u[F::p];
       repeat<F::p>([&](int k) { u[k] = across<F>(side).values[k] * value; });
-      if constexpr (F::gradients) {
-        const Scalar slope = tile(F::plane(c, dim))[at.offset];
+      if constexpr (F::derivatives.has(part_across)) {
+        const Scalar slope = tile(F::plane(c, part_across))[at.offset];
         repeat<F::p>([&](int k) { u[k] += across<F>(side).slopes[k] * slope; });
       }
-      if (access[side].has_signs()) {
-        repeat<F::p>([&](int k) {
-          u[k] = access[side].signed_value(face, own, lines[side].nodes[k], u[k]);
-        });
-      }
-      access[side].with_writer([&](const auto& write) {
-        repeat<F::p>([&](int k) {
-          if (k < across<F>(side).nodes) {
-            write(face, own, lines[side].nodes[k], lines[side].indices[k], u[k]);
-          }
-        });
-      });
+      scatter_nodes<F::p>(access[side], line_across<F>(at, side), indices[side],
+                          c % F::side_components, u);
     });
   }
 
@@ -250,48 +265,6 @@ class FaceSweep {
     multiply_line<Scalar>(
         FixedTable<decltype(+entries), slot.rows, slot.columns, slot.form>{entries},
         Strided<Scalar*>{from, step}, Strided<Scalar*>{to, step}, update);
-  }
-
-  /// Applies B along an axis of the face to the values, and to any derivatives across.
-  template <Flow flow, int Axis>
-  SUMFACT_INLINE void interpolate() const {
-    if constexpr (Axis < dim - 1) {
-      team_.team_barrier();
-      each_field<flow>([&](auto field) {
-        using F = decltype(field);
-        constexpr int each = F::gradients ? 2 : 1;
-        each_line<Axis, each * F::components,
-                  (dim == 2    ? 1
-                   : Axis == 0 ? F::p
-                               : q)>([&](int number, int offset) {
-          Scalar* const line =
-              offset + tile(F::plane(quotient(number, each),
-                                     modulo(number, each) == 0 ? F::part_of_values : dim));
-          multiply<Factor::interp, Axis, F>(line, line, Update::overwrite);
-        });
-      });
-    }
-  }
-
-  template <Flow flow, int Axis>
-  SUMFACT_INLINE void differentiate() const {
-    if constexpr (Axis < dim - 1 && Physics::gradients) {
-      team_.team_barrier();
-      each_field<flow>([&](auto field) {
-        using F = decltype(field);
-        each_line<Axis, (F::gradients ? F::components : 0), (dim == 2 ? 1 : q)>([&](int c,
-                                                                                    int offset) {
-          Scalar* const values = tile(F::plane(c, F::part_of_values)) + offset;
-          Scalar* const slopes = tile(F::plane(c, 1 + Axis)) + offset;
-          if constexpr (flow == Flow::forward) {
-            multiply<Factor::grad, Axis, F>(values, slopes, Update::overwrite);
-          } else {
-            multiply<Factor::grad, Axis, F>(
-                slopes, values, F::part_of_values == 1 + Axis ? Update::overwrite : Update::add);
-          }
-        });
-      });
-    }
   }
 
   const Kernel& kernel_;

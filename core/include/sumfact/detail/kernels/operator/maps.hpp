@@ -104,12 +104,14 @@ struct Maps {
 
   const signed char* orientations = nullptr;  ///< The sign of det J in each cell.
   const Face* faces = nullptr;
-  const int* subset = nullptr;  ///< The face of each element of a term that has only some of them.
+  const int* subset = nullptr;  ///< The cell or face of each element of a term that has only some.
   int points = 0;
-  int first_element = 0;
 
-  /// A check maps the fields itself, so its maps change nothing. It puts the inverse Jacobians that
-  /// a Site shows, and determinants of 1, this many entries after the usual ones.
+  // A check maps the fields itself, so it brings maps of its own that change nothing. They are
+  // those of the term's elements from `first_element` on. The inverse Jacobians that a Site shows,
+  // and determinants of 1, lie `check_offset` entries after the usual ones. Outside a check, both
+  // are 0.
+  int first_element = 0;
   int check_offset = 0;
 };
 

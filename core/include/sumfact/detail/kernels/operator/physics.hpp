@@ -17,11 +17,11 @@ struct FieldList {
   static constexpr int subfields = (Fields::subfields + ... + 0);
   static constexpr int slots = (Fields::components + ... + 0);
   static constexpr int planes = ((Fields::components * Fields::parts) + ... + 0);
-  static constexpr bool gradients = (Fields::gradients || ...);
+  static constexpr Derivatives derivatives = (Fields::derivatives | ... | Derivatives{});
   static constexpr bool vectors = (Fields::is_vector || ...);
-  static constexpr bool plain_vectors = ((Fields::is_vector && !Fields::gradients) || ...);
-  static constexpr FieldSet side{
-      count, {Quantities{Fields::components, Fields::values, Fields::gradients}...}};
+  static constexpr bool plain_vectors =
+      ((Fields::is_vector && !Fields::derivatives.has_gradient()) || ...);
+  static constexpr FieldSet side{count, {Quantities{Fields::components, Fields::derivatives}...}};
 
   template <class Point>
   using With = FieldList<Fields..., FieldTraits<Point, count, slots, planes, subfields>>;
@@ -66,10 +66,13 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
   using Out = FieldList<FirstOut, Outs...>;
   using Scalar = typename FirstOut::Scalar;
 
+  template <Flow flow>
+  using Side = std::conditional_t<flow == Flow::forward, In, Out>;
+
   static constexpr int dim = FirstOut::dim;
   static constexpr int slots = larger(In::slots, Out::slots);
   static constexpr int planes = larger(In::planes, Out::planes);
-  static constexpr bool gradients = In::gradients || Out::gradients;
+  static constexpr Derivatives derivatives = In::derivatives | Out::derivatives;
   static constexpr Signature signature{dim, In::side, Out::side};
 
   static constexpr bool vectors = In::vectors || Out::vectors;
@@ -95,12 +98,13 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
     return alike && callable && keeps_outputs;
   }
 
-  /// Calls the function at one `place` of the domain. The kernel says where the scalars lie:
+  /// Calls the function at one point of the domain. The kernel says where the scalars lie:
   /// `read(entry)` gives an input, and `write(entry)` a reference to an output. All inputs are read
   /// before any output is written, so they may lie in the same place.
-  template <class Place, class Read, class Write>
-  SUMFACT_INLINE void operator()(const Place& place, const Read& read, const Write& write) const {
-    call(place, read, write, typename FirstOut::Point{}, typename Outs::Point{}...);
+  template <class MappedPoint, class Read, class Write>
+  SUMFACT_INLINE void operator()(const MappedPoint& mapped, const Read& read,
+                                 const Write& write) const {
+    call(mapped, read, write, typename FirstOut::Point{}, typename Outs::Point{}...);
   }
 
  private:
@@ -126,28 +130,28 @@ struct Physics<DomainType, FieldList<Ins...>, FieldList<FirstOut, Outs...>, Func
     return takes<Passed<FirstOut, Field>, Passed<Outs, Field>...>;
   }
 
-  template <class Place, class Read, class Write>
-  SUMFACT_INLINE void call(const Place& place, [[maybe_unused]] const Read& read,
+  template <class MappedPoint, class Read, class Write>
+  SUMFACT_INLINE void call(const MappedPoint& mapped, [[maybe_unused]] const Read& read,
                            const Write& write, typename FirstOut::Point first,
                            typename Outs::Point... others) const {
-    place.call(function, load<Ins>(place, read, typename Ins::Point{})..., first, others...);
-    store<FirstOut>(place, write, first);
-    (store<Outs>(place, write, others), ...);
+    mapped.call(function, load<Ins>(mapped, read, typename Ins::Point{})..., first, others...);
+    store<FirstOut>(mapped, write, first);
+    (store<Outs>(mapped, write, others), ...);
   }
 
   /// Fills the caller's temporary. For AMD, clang 21 gives a lambda a wrong address for a local
   /// variable that its function returns by value.
-  template <class Field, class Place, class Read>
-  SUMFACT_INLINE const typename Field::Point& load(const Place& place, const Read& read,
+  template <class Field, class MappedPoint, class Read>
+  SUMFACT_INLINE const typename Field::Point& load(const MappedPoint& mapped, const Read& read,
                                                    typename Field::Point&& point) const {
-    AccessTo<Field>::load(place, read, conformities.of(Field::number), point);
+    AccessTo<Field>::load(mapped, read, conformities.of(Field::number), point);
     return point;
   }
 
-  template <class Field, class Place, class Write>
-  SUMFACT_INLINE void store(const Place& place, const Write& write,
+  template <class Field, class MappedPoint, class Write>
+  SUMFACT_INLINE void store(const MappedPoint& mapped, const Write& write,
                             typename Field::Point& point) const {
-    AccessTo<Field>::store(place, write, conformities.of(In::count + Field::number), point);
+    AccessTo<Field>::store(mapped, write, conformities.of(In::count + Field::number), point);
   }
 };
 

@@ -25,14 +25,14 @@ struct Piola {
     using Traits = PointTraits<Point>;
     if constexpr (!Traits::is_vector) {
       repeat<Traits::components>([&](int c) {
-        if constexpr (Traits::gradients) {
+        if constexpr (Traits::derivatives.has_gradient()) {
           map_vector<flow>(dx, Conformity::curl, point.grad[c]);
         }
-        if constexpr (Traits::values) {
+        if constexpr (Traits::derivatives.has_value()) {
           point.value[c] *= dx;
         }
       });
-    } else if constexpr (!Traits::gradients) {
+    } else if constexpr (!Traits::derivatives.has_gradient()) {
       map_vector<flow>(dx, conformity, point.value);
     } else {
       map_vector<flow>(dx, Traits::conformity, point.value);
@@ -52,14 +52,14 @@ struct Piola {
   template <Flow flow>
   SUMFACT_INLINE void map_vector(Scalar dx, Conformity conformity, Scalar (&vector)[Dim]) const {
     if (conformity == Conformity::curl) {
-      assign(vector, dx * (oriented<flow>(covariant) * as_tensor(vector)));
+      assign(vector, dx * (applied<flow>(covariant) * as_tensor(vector)));
     } else {
-      assign(vector, oriented<flow>(contravariant) * (dx * as_tensor(vector)));
+      assign(vector, applied<flow>(contravariant) * (dx * as_tensor(vector)));
     }
   }
 
   template <Flow flow>
-  SUMFACT_INLINE static Matrix oriented(const Matrix& matrix) {
+  SUMFACT_INLINE static Matrix applied(const Matrix& matrix) {
     return flow == Flow::forward ? matrix : transpose(matrix);
   }
 };

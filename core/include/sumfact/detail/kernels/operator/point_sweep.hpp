@@ -5,6 +5,7 @@
 // outputs into nodes as a transposed verb does.
 #pragma once
 
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/points/contraction.hpp>
 #include <sumfact/detail/kernels/points/deposit.hpp>
@@ -53,8 +54,8 @@ struct PointSweepPlan {
         for (int axis = 0; axis < shape.dim; ++axis) {
           shape.nodes[axis] = shape.points[axis] = p;
         }
-        const PointPlan own =
-            plan_points(budget, shape, p, scalar_bytes, {Flow::transposed, field.gradients});
+        const PointPlan own = plan_points(budget, shape, p, scalar_bytes,
+                                          {Flow::transposed, field.derivatives.has_gradient()});
         plan.deposits[output] = own;
         plan.threads = larger(plan.threads, own.threads);
         plan.tile = smaller(plan.tile, own.tile);
@@ -62,13 +63,13 @@ struct PointSweepPlan {
       }
     }
     plan.planes = plan.first_node[Sizes::count];
-    plan.deposit = plan.planes + signature.out.planes(signature.dim) * plan.tile;
+    plan.deposit = plan.planes + signature.out.planes() * plan.tile;
     plan.scratch_size = plan.deposit + deposit_size;
     return plan;
   }
 };
 
-/// One thread's part of the kernel. `Kernel` is a PointSweepKernel.
+/// One thread's part of the kernel. `Kernel` is the FusedKernel of a PointEvaluator.
 template <class Kernel, TeamLike Team>
 class PointSweep {
   using Physics = typename Kernel::Physics;
@@ -89,7 +90,8 @@ class PointSweep {
   static constexpr int first_node = Kernel::plan.first_node[Field];
 
  public:
-  SUMFACT_INLINE PointSweep(const Kernel& kernel, const Team& team, Scalar* scratch, int element)
+  SUMFACT_INLINE PointSweep(const Kernel& kernel, const Team& team, Scalar* scratch, int element,
+                            int /*count*/)
       : kernel_(kernel), team_(team), scratch_(scratch), element_(element) {}
 
   SUMFACT_INLINE void run() const {
@@ -116,22 +118,19 @@ class PointSweep {
   }
 
  private:
-  /// Calls `visit(node, index)` on this thread's nodes. It loads all their indices first, so that
-  /// the latencies overlap.
-  template <int Field, class Access, class Visit>
-  SUMFACT_INLINE void each_node(const Access& access, const Visit& visit) const {
-    constexpr int count = nodes<Field>;
-    constexpr int turns = divide_up(count, Kernel::threads);
-    const auto node = [&](int turn) { return team_.team_rank() + turn * Kernel::threads; };
-    int indices[turns];
-    repeat<turns>(
-        [&](int k) { indices[k] = access.locate(element_, smaller(node(k), count - 1)); });
-    repeat<turns>([&](int k) {
-      if (node(k) < count) {
-        visit(node(k), indices[k]);
-      }
-    });
-  }
+  /// The nodes of a field that this thread gathers or scatters.
+  template <int Field>
+  struct OwnNodes {
+    static constexpr int count = divide_up(nodes<Field>, Kernel::threads);
+
+    int element;
+    int rank;
+
+    SUMFACT_INLINE ElementNode operator()(int k) const {
+      const int node = rank + k * Kernel::threads;
+      return {element, smaller(node, nodes<Field> - 1), node < nodes<Field>};
+    }
+  };
 
   template <int Field>
   SUMFACT_INLINE Scalar* nodes_of(int component) const {
@@ -143,10 +142,17 @@ class PointSweep {
   template <class F>
   SUMFACT_INLINE void gather(F /*field*/) const {
     const auto& access = kernel_.access.in[F::number];
-    each_node<F::number>(access, [&](int node, int index) {
-      repeat<F::components>([&](int c) {
-        nodes_of<F::number>(c)[node] =
-            access.oriented(element_, c, node, access.read(element_, c, node, index));
+    const OwnNodes<F::number> own{element_, team_.team_rank()};
+    constexpr int count = OwnNodes<F::number>::count;
+    int indices[count];
+    locate_nodes<count>(access, own, indices);
+    repeat<F::components>([&](int c) {
+      Scalar u[count];
+      gather_nodes<count>(access, own, indices, c, u);
+      repeat<count>([&](int k) {
+        if (own(k).exists) {
+          nodes_of<F::number>(c)[own(k).node] = u[k];
+        }
       });
     });
   }
@@ -155,13 +161,14 @@ class PointSweep {
   SUMFACT_INLINE void scatter(F /*field*/) const {
     constexpr int field = In::count + F::number;
     const auto& access = kernel_.access.out[F::number];
-    access.with_writer([&](const auto& write) {
-      each_node<field>(access, [&](int node, int index) {
-        repeat<F::components>([&](int c) {
-          write(element_, c, node, index,
-                access.oriented(element_, c, node, nodes_of<field>(c)[node]));
-        });
-      });
+    const OwnNodes<field> own{element_, team_.team_rank()};
+    constexpr int count = OwnNodes<field>::count;
+    int indices[count];
+    locate_nodes<count>(access, own, indices);
+    repeat<F::components>([&](int c) {
+      Scalar u[count];
+      repeat<count>([&](int k) { u[k] = nodes_of<field>(c)[own(k).node]; });
+      scatter_nodes<count>(access, own, indices, c, u);
     });
   }
 
@@ -181,12 +188,14 @@ class PointSweep {
     In::each([&](auto field) {
       using F = decltype(field);
       const auto& functions = kernel_.template functions_of<F::number>();
-      using Contraction = PointContraction<std::remove_cvref_t<decltype(functions)>, F::gradients>;
-      const Contraction contraction(functions, x);
+      constexpr int first = F::derivatives.first();
+      using Sums =
+          PointContraction<std::remove_cvref_t<decltype(functions)>, F::derivatives.has_gradient()>;
+      const Sums contraction(functions, x);
       repeat<F::components>([&](int c) {
-        Scalar sums[Contraction::results];
+        Scalar sums[Sums::results];
         contraction.evaluate(nodes_of<F::number>(c), 1, sums);
-        copy_line<F::parts>(sums + (F::values ? 0 : 1), inputs + F::first_plane + c * F::parts);
+        copy_line<F::parts>(sums + first, inputs + F::first_plane + c * F::parts);
       });
     });
     kernel_.physics(
@@ -202,17 +211,18 @@ class PointSweep {
   SUMFACT_INLINE void deposit(F /*field*/, Index first, int count, Update update) const {
     constexpr int field = In::count + F::number;
     constexpr int field_nodes = nodes<field>;
+    constexpr bool has_value = F::derivatives.has_value();
     constexpr PointPlan plan = Kernel::plan.deposits[F::number];
     Scalar* const planes = scratch_ + first_plane + F::first_plane * tile;
     PointWork<Scalar> work{kernel_.cloud,
                            {nodes_of<field>(0), 0, field_nodes, 0, 1},
-                           {F::values ? planes : nullptr, 0, F::parts * tile, 0, 1},
-                           {planes + (F::values ? tile : 0), 0, F::parts * tile, tile, 1},
+                           {has_value ? planes : nullptr, 0, F::parts * tile, 0, 1},
+                           {planes + (has_value ? tile : 0), 0, F::parts * tile, tile, 1},
                            F::components,
                            update};
     work.cloud.x.data += count > 0 ? first * work.cloud.x.point : 0;
     const auto& functions = kernel_.template functions_of<field>();
-    Deposit<F::gradients, Team, std::remove_cvref_t<decltype(functions)>>(
+    Deposit<F::derivatives.has_gradient(), Team, std::remove_cvref_t<decltype(functions)>>(
         team_, plan, functions, work, scratch_ + first_deposit)
         .add_points(element_, 0, count, update);
   }

@@ -11,55 +11,56 @@
 namespace sumfact::detail {
 
 /// The members that every PointTraits has.
-template <class ScalarType, int Dim, int Components, bool HasValues, bool HasGradients>
+template <class ScalarType, int Dim, int Components, Derivatives Wanted>
 struct PointTraitsOf {
   using Scalar = ScalarType;
 
   static constexpr int dim = Dim;
   static constexpr int components = Components;
-  static constexpr bool values = HasValues;
-  static constexpr bool gradients = HasGradients;
+  static constexpr Derivatives derivatives = Wanted;
+  static constexpr int parts = Wanted.size();
   static constexpr bool is_vector = false;
   static constexpr bool has_sides = false;
-  static constexpr int parts = Quantities{Components, HasValues, HasGradients}.parts(Dim);
 };
 
 /// Describes one of the types of fusion.hpp by the planes that engines keep for it. Any other type
 /// gets dimension 0, which `Physics::check` refuses.
 template <class Point>
-struct PointTraits : PointTraitsOf<void, 0, 0, false, false> {};
+struct PointTraits : PointTraitsOf<void, 0, 0, Derivatives::value()> {};
 
 template <class Scalar, int Dim, int C>
-struct PointTraits<Values<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, false> {};
+struct PointTraits<Values<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, Derivatives::value()> {};
 
 template <class Scalar, int Dim, int C>
-struct PointTraits<Gradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, false, true> {};
+struct PointTraits<Gradients<Scalar, Dim, C>>
+    : PointTraitsOf<Scalar, Dim, C, Derivatives::gradient(Dim)> {};
 
 template <class Scalar, int Dim, int C>
-struct PointTraits<ValuesAndGradients<Scalar, Dim, C>> : PointTraitsOf<Scalar, Dim, C, true, true> {
-};
+struct PointTraits<ValuesAndGradients<Scalar, Dim, C>>
+    : PointTraitsOf<Scalar, Dim, C, Derivatives::all(Dim)> {};
 
 /// Engines know only scalar functions. They evaluate each direction of a vector field as a
 /// component, with its whole gradient, and the curl or divergence is formed just before the
 /// physics.
-template <class Scalar, int Dim, bool HasDerivative>
-struct VectorTraits : PointTraitsOf<Scalar, Dim, Dim, true, HasDerivative> {
-  using Components = std::conditional_t<HasDerivative, ValuesAndGradients<Scalar, Dim, Dim>,
-                                        Values<Scalar, Dim, Dim>>;
+template <class AsComponents>
+struct VectorTraits : PointTraits<AsComponents> {
+  using Components = AsComponents;
 
   static constexpr bool is_vector = true;
 };
 
 template <class Scalar, int Dim>
-struct PointTraits<Vectors<Scalar, Dim>> : VectorTraits<Scalar, Dim, false> {};
+struct PointTraits<Vectors<Scalar, Dim>> : VectorTraits<Values<Scalar, Dim, Dim>> {};
 
 template <class Scalar, int Dim>
-struct PointTraits<VectorsAndCurls<Scalar, Dim>> : VectorTraits<Scalar, Dim, true> {
+struct PointTraits<VectorsAndCurls<Scalar, Dim>>
+    : VectorTraits<ValuesAndGradients<Scalar, Dim, Dim>> {
   static constexpr Conformity conformity = Conformity::curl;
 };
 
 template <class Scalar, int Dim>
-struct PointTraits<VectorsAndDivergences<Scalar, Dim>> : VectorTraits<Scalar, Dim, true> {
+struct PointTraits<VectorsAndDivergences<Scalar, Dim>>
+    : VectorTraits<ValuesAndGradients<Scalar, Dim, Dim>> {
   static constexpr Conformity conformity = Conformity::div;
 };
 
@@ -70,8 +71,7 @@ struct PointTraits<Sides<Point>> : PointTraits<Point> {
   static constexpr bool has_sides = true;
 };
 
-/// One scalar at a point, in both numberings of signature.hpp. `part` is 0 for the value of the
-/// slot, and 1 + d for its derivative along axis d.
+/// One scalar at a point, in both numberings of signature.hpp. `part` is as in Derivatives.
 struct PointEntry {
   int slot;
   int part;
@@ -94,7 +94,7 @@ struct FieldTraits : PointTraits<PointType> {
   /// Calls `visit(entry, component)` for each of its scalars, in unrolled loops.
   template <class Visit>
   SUMFACT_INLINE static void each_entry(const Visit& visit) {
-    constexpr int first_part = Traits::values ? 0 : 1;
+    constexpr int first_part = Traits::derivatives.first();
     SUMFACT_UNROLL
     for (int c = 0; c < Traits::components; ++c) {
       SUMFACT_UNROLL
@@ -106,9 +106,9 @@ struct FieldTraits : PointTraits<PointType> {
 
   /// The member of `point` that an entry stands for, unless it is a vector or has sides.
   SUMFACT_INLINE static typename Traits::Scalar& member(Point& point, PointEntry entry, int c) {
-    if constexpr (Traits::values && Traits::gradients) {
+    if constexpr (Traits::derivatives.has_value() && Traits::derivatives.has_gradient()) {
       return entry.part == 0 ? point.value[c] : point.grad[c][entry.part - 1];
-    } else if constexpr (Traits::values) {
+    } else if constexpr (Traits::derivatives.has_value()) {
       return point.value[c];
     } else {
       return point.grad[c][entry.part - 1];
@@ -122,7 +122,7 @@ template <class Point, class Visit>
 SUMFACT_INLINE void each_derivative_term([[maybe_unused]] Point& point,
                                          [[maybe_unused]] const Visit& visit) {
   using Traits = PointTraits<Point>;
-  if constexpr (!Traits::gradients) {
+  if constexpr (!Traits::derivatives.has_gradient()) {
     return;
   } else if constexpr (Traits::conformity == Conformity::div) {
     repeat<Traits::dim>([&](int d) { visit(point.div, d, d, 1); });
@@ -138,7 +138,7 @@ SUMFACT_INLINE void each_derivative_term([[maybe_unused]] Point& point,
 }
 
 /// Moves a point between an engine's planes, from `Slot` and `Plane` on, and the coordinates in
-/// which the physics works. `place` is one of domain.hpp, and `conformity` that of a vector's
+/// which the physics works. `mapped` is from domain.hpp, and `conformity` that of a vector's
 /// basis.
 template <class Point, int Slot, int Plane, int Side = 0>
 struct PointAccess {
@@ -146,9 +146,9 @@ struct PointAccess {
   using Scalar = typename Field::Scalar;
 
   /// The point must start at zero.
-  template <class Place, class Read>
-  SUMFACT_INLINE static void load(const Place& place, const Read& read, Conformity conformity,
-                                  Point& point) {
+  template <class MappedPoint, class Read>
+  SUMFACT_INLINE static void load(const MappedPoint& mapped, const Read& read,
+                                  Conformity conformity, Point& point) {
     if constexpr (Field::is_vector) {
       using Components = FieldTraits<typename Field::Components, 0, Slot, Plane>;
       typename Field::Components all;
@@ -163,14 +163,14 @@ struct PointAccess {
       Field::each_entry(
           [&](PointEntry entry, int c) { Field::member(point, entry, c) = read(entry); });
     }
-    place.to_physical(Side, conformity, point);
+    mapped.to_physical(Side, conformity, point);
   }
 
-  /// The adjoint of `load`, times the measure of the place.
-  template <class Place, class Write>
-  SUMFACT_INLINE static void store(const Place& place, const Write& write, Conformity conformity,
-                                   Point& point) {
-    place.to_reference(Side, conformity, point);
+  /// The adjoint of `load`, times the measure of the point.
+  template <class MappedPoint, class Write>
+  SUMFACT_INLINE static void store(const MappedPoint& mapped, const Write& write,
+                                   Conformity conformity, Point& point) {
+    mapped.to_reference(Side, conformity, point);
     if constexpr (Field::is_vector) {
       using Components = FieldTraits<typename Field::Components, 0, Slot, Plane>;
       typename Field::Components all{};
@@ -194,18 +194,18 @@ struct PointAccess<Sides<Point>, Slot, Plane> {
   using Minus = PointAccess<Point, Slot, Plane, 0>;
   using Plus = PointAccess<Point, Slot + slots, Plane + slots * PointTraits<Point>::parts, 1>;
 
-  template <class Place, class Read>
-  SUMFACT_INLINE static void load(const Place& place, const Read& read, Conformity conformity,
-                                  Sides<Point>& both) {
-    Minus::load(place, read, conformity, both.minus);
-    Plus::load(place, read, conformity, both.plus);
+  template <class MappedPoint, class Read>
+  SUMFACT_INLINE static void load(const MappedPoint& mapped, const Read& read,
+                                  Conformity conformity, Sides<Point>& both) {
+    Minus::load(mapped, read, conformity, both.minus);
+    Plus::load(mapped, read, conformity, both.plus);
   }
 
-  template <class Place, class Write>
-  SUMFACT_INLINE static void store(const Place& place, const Write& write, Conformity conformity,
-                                   Sides<Point>& both) {
-    Minus::store(place, write, conformity, both.minus);
-    Plus::store(place, write, conformity, both.plus);
+  template <class MappedPoint, class Write>
+  SUMFACT_INLINE static void store(const MappedPoint& mapped, const Write& write,
+                                   Conformity conformity, Sides<Point>& both) {
+    Minus::store(mapped, write, conformity, both.minus);
+    Plus::store(mapped, write, conformity, both.plus);
   }
 };
 

@@ -40,8 +40,10 @@ struct TileStep {
   unsigned short step;  ///< Between the entries of a line.
   unsigned short from;
   unsigned short to;
-  short
-      to_component;  ///< What a component's stride is in the tiles it writes, less that in `lines`.
+
+  /// The components may lie further apart in the tiles that it writes than in those that it reads.
+  /// This is the difference of the two strides.
+  short to_component;
   bool adds;
   bool waits;  ///< Whether a barrier must come before it.
 };
@@ -71,9 +73,5 @@ inline constexpr int longest_tile_line = 16;
 
 /// The most steps that a kernel's arguments have room for.
 inline constexpr int most_tile_steps = 36;
-
-/// The most steps that a subfield takes: in 3D, B three times for the value, and where no axis has
-/// a collocated derivative G three times and B three times more.
-SUMFACT_INLINE constexpr int most_steps_of_a_subfield(int dim) { return dim * (dim + 3) / 2; }
 
 }  // namespace sumfact::detail

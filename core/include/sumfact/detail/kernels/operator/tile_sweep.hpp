@@ -6,14 +6,14 @@
 // a vector and each side of a face is just one more subfield. It is slower than column_sweep.hpp.
 #pragma once
 
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/operator/tile_program.hpp>
 #include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
 
-/// One thread's part of the kernel. `Kernel` is a TileKernel, which has the program, the physics
-/// and the unknowns.
+/// One thread's part of the kernel. `Kernel` is the FusedKernel of a TileEvaluator.
 template <class Kernel, TeamLike Team>
 class TileSweep {
   using Physics = typename Kernel::Physics;
@@ -68,6 +68,10 @@ class TileSweep {
     int numbers[burst];
     int offsets[burst];
     int indices[burst];
+
+    SUMFACT_INLINE ElementNode operator()(int k) const {
+      return {elements[k], numbers[k], k < count};
+    }
   };
 
   template <class Access, class Visit>
@@ -83,8 +87,8 @@ class TileSweep {
         nodes.elements[k] = element_ + at.outermost;
         nodes.numbers[k] = number - at.outermost * tiles.count;
         nodes.offsets[k] = tiles.first + at.offset;
-        nodes.indices[k] = access.locate(nodes.elements[k], nodes.numbers[k]);
       });
+      locate_nodes<burst>(access, nodes, nodes.indices);
       SUMFACT_UNROLL_BY(1)
       for (int c = 0; c < tiles.components; ++c) {
         visit(nodes, c, scratch_ + c * tiles.component);
@@ -93,21 +97,10 @@ class TileSweep {
   }
 
   template <class Access>
-  SUMFACT_INLINE static void orient(const Access& access, const Nodes& at, int c, Scalar* u) {
-    if (access.has_signs()) {
-      repeat<burst>(
-          [&](int k) { u[k] = access.signed_value(at.elements[k], c, at.numbers[k], u[k]); });
-    }
-  }
-
-  template <class Access>
   SUMFACT_INLINE void gather(const NodalTiles& tiles, const Access& access) const {
     each_burst(tiles, access, [&](const Nodes& at, int c, Scalar* tile) {
       Scalar u[burst];
-      repeat<burst>([&](int k) {
-        u[k] = k < at.count ? access.read(at.elements[k], c, at.numbers[k], at.indices[k]) : 0;
-      });
-      orient(access, at, c, u);
+      gather_nodes<burst>(access, at, at.indices, c, u);
       repeat<burst>([&](int k) {
         if (k < at.count) {
           tile[at.offsets[k]] = u[k];
@@ -121,14 +114,7 @@ class TileSweep {
     each_burst(tiles, access, [&](const Nodes& at, int c, const Scalar* tile) {
       Scalar u[burst];
       repeat<burst>([&](int k) { u[k] = tile[at.offsets[k]]; });
-      orient(access, at, c, u);
-      access.with_writer([&](const auto& write) {
-        repeat<burst>([&](int k) {
-          if (k < at.count) {
-            write(at.elements[k], c, at.numbers[k], at.indices[k], u[k]);
-          }
-        });
-      });
+      scatter_nodes<burst>(access, at, at.indices, c, u);
     });
   }
 

@@ -1,4 +1,4 @@
-#include "restriction/transfer.hpp"
+#include "restriction/gather_scatter.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ namespace sumfact::detail {
 
 /// A host is bound by instructions, so it takes each element in a plain loop.
 template <class InVector, class InNodes>
-struct TransferElements {
+struct MoveElements {
   FieldAccess<InVector> field;
   NodalArray<InNodes> u;
   int first_element;
@@ -31,7 +31,7 @@ struct TransferElements {
       }
     };
     const auto scaled = [&](int c, int node, int index, auto value) {
-      value = field.oriented(e, c, node, value);
+      value = as_gathered(field, {e, node}, c, value);
       return divisors == nullptr ? value : value / divisors[field.unknown_of(index)];
     };
     if constexpr (std::is_const_v<InVector>) {
@@ -51,7 +51,7 @@ struct TransferElements {
 /// A GPU's thread takes `Burst` element nodes that lie far apart, and loads all before it stores
 /// any, so that enough loads are in flight.
 template <int Burst, class InVector, class InNodes>
-struct TransferNodes {
+struct MoveNodes {
   FieldAccess<InVector> field;
   NodalArray<InNodes> u;
   int first_element;
@@ -61,39 +61,34 @@ struct TransferNodes {
   const InVector* divisors;
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
-    const int e = first_element;
-    const auto exists = [&](int k) { return thread + k * threads < size; };
-    const auto node = [&](int k) { return exists(k) ? thread + k * threads : thread; };
+    const auto nodes = [&](int k) {
+      const bool exists = thread + k * threads < size;
+      return ElementNode{first_element, exists ? thread + k * threads : thread, exists};
+    };
     int indices[Burst];
-    repeat<Burst>([&](int k) { indices[k] = field.locate(e, node(k)); });
+    locate_nodes<Burst>(field, nodes, indices);
     for (int c = 0; c < components; ++c) {
       std::remove_const_t<InVector> values[Burst];
-      repeat<Burst>([&](int k) {
-        values[k] =
-            std::is_const_v<InVector> ? field.read(e, c, node(k), indices[k]) : u(node(k), c);
-      });
-      if (field.has_signs()) {
-        repeat<Burst>([&](int k) { values[k] = field.signed_value(e, c, node(k), values[k]); });
+      if constexpr (std::is_const_v<InVector>) {
+        gather_nodes<Burst>(field, nodes, indices, c, values);
+        divide(indices, values);
+        repeat<Burst>([&](int k) {
+          if (nodes(k).exists) {
+            u(nodes(k).node, c) = values[k];
+          }
+        });
+      } else {
+        repeat<Burst>([&](int k) { values[k] = u(nodes(k).node, c); });
+        divide(indices, values);
+        scatter_nodes<Burst>(field, nodes, indices, c, values);
       }
-      if (divisors != nullptr) {
-        repeat<Burst>([&](int k) { values[k] /= divisors[field.unknown_of(indices[k])]; });
-      }
-      repeat<Burst>([&](int k) {
-        if (exists(k)) {
-          write(c, node(k), indices[k], values[k]);
-        }
-      });
     }
   }
 
-  template <class Scalar>
-  KOKKOS_FORCEINLINE_FUNCTION void write(int c, Index node, [[maybe_unused]] int index,
-                                         Scalar value) const {
-    if constexpr (std::is_const_v<InVector>) {
-      u(node, c) = value;
-    } else {
-      field.with_writer(
-          [&](const auto& put_in_y) { put_in_y(first_element, c, node, index, value); });
+  KOKKOS_FORCEINLINE_FUNCTION void divide(const int* indices,
+                                          std::remove_const_t<InVector>* values) const {
+    if (divisors != nullptr) {
+      repeat<Burst>([&](int k) { values[k] /= divisors[field.unknown_of(indices[k])]; });
     }
   }
 };
@@ -107,8 +102,7 @@ struct SumRows {
   const Index* nodes;
   const int* unknowns;  ///< The unknown of each row, or null if row r is unknown r.
   NodalArray<const Scalar> u;
-  Signs signs;
-  Vector<Scalar> y;
+  FieldAccess<Scalar> y;
   int components;
   Update update;
 
@@ -119,10 +113,9 @@ struct SumRows {
     for (int c = 0; c < components; ++c) {
       Scalar sum = 0;
       for (Index k = first; k < end; ++k) {
-        const Scalar value = u(nodes[k], c);
-        sum += signs.data == nullptr ? value : signs.times(nodes[k], c, value);
+        sum += as_gathered(y, {0, nodes[k]}, c, u(nodes[k], c));
       }
-      put(y(unknown, c), sum, update);
+      put(y.vector(unknown, c), sum, update);
     }
   }
 };
@@ -130,79 +123,81 @@ struct SumRows {
 namespace {
 
 template <class Exec, class InVector, class InNodes>
-void transfer_nodes(const Exec& exec, const std::string& label, const FieldAccess<InVector>& field,
-                    const NodalArray<InNodes>& u, ElementRange range, int components,
-                    std::add_const_t<InVector>* divisors) {
+void move_nodes(const Exec& exec, const std::string& label, const FieldAccess<InVector>& field,
+                const NodalArray<InNodes>& u, ElementRange range, int components,
+                std::add_const_t<InVector>* divisors) {
   if constexpr (is_host<Exec>) {
     launch_range(exec, label, range.count,
-                 TransferElements<InVector, InNodes>{field, u, range.first, components, divisors});
+                 MoveElements<InVector, InNodes>{field, u, range.first, components, divisors});
   } else {
     constexpr int burst = 4;
     const Index size = Index{range.count} * field.nodes;
     const Index threads = divide_up<Index>(size, burst);
     launch_range(exec, label, threads,
-                 TransferNodes<burst, InVector, InNodes>{field, u, range.first, size, threads,
-                                                         components, divisors});
+                 MoveNodes<burst, InVector, InNodes>{field, u, range.first, size, threads,
+                                                     components, divisors});
   }
 }
 
 }  // namespace
 
 template <class Scalar, class Exec>
-FieldAccess<Scalar> NodeTransfer<Scalar, Exec>::begin_scatter(const Vector<Scalar>& y,
-                                                              Update update) const {
+FieldAccess<Scalar> GatherScatter<Scalar, Exec>::begin_scatter(const Vector<Scalar>& y,
+                                                               Update update) const {
   // Additions take atomics, unless a single thread does all the work.
   if (restriction_.only_stores(update)) {
     return restriction_.access(y, ScatterMode::store);
   }
   if (update == Update::overwrite) {
-    clear(y);
+    zero_vector(y);
   }
   return restriction_.access(
       y, is_host<Exec> && exec_.concurrency() == 1 ? ScatterMode::serial : ScatterMode::atomic);
 }
 
 template <class Scalar, class Exec>
-void NodeTransfer<Scalar, Exec>::gather(const FieldAccess<const Scalar>& x, ElementRange range,
-                                        const NodalArray<Scalar>& u, const Scalar* divisors) const {
-  transfer_nodes(exec_, label_, x, u, range, components_, divisors);
-}
-
-template <class Scalar, class Exec>
-void NodeTransfer<Scalar, Exec>::scatter(const NodalArray<const Scalar>& u, ElementRange range,
-                                         const FieldAccess<Scalar>& y,
+void GatherScatter<Scalar, Exec>::gather(const FieldAccess<const Scalar>& x, ElementRange range,
+                                         const NodalArray<Scalar>& u,
                                          const Scalar* divisors) const {
-  transfer_nodes(exec_, label_, y, u, range, components_, divisors);
+  move_nodes(exec_, label_, x, u, range, components_, divisors);
 }
 
 template <class Scalar, class Exec>
-void NodeTransfer<Scalar, Exec>::sum_in_order(const NodalArray<const Scalar>& u, Signs signs,
-                                              const Vector<Scalar>& y, Update update) const {
+void GatherScatter<Scalar, Exec>::scatter(const NodalArray<const Scalar>& u, ElementRange range,
+                                          const FieldAccess<Scalar>& y,
+                                          const Scalar* divisors) const {
+  move_nodes(exec_, label_, y, u, range, components_, divisors);
+}
+
+template <class Scalar, class Exec>
+void GatherScatter<Scalar, Exec>::sum_in_order(const NodalArray<const Scalar>& u,
+                                               const FieldAccess<Scalar>& y, Update update) const {
   // The sum writes only the unknowns that have a row, so any others must be cleared first.
   const bool has_every_unknown = restriction_.row_unknowns.size() == 0;
   if (update == Update::overwrite && !has_every_unknown) {
-    clear(y);
+    zero_vector(y.vector);
   }
   launch_range(exec_, label_, static_cast<Index>(restriction_.row_starts.size()) - 1,
                SumRows<Scalar>{restriction_.row_starts.data(), restriction_.row_nodes.data(),
-                               has_every_unknown ? nullptr : restriction_.row_unknowns.data(), u,
-                               signs, y, components_, update});
+                               has_every_unknown ? nullptr : restriction_.row_unknowns.data(), u, y,
+                               components_, update});
 }
 
 /// That takes a kernel if y has gaps, or if several threads of a host can share the work.
 template <class Scalar, class Exec>
-void NodeTransfer<Scalar, Exec>::clear(const Vector<Scalar>& y) const {
+void GatherScatter<Scalar, Exec>::zero_vector(const Vector<Scalar>& y) const {
   const Index size = Index{restriction_.unknowns} * components_;
   const Layout layout{2, {restriction_.unknowns, components_}, {y.unknown, y.component}};
   if (span_of(layout) != size || (is_host<Exec> && exec_.concurrency() > 1)) {
     launch_range(
         exec_, label_, restriction_.unknowns,
-        SumRows<Scalar>{nullptr, nullptr, nullptr, {}, {}, y, components_, Update::overwrite});
+        SumRows<Scalar>{
+            nullptr, nullptr, nullptr, {}, restriction_.access(y), components_, Update::overwrite});
   } else {
     set_to_zero(exec_, y.data, size);
   }
 }
 
-SUMFACT_INSTANTIATE_CLASS(NodeTransfer)
+SUMFACT_INSTANTIATE_CLASS(GatherScatter)
 
 }  // namespace sumfact::detail

@@ -1,4 +1,4 @@
-// Reads the indices of a restriction and finds who shares each unknown. That is done where the
+// Finds which nodes of a restriction share each unknown. That is done where the
 // indices will be used, since a host takes longer for it than a GPU does for a whole solve.
 #pragma once
 
@@ -13,25 +13,6 @@
 #include "labels.hpp"
 
 namespace sumfact::detail {
-
-/// Copies the indices of each element, and counts those that name no unknown.
-template <class Integer>
-struct CopyIndices {
-  const Integer* given;
-  Index element_stride;
-  Index node_stride;
-  int* indices;
-  int nodes;
-  int unknowns;
-
-  KOKKOS_FUNCTION void operator()(Index e, Index& invalid) const {
-    for (int node = 0; node < nodes; ++node) {
-      const Integer index = given[e * element_stride + node * node_stride];
-      invalid += index < 0 || index >= unknowns ? 1 : 0;
-      indices[e * nodes + node] = static_cast<int>(index);
-    }
-  }
-};
 
 /// The row of each element node, and how many element nodes each row has.
 struct Uses {
@@ -126,7 +107,7 @@ struct IsFlagged {
 /// unknown is its own row. Where few of the unknowns are in use, that would take memory out of all
 /// proportion to the indices, and only those get one.
 template <class Exec>
-struct Census {
+struct Multiplicities {
   template <class T>
   using View = Kokkos::View<T*, typename Exec::memory_space>;
 
@@ -137,7 +118,8 @@ struct Census {
   std::vector<int> unknowns;  ///< Of each row, or empty if each unknown is its own row.
   View<Index> counts;         ///< By row.
 
-  Census(const Exec& exec, const View<int>& given, int num_elements, int num_nodes, Index num_rows)
+  Multiplicities(const Exec& exec, const View<int>& given, int num_elements, int num_nodes,
+                 Index num_rows)
       : elements(num_elements), nodes(num_nodes), indices(given), rows(given) {
     if (num_rows > 2 * static_cast<Index>(indices.size())) {
       number_rows(exec);

@@ -65,11 +65,11 @@ Vector<T> checked_vector(const char* call, const char* name, const Array<T>& arr
 
 /// Launches on `exec`. The arguments have been checked by the time they come here.
 template <class Scalar, class Exec>
-class NodeTransfer {
+class GatherScatter {
  public:
   /// `label` is what Kokkos Tools call the kernels.
-  NodeTransfer(const Exec& exec, const std::string& label, const RestrictionImpl<Exec>& restriction,
-               int components)
+  GatherScatter(const Exec& exec, const std::string& label,
+                const RestrictionImpl<Exec>& restriction, int components)
       : exec_(exec), label_(label), restriction_(restriction), components_(components) {}
 
   /// Clears y if that is needed, and says how a kernel is then to write to it.
@@ -83,11 +83,11 @@ class NodeTransfer {
                const Scalar* divisors = nullptr) const;
 
   /// The whole of a repeatable scatter, for a restriction that has rows.
-  void sum_in_order(const NodalArray<const Scalar>& u, Signs signs, const Vector<Scalar>& y,
+  void sum_in_order(const NodalArray<const Scalar>& u, const FieldAccess<Scalar>& y,
                     Update update) const;
 
  private:
-  void clear(const Vector<Scalar>& y) const;
+  void zero_vector(const Vector<Scalar>& y) const;
 
   const Exec& exec_;
   const std::string& label_;

@@ -1,5 +1,5 @@
 // Stands in for the HIP path in builds without it.
-#include <sumfact/hip/detail/bridge.hpp>
+#include <sumfact/detail/hip_backend.hpp>
 
 namespace sumfact::hip::detail {
 

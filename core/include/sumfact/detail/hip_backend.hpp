@@ -1,7 +1,7 @@
 // All that the Kokkos side sees of the HIP path.
 //
 // The library is compiled the same way with and without that path. What differs is which definition
-// of `backend_for` it links: that of hip/src/bridge.cpp, or that of hip/src/absent.cpp.
+// of `backend_for` it links: that of hip/src/bridge.cpp, or that of core/src/no_hip_path.cpp.
 #pragma once
 
 #include <memory>

@@ -1,0 +1,114 @@
+// The chooser: it finds the fused kernel of a GPU that one path offers for an operator. It asks the
+// evaluators for listed sizes first, and then those for any sizes. If all decline, the library runs
+// the operator unfused. Whatever it may ask for is compiled in the user's file.
+#pragma once
+
+#include <utility>
+
+#include <sumfact/detail/evaluators/columns.hpp>
+#include <sumfact/detail/evaluators/dense.hpp>
+#include <sumfact/detail/evaluators/faces.hpp>
+#include <sumfact/detail/evaluators/points.hpp>
+#include <sumfact/detail/evaluators/tiles.hpp>
+#include <sumfact/detail/operator/launch.hpp>
+
+namespace sumfact::detail {
+
+/// Kokkos never asks CUDA for more shared memory than it usually gives.
+struct PortableEvaluators {
+  template <class Gpu, class Physics, class Sizes, ColumnVariant variant>
+  using Columns = ColumnEvaluator<Gpu, Physics, Sizes, variant>;
+};
+
+template <Path path, class Exec, class Physics, class Access>
+class Chooser {
+  using Gpu = GpuOf<Exec>;
+  using Form = OperatorForm<typename Physics::Scalar>;
+#if defined(SUMFACT_COMPILES_HIP_OPERATORS)
+  using Evaluators =
+      std::conditional_t<path == Path::hip, hip::detail::TunedEvaluators, PortableEvaluators>;
+#else
+  using Evaluators = PortableEvaluators;
+#endif
+
+ public:
+  Offer offer;
+  void (*launch)(const Exec&, const Form&, const Physics&, const Access&) = nullptr;
+
+  /// `Lists` is a SizeLists.
+  template <class Lists>
+  void choose(const Form& form) {
+    // With no sizes listed there is still one set, so that its evaluator can say what it lacks.
+    ask_listed<Lists>(form, std::make_integer_sequence<int, larger(1, Lists::sets)>{});
+    if constexpr (!Physics::Domain::at_arbitrary_points) {
+      ask<TileEvaluator<Gpu, Physics>>(form);
+    }
+    // Only tensor bases list sizes, and only they have faces, arbitrary points or functors.
+    if constexpr (Lists::sets == 0 && Access::is_indexed && !Physics::Domain::on_faces &&
+                  !Physics::Domain::at_arbitrary_points) {
+      ask<DenseEvaluator<Gpu, Physics>>(form);
+    }
+  }
+
+  /// Takes this evaluator if it serves the form, unless an earlier one has.
+  template <class Evaluator>
+  void ask(const Form& form) {
+    if (offer) {
+      return;
+    }
+    if (const char* const why = Evaluator::obstacle(form)) {
+      offer.decline(Evaluator::kind, why);
+    } else if constexpr (Evaluator::can_be_compiled) {
+      // Kokkos passes a functor of any size, but a raw launch has only the kernel's arguments.
+      if constexpr (path == Path::portable ||
+                    sizeof(FusedKernel<Evaluator, Access>) <= Gpu::architecture.argument_bytes) {
+        offer.kernel = Evaluator::kind;
+        offer.items = Evaluator(form).items();
+        launch = launch_fused<path, Evaluator, Exec, Access>;
+        if constexpr (path == Path::hip) {
+          SUMFACT_PREPARE_WIDE_ATOMICS();  // It may copy and wait, which an apply must not.
+        }
+      } else {
+        offer.decline(Evaluator::kind, "the physics is too large for the arguments of a kernel");
+      }
+    }
+  }
+
+ private:
+  template <class Lists, int... Set>
+  void ask_listed(const Form& form, std::integer_sequence<int, Set...> /*sets*/) {
+    if constexpr (Physics::Domain::at_arbitrary_points) {
+      (ask_points<typename Lists::template AtPoints<Set>>(form), ...);
+    } else if constexpr (Physics::Domain::on_faces) {
+      (ask<FaceEvaluator<Gpu, Physics, typename Lists::template AtQuadrature<Set>>>(form), ...);
+    } else {
+      (ask_columns<typename Lists::template AtQuadrature<Set>>(form), ...);
+    }
+  }
+
+  /// Only the variants that some basis could need are compiled.
+  template <class Sizes>
+  void ask_columns(const Form& form) {
+    ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, ColumnVariant::plain>>(form);
+    if constexpr (Sizes::complete && Sizes::any_square) {
+      ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, ColumnVariant::collocated>>(
+          form);
+    }
+    if constexpr (Sizes::complete && (Physics::In::plain_vectors || Physics::Out::plain_vectors)) {
+      ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, ColumnVariant::in_div>>(form);
+    }
+  }
+
+  template <class Sizes>
+  void ask_points([[maybe_unused]] const Form& form) {
+    if constexpr (Physics::vectors || Sizes::most_nodes > longest_fixed_line) {
+      offer.decline(OperatorKernel::points, "it needs scalar fields with P <= 16");
+    } else if constexpr (!Sizes::complete) {
+      offer.decline(OperatorKernel::points, sizes_are_not_listed);
+    } else {
+      ask<PointEvaluator<Gpu, Physics, Sizes>>(form);
+    }
+  }
+};
+
+}  // namespace sumfact::detail
