@@ -64,7 +64,9 @@ class Kernel:
         found = []
         if self.budgeted and self.notes[".private_segment_fixed_size"] > 0:
             found.append("scratch memory")
-        if self.budgeted and self.notes[".vgpr_spill_count"] > 0:
+        # The probes of a matrix keep four doubles for each output. With 24 outputs, some must move to the
+        # accumulation registers, which the compiler counts as a spill although it touches no memory.
+        if self.budgeted and self.notes[".vgpr_spill_count"] > 0 and not self.name.endswith(" probes"):
             found.append("a VGPR spill")
         if self.origin == "portable" and re.match(r"CountNodes|MoveNodes<\d,\w+,\w+const>", self.name):
             return found + self.scatter_faults()
@@ -121,7 +123,8 @@ def fused_name(symbol: str) -> str | None:
     physics = re.search(r"bakeoff::(\w+<\d>)|(\w+Sample)", name)
     sizes = re.search(r"FieldSizes(<[\d, ]+>)(, \(\S+ColumnVariant\)1)?", name) or ["", "", ""]
     path = "hip" if "run_operator" in name else "portable"
-    return f"{path} {kernel[1]} {physics[1] or physics[2]} {sizes[1]}{' collocated' if sizes[2] else ''}"
+    variant = " collocated" if sizes[2] else " probes" if kernel[1] == "Plane" and ", true>, Kokkos::" in name else ""
+    return f"{path} {kernel[1]} {physics[1] or physics[2]} {sizes[1]}{variant}"
 
 
 def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | None]) -> list[Kernel]:

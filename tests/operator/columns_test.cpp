@@ -54,7 +54,8 @@ void expect_right() {
   const tests::OperatorCase c{axes, signature, columns.chooser.offer.items + 1};
   emulator::settings() = {.whole_waves = false};
   const std::vector<double> y = c.result_of([&](const Access& access) {
-    columns.chooser.launch({}, columns.form(c.elements), {}, access);
+    launch_offer(columns.chooser.offer, emulator::Gpu<family>{}, columns.form(c.elements),
+                 tests::CoupledPhysics<In, Out>{}, access);
   });
   emulator::settings() = {};
   c.expect(y, 2e-16);

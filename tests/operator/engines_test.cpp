@@ -224,6 +224,26 @@ TEST_P(Engines, OnTheBoundaryIn2D) {
   });
 }
 
+// The sides along one axis have the listed sizes, and those along the other do not.
+TEST_P(Engines, EachTermOnFacesHasItsOwnKernel) {
+  const TurnedPairs<2> pairs(1, 0.05);
+  const Basis1D listed = lobatto_line(3, 3);
+  const auto faces = pairs.geometry({2, listed}, options()).boundary(exec_, pairs.sides());
+  for (const auto& axes : {std::vector{listed, lobatto_line(2, 3)}, {lobatto_line(2, 3), listed}}) {
+    Dice dice(0, 1);
+    dice.on_elements(pairs.elements());
+    const auto u = dice.field<Gradients<double, 2, 2>, Sizes<3, 3>>(
+        TensorBasis<double>(exec_, axes, options()));
+    const auto w = dice.field<Values<double, 2>, Sizes<2, 3>>(tensor(2, lobatto_line(2, 3)));
+    const auto a = make_operator(exec_, faces, inputs(u, w), outputs(w, u), Mixing{});
+    const Report report = cross_check(exec_, a);
+    EXPECT_TRUE(report.passed()) << report;
+    for (const char* const kernel : {"faces", "tiles"}) {
+      EXPECT_THAT(a.describe().kernel, HasSubstr(is_gpu_like() ? kernel : "simd"));
+    }
+  }
+}
+
 TEST_P(Engines, ALoadVectorInFloat) {
   const auto basis = tensor<float>(1, gauss_line(3, 3));
   for_each_seed(300, [&](Dice& dice) {

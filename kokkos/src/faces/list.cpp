@@ -74,16 +74,15 @@ struct ReadFaces {
   /// magnitude of each coordinate.
   KOKKOS_FUNCTION Tensor<double, corners, Dim> centred(FaceSide side,
                                                        Tensor<double, Dim>& largest) const {
-    Tensor<double, corners, Dim> all;
-    repeat<Dim>([&](int i) {
+    const auto by_direction = tabulate<Dim>([&](int i) {
       const Frame frame = mesh.frame(side.element, i, mesh.tables.first_node);
       largest[i] = frame.largest;
       const auto own =
           tabulate<corners>([&](int k) { return mesh.corner_of(side, k, i, frame.origin); });
       const double centre = sum_over<corners>([&](int k) { return own[k]; }) / corners;
-      repeat<corners>([&](int k) { all[k][i] = own[k] - centre; });
+      return tabulate<corners>([&](int k) { return own[k] - centre; });
     });
-    return all;
+    return tabulate<corners, Dim>([&](int k, int i) { return by_direction[i][k]; });
   }
 
   /// The way that best lays the corners of the second side on those of the first. Each coordinate

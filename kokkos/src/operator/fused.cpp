@@ -103,8 +103,7 @@ void run_fused(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind
                          });
     }
   }
-  term.physics->launch(kind == EngineKind::hip ? Path::hip : Path::portable, exec, term.form,
-                       vectors);
+  term.physics->launch(term.fused(kind), exec, term.form, vectors);
 }
 
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                     \

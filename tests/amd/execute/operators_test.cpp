@@ -51,7 +51,9 @@ class Operators : public testing::Test {
     chooser.template ask<Evaluator>(form);
     ASSERT_TRUE(chooser.offer);
     const OperatorCase c{axes_, Physics::signature, elements};
-    c.expect(c.result_of([&](const Access& access) { chooser.launch({}, form, {}, access); }),
+    c.expect(c.result_of([&](const Access& access) {
+      launch_offer(chooser.offer, Gpu{}, form, typename Evaluator::Physics{}, access);
+    }),
              2e-16);
   }
 

@@ -19,6 +19,7 @@ struct Architecture {
   int unit_lds;        ///< The LDS that all blocks on a compute unit share.
   int wave_lds;        ///< The LDS that a wave may take without lowering occupancy too far.
   int bank_bytes;      ///< What the banks of LDS serve in one cycle.
+  int unit_blocks;     ///< The most blocks that are resident on a compute unit.
   int unit_registers;  ///< Of 32 bits, for all lanes of a compute unit.
   int argument_bytes;  ///< The most that a kernel in a user's file may take as its argument.
   bool has_mfma;       ///< Whether it has an FP64 matrix instruction.
@@ -37,7 +38,7 @@ struct Architecture {
 
 /// `unit_kib` is the shared memory of an SM, of which CUDA keeps 1 KB for each block. The share of
 /// a warp leaves a dozen or more resident, and from CUDA 12.1 on a kernel takes 32 KB of arguments.
-constexpr Architecture nvidia_architecture(int unit_kib, bool has_mfma) {
+constexpr Architecture nvidia_architecture(int unit_kib, int unit_blocks, bool has_mfma) {
   return {.vendor = Vendor::nvidia,
           .wave = 32,
           .block_lds = usual_shared_bytes,
@@ -45,6 +46,7 @@ constexpr Architecture nvidia_architecture(int unit_kib, bool has_mfma) {
           .unit_lds = unit_kib * 1024,
           .wave_lds = 12 * 1024,
           .bank_bytes = 128,
+          .unit_blocks = unit_blocks,
           .unit_registers = 64 * 1024,
           .argument_bytes = 32000,
           .has_mfma = has_mfma};
@@ -61,6 +63,7 @@ constexpr Architecture amd_architecture(int wave, int unit_kib, int bank_bytes, 
           .unit_lds = unit_kib * 1024,
           .wave_lds = unit_kib * 1024 / (4 * 3 * 64 / wave),
           .bank_bytes = bank_bytes,
+          .unit_blocks = 32,
           .unit_registers = 128 * 1024,
           .argument_bytes = max_functor_bytes,
           .has_mfma = has_mfma,
@@ -72,13 +75,13 @@ constexpr Architecture architecture_of(std::string_view name) {
   constexpr struct {
     std::string_view prefix;
     Architecture limits;
-  } families[] = {{"sm_70", nvidia_architecture(96, false)},
-                  {"sm_80", nvidia_architecture(164, true)},
-                  {"sm_8", nvidia_architecture(100, true)},
-                  {"sm_9", nvidia_architecture(228, true)},
-                  {"sm_10", nvidia_architecture(228, true)},
-                  {"sm_1", nvidia_architecture(100, true)},
-                  {"sm_", nvidia_architecture(64, false)},
+  } families[] = {{"sm_70", nvidia_architecture(96, 32, false)},
+                  {"sm_80", nvidia_architecture(164, 32, true)},
+                  {"sm_8", nvidia_architecture(100, 16, true)},
+                  {"sm_9", nvidia_architecture(228, 32, true)},
+                  {"sm_10", nvidia_architecture(228, 32, true)},
+                  {"sm_1", nvidia_architecture(100, 16, true)},
+                  {"sm_", nvidia_architecture(64, 16, false)},
                   {"gfx90a", amd_architecture(64, 64, 128, true, true)},
                   {"gfx942", amd_architecture(64, 64, 128, true)},
                   {"gfx950", amd_architecture(64, 160, 256, true)},

@@ -83,10 +83,8 @@ struct ColumnEvaluator : EvaluatorBase<Gpu, Physics> {
     });
   }
 
-  SUMFACT_INLINE static constexpr int items() {
-    constexpr int count = layout.items;
-    return count;
-  }
+  static constexpr int team_items = layout.items;
+  SUMFACT_INLINE static constexpr int items() { return team_items; }
 
   PackedTables<Scalar, table_size, Base::inlines_tables(sizeof(Scalar) * Sizes::count * table_size)>
       tables[Sizes::count];

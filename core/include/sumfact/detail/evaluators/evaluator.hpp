@@ -41,14 +41,16 @@ struct EvaluatorBase {
                Gpu::architecture.argument_bytes;
   }
 
-  /// The launch bound that gives each team this many registers. It names no more teams than
-  /// `unit_bytes` of shared memory hold, since Kokkos would refuse the launch. AMD gets no bound.
+  /// The launch bound that gives each team this many registers. It names no more teams than can be
+  /// resident, with `unit_bytes` of shared memory, since Kokkos would refuse the launch. AMD gets
+  /// no bound.
   static constexpr int teams_with(int team_registers, int threads, int scratch_size,
                                   int unit_bytes = Gpu::architecture.unit_lds) {
     constexpr int reserved_bytes = 1036;  // CUDA keeps 1 KB of each team's, and Kokkos aligns.
     const int team_bytes = scratch_size * static_cast<int>(sizeof(Scalar)) +
                            kokkos_scratch_bytes(threads) + reserved_bytes;
-    const int wanted = Gpu::architecture.unit_registers / larger(1, team_registers);
+    const int wanted = smaller(Gpu::architecture.unit_registers / larger(1, team_registers),
+                               Gpu::architecture.unit_blocks);
     return Gpu::architecture.is_nvidia() ? larger(1, smaller(wanted, unit_bytes / team_bytes)) : 1;
   }
 };

@@ -69,10 +69,8 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
     }
   }
 
-  SUMFACT_INLINE static constexpr int items() {
-    constexpr int count = plan.items();
-    return count;
-  }
+  static constexpr int team_items = plan.items();
+  SUMFACT_INLINE static constexpr int items() { return team_items; }
 
   AcrossFace<Scalar, larger(1, Sizes::most_nodes)> across[subfields] = {};
   PackedTables<Scalar, table_size,

@@ -20,6 +20,14 @@ struct PortableEvaluators {
   using Columns = ColumnEvaluator<Gpu, Physics, Sizes, variant>;
 };
 
+/// Launches the kernel that a Chooser with these types has offered for the form.
+template <class Exec, class Form, class Physics, class Access>
+void launch_offer(const Offer& offer, const Exec& exec, const Form& form, const Physics& physics,
+                  const Access& access) {
+  using Launcher = void (*)(const Exec&, const Form&, const Physics&, const Access&);
+  reinterpret_cast<Launcher>(offer.launcher)(exec, form, physics, access);
+}
+
 template <Path path, class Exec, class Physics, class Access>
 class Chooser {
   using Gpu = GpuOf<Exec>;
@@ -33,7 +41,6 @@ class Chooser {
 
  public:
   Offer offer;
-  void (*launch)(const Exec&, const Form&, const Physics&, const Access&) = nullptr;
 
   /// `Lists` is a SizeLists.
   template <class Lists>
@@ -64,7 +71,7 @@ class Chooser {
                     sizeof(FusedKernel<Evaluator, Access>) <= Gpu::architecture.argument_bytes) {
         offer.kernel = Evaluator::kind;
         offer.items = Evaluator(form).items();
-        launch = launch_fused<path, Evaluator, Exec, Access>;
+        offer.launcher = reinterpret_cast<void (*)()>(&launch_fused<path, Evaluator, Exec, Access>);
         if constexpr (path == Path::hip) {
           SUMFACT_PREPARE_WIDE_ATOMICS();  // It may copy and wait, which an apply must not.
         }

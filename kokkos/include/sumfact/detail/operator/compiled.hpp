@@ -30,13 +30,13 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
   CompiledPhysicsOf(const Physics& physics, const Access& access)
       : physics_(physics), access_(access) {}
 
-  Offer prepare(Path path, const Form& form) override {
+  Offer prepare(Path path, const Form& form) const override {
     return path == Path::hip ? choose<Path::hip>(form) : choose<Path::portable>(form);
   }
 
-  void launch(Path path, const Exec& exec, const Form& form,
+  void launch(const Offer& offer, const Exec& exec, const Form& form,
               const Accesses<Scalar>& vectors) const override {
-    launchers_[path == Path::hip ? 1 : 0](exec, form, physics_, access_.with(vectors));
+    launch_offer(offer, exec, form, physics_, access_.with(vectors));
   }
 
   void apply_to_rows([[maybe_unused]] const PointRows<Scalar>& rows,
@@ -65,13 +65,12 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
 
  private:
   template <Path path>
-  Offer choose([[maybe_unused]] const Form& form) {
+  static Offer choose([[maybe_unused]] const Form& form) {
     // The library refuses more subfields than this.
     if constexpr (compiles_gpu_kernels<Exec, path> &&
                   larger(Physics::In::subfields, Physics::Out::subfields) <= most_fields) {
       Chooser<path, Exec, Physics, Access> chooser;
       chooser.template choose<Lists>(form);
-      launchers_[path == Path::hip ? 1 : 0] = chooser.launch;
       return chooser.offer;
     } else {
       Offer none;
@@ -82,7 +81,6 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
 
   Physics physics_;
   Access access_;
-  void (*launchers_[2])(const Exec&, const Form&, const Physics&, const Access&) = {};
 };
 
 /// A thread for each entry of a tile with one lane.

@@ -36,17 +36,17 @@ struct AnyField {
   bool device_reaches_state = false;
 };
 
-/// The kernels that hold a user's physics.
+/// The kernels that hold a user's physics. The terms of an operator on faces all share one.
 template <class Scalar, class Exec>
 class CompiledPhysics : public RowPhysics<Scalar> {
  public:
   virtual ~CompiledPhysics() = default;
 
   /// Finds the fused kernel of a GPU that a path has for the form, if there is one.
-  virtual Offer prepare(Path path, const OperatorForm<Scalar>& form) = 0;
+  virtual Offer prepare(Path path, const OperatorForm<Scalar>& form) const = 0;
 
   /// Launches the kernel that `prepare` has found, on one element or more.
-  virtual void launch(Path path, const Exec& exec, const OperatorForm<Scalar>& form,
+  virtual void launch(const Offer& offer, const Exec& exec, const OperatorForm<Scalar>& form,
                       const Accesses<Scalar>& vectors) const = 0;
 
   /// For a GPU. A host has `apply_to_rows` in its place.
@@ -72,7 +72,7 @@ template <class Scalar, class Exec>
 struct Definition {
   Signature signature{};                   ///< Of the fields' own types, on one side.
   std::vector<AnyField<Scalar>> fields{};  ///< The inputs, and then the outputs.
-  std::shared_ptr<CompiledPhysics<Scalar, Exec>> physics{};
+  std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics{};
   std::vector<NamedView> named_views{};
   PhysicsCalls calls = PhysicsCalls::any;
   const NodeFunctors<Scalar, Exec>* functors = nullptr;  ///< Null if it has fields.

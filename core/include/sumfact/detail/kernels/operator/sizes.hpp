@@ -1,8 +1,7 @@
 // Pairs the Sizes that the fields of an operator list into the sets that kernels are compiled for.
 #pragma once
 
-#include <type_traits>
-#include <utility>
+#include <algorithm>
 
 #include <sumfact/detail/kernels/device.hpp>
 #include <sumfact/fusion.hpp>
@@ -81,14 +80,8 @@ struct FieldSizes {
   template <int Field>
   static constexpr int nodes = nodes_of(Field);
 
-  static constexpr int largest() {
-    int most = 0;
-    ((most = larger(most, P)), ...);
-    return most;
-  }
-
   static constexpr int count = sizeof...(P);
-  static constexpr int most_nodes = largest();
+  static constexpr int most_nodes = std::max({P...});
   static constexpr bool complete = ((P > 0) && ...);
   static constexpr bool any_square = ((P == Q) || ...);
   static constexpr bool all_square = ((P == Q) && ...);
@@ -98,13 +91,7 @@ struct FieldSizes {
 /// longest list, rather than for every combination, so that compile time grows with the lists.
 template <class... Lists>
 struct SizeLists {
-  static constexpr int longest() {
-    int most = 0;
-    ((most = larger(most, Lists::count)), ...);
-    return most;
-  }
-
-  static constexpr int sets = longest();
+  static constexpr int sets = std::max({Lists::count...});
 
   static constexpr int points_of(int set) {
     int points = 0;
