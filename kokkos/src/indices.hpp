@@ -40,7 +40,7 @@ Kokkos::View<int*, typename Exec::memory_space> copy_indices(const Exec& exec, c
     const Layout& layout = given.layout;
     const int columns = layout.rank == 2 ? static_cast<int>(layout.extents[1]) : 1;
     const DeviceArray<Integer, Exec> source(exec, given, on_host);
-    const auto indices = allocate<int>(exec, "sumfact::indices", count_of(layout));
+    auto indices = allocate<int>(exec, "sumfact::indices", count_of(layout));
     if (count_over(exec, kernel_labels().census, layout.extents[0],
                    CopyIndices<Integer>{source.data(), layout.strides[0], layout.strides[1],
                                         indices.data(), columns, limit}) > 0) {

@@ -7,7 +7,18 @@ sumfact_script_test(misuse packaging/misuse_test.cmake "BINARY=${PROJECT_BINARY_
                     HAS_DEVICE=${SUMFACT_KOKKOS_DEVICE})
 
 # These compile here too, as a control and for the linters.
-sumfact_test_objects(correct_use misuse.cpp consumer/consumer.cpp)
+sumfact_test_objects(correct_use misuse.cpp vectorized.cpp consumer/consumer.cpp)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND
+   CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT SUMFACT_KOKKOS_DEVICE)
+  set(report "${CMAKE_CURRENT_BINARY_DIR}/vectorized.txt")
+  add_library(vectorized_physics OBJECT vectorized.cpp)
+  target_link_libraries(vectorized_physics PRIVATE sumfact)
+  target_compile_options(vectorized_physics PRIVATE -march=x86-64-v3 "-fopt-info-vec-optimized=${report}")
+  sumfact_script_test(vectorized packaging/vectorized_test.cmake "REPORT=${report}")
+else()
+  sumfact_skipped_test(vectorized "it reads the report of GCC on a release build for an x86-64 host")
+endif()
 
 set(toolchain "KOKKOS=${Kokkos_DIR}" "GENERATOR=${CMAKE_GENERATOR}" "COMPILER=${CMAKE_CXX_COMPILER}")
 foreach(way install archive source)

@@ -23,7 +23,7 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
                                  sizeof(Scalar), Gpu::architecture.wave};
   static constexpr const char* limit =
       Physics::vectors || Physics::dim == 1 ? "it needs scalar fields in 2D or 3D"
-      : !Sizes::complete                    ? sizes_are_not_listed
+
       : Sizes::most_nodes > Sizes::points || Sizes::points > longest_tile_line
           ? "its bases do not have P <= Q <= 16"
       : plan.scratch_size() * sizeof(Scalar) > TeamStyle::gpu_scratch_bytes
@@ -31,7 +31,7 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
           : nullptr;
 
   static constexpr OperatorKernel kind = OperatorKernel::faces;
-  static constexpr bool can_be_compiled = limit == nullptr;
+  static constexpr bool can_be_compiled = Sizes::complete && limit == nullptr;
   static constexpr int threads = plan.threads();
   static constexpr int fixed_scratch_size = plan.scratch_size();
   static constexpr int min_teams = 1;

@@ -218,16 +218,22 @@ class MeshDomain {
       });
     }
 
-    SUMFACT_INLINE Piola<Scalar, Dim> stored_piola(int side, Index q) const {
+    /// It sets one scalar at a time, since GCC vectorizes no loop that copies a whole matrix.
+    SUMFACT_INLINE void load_piola(int side, Index q, Piola<Scalar, Dim>& piola) const {
       constexpr MapEntries entries{Dim, part};
-      const Matrix covariant =
-          tabulate<Dim, Dim>([&](int i, int a) { return entry(entries.inverse(a, i, side), q); });
-      const Scalar density = static_cast<Scalar>(this->orientation) /
-                             entry(entries.determinant(side) + this->check_offset, q);
-      return {covariant,
-              value_of(kind) == MapKind::curved ? cofactors(covariant)
-                                                : density * stored_jacobian(side, q),
-              density};
+      piola.density = static_cast<Scalar>(this->orientation) /
+                      entry(entries.determinant(side) + this->check_offset, q);
+      repeat<Dim>([&](int i) {
+        repeat<Dim>([&](int a) { piola.covariant[i][a] = entry(entries.inverse(a, i, side), q); });
+      });
+      const Matrix minors = cofactors(piola.covariant);
+      repeat<Dim>([&](int i) {
+        repeat<Dim>([&](int a) {
+          piola.contravariant[i][a] = value_of(kind) == MapKind::curved
+                                          ? minors[i][a]
+                                          : piola.density * entry(entries.jacobian(i, a, side), q);
+        });
+      });
     }
 
     /// On a face, this undoes the turning of the first element, which has moved the axis across the
@@ -253,7 +259,8 @@ class MeshDomain {
       }
       assign(site.inverse_jacobian,
              tabulate<Dim, Dim>([&](int axis, int i) { return own_inverse(axis, i, q); }));
-      const auto maps = tabulate<sides>([&](int k) { return stored_piola(k, q); });
+      Tensor<Piola<Scalar, Dim>, sides> maps;
+      repeat<sides>([&](int k) { load_piola(k, q, maps[k]); });
       site.dx = rule[q] * entry(entries.measure(), q);
       return {site, maps};
     }
@@ -295,9 +302,7 @@ class MeshDomain {
     if (given.kind == MapKind::affine) {
       use(known<MapKind::affine>(given));
     } else if (tells_skewed && given.kind == MapKind::skewed) {
-      if constexpr (tells_skewed) {
-        use(known<MapKind::skewed>(given));
-      }
+      use(known<(tells_skewed ? MapKind::skewed : MapKind::curved)>(given));
     } else if (!may_be_multilinear || given.kind != MapKind::multilinear) {
       use(known<MapKind::curved>(given));
     } else if constexpr (may_be_multilinear) {
