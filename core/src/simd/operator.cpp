@@ -110,6 +110,7 @@ class OperatorRunner {
   struct Field {
     const Recording<Scalar>* sweep;
     Quantities quantities;
+    int parts;
     int nodes;
     int first_plane;
     Index first_tile;
@@ -121,6 +122,7 @@ class OperatorRunner {
     const OperatorBasis<Scalar>& basis = flow == Flow::forward ? form_.in(k) : form_.out(k);
     return {&basis.sweeps->all[index_of(flow)][side.fields[k].derivatives.bits],
             side.fields[k],
+            side.fields[k].parts(),
             basis.sizes.nodes,
             side.first_plane(k),
             0,
@@ -249,15 +251,15 @@ class OperatorRunner {
                                 {row, 0, row_size(), row_length, 1},
                                 rows.elements,
                                 Update::overwrite};
-      const Quantities& has = field.quantities;
-      for (int part = has.derivatives.first(); part < has.derivatives.end(); ++part) {
+      for (int k = 0; k < field.parts; ++k) {
+        const int part = field.quantities.derivatives.first() + k;
         const bool joined = field.sweep->joins_directions && part > 0;
         const int pitch = joined ? dim * points : points;
         const int offset = done / lanes<Scalar> * pitch + (joined ? (part - 1) * points : 0) +
                            static_cast<int>(rows.first_point);
         cursor.advance(burst_);
         transfer(
-            Move{has.plane(c, part), rows.points, field.sweep->point_tiles[part], offset, pitch},
+            Move{c * field.parts + k, rows.points, field.sweep->point_tiles[part], offset, pitch},
             chunk, tiles_of(scratch, field, c, elements));
       }
     };
