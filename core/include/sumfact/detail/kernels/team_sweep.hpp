@@ -1,8 +1,7 @@
 // The mapping for a team whose partial results live in tiles that all its threads can reach. No
 // value stays in a register across a barrier, so it is right for a team of any size.
 //
-// The portable verbs, the Evaluator and an operator's team kernel all run it. They differ only in
-// where their tiles lie.
+// The portable verbs and the Evaluator both run it. They differ only in where their tiles lie.
 #pragma once
 
 #include <sumfact/detail/kernels/sweep.hpp>
