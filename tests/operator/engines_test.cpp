@@ -412,7 +412,8 @@ TEST_P(Engines, CallEachFunctorOnceAndAllocateOnlyAtFirst) {
   }
 }
 
-INSTANTIATE_ON_EACH_PATH(Engines);
+// On either path a check runs the kernels of both.
+INSTANTIATE_WITH_HIP_EXTENDED(Engines);
 
 }  // namespace
 }  // namespace sumfact::tests::engines_test

@@ -1,4 +1,10 @@
 // One small case of each fused kernel of the HIP path. Kokkos lends only its names and its atomics.
+#include <sumfact/detail/spaces.hpp>
+
+// Kokkos is not linked, so it has no locks to prepare. No case here needs them.
+#undef SUMFACT_PREPARE_WIDE_ATOMICS
+#define SUMFACT_PREPARE_WIDE_ATOMICS() static_cast<void>(0)
+
 #include <sumfact/detail/operator/compiled.hpp>
 
 #include "support.hpp"
