@@ -23,7 +23,6 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
                                  sizeof(Scalar), Gpu::architecture.wave};
   static constexpr const char* limit =
       Physics::vectors || Physics::dim == 1 ? "it needs scalar fields in 2D or 3D"
-
       : Sizes::most_nodes > Sizes::points || Sizes::points > longest_tile_line
           ? "its bases do not have P <= Q <= 16"
       : plan.scratch_size() * sizeof(Scalar) > TeamStyle::gpu_scratch_bytes

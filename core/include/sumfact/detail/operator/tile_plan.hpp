@@ -25,8 +25,7 @@ struct TilePlan {
   std::array<NodalTiles, 2 * most_fields> nodal{};  ///< Of the inputs, and then the outputs.
 };
 
-/// Looking for the layout with the fewest bank conflicts
-/// takes about a millisecond.
+/// Looking for the layout with the fewest bank conflicts takes about a millisecond.
 template <class Scalar>
 TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form);
 

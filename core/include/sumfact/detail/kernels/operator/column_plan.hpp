@@ -31,7 +31,7 @@ struct ColumnTables {
   }
 };
 
-/// What a ColumnPlan works out. The search for it takes a compiler about a second.
+/// What a ColumnPlan works out.
 struct ColumnLayout {
   int items;
   int threads;
