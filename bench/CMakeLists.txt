@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 add_executable(sumfact_bench
   bakeoff.cpp families.cpp main.cpp measure.cpp operators.cpp overheads.cpp sumfact.cpp)
 target_include_directories(sumfact_bench PRIVATE ../command)
-target_link_libraries(sumfact_bench PRIVATE bakeoff_problems benchmark::benchmark)
+target_link_libraries(sumfact_bench PRIVATE applications bakeoff_problems benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
 sumfact_compile_together(sumfact_bench)
 sumfact_optimize_less(sumfact_bench -O1)
@@ -11,7 +11,7 @@ sumfact_optimize_less(sumfact_bench -O1)
 # The physics of both libraries is compiled as a user's would be: optimized, and for this processor.
 add_library(bench_physics OBJECT applications.cpp geometries.cpp high_degrees.cpp physics.cpp)
 target_include_directories(bench_physics PRIVATE ../command)
-target_link_libraries(bench_physics PRIVATE bakeoff_problems benchmark::benchmark)
+target_link_libraries(bench_physics PRIVATE applications bakeoff_problems benchmark::benchmark)
 sumfact_warnings(bench_physics)
 sumfact_compile_together(bench_physics)
 if(SUMFACT_KOKKOS_DEVICE)  # There these hold dozens of kernels, and compile side by side.

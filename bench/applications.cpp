@@ -3,90 +3,24 @@
 #include <numeric>
 #include <optional>
 
-#include "application_mesh.hpp"
+#include "applications/operators.hpp"
+#include "applications/physics.hpp"
 #include "operators.hpp"
 
 namespace bench::application {
-
-using benchmark::State;
-using sumfact::field;
-using sumfact::Sides;
-using sumfact::Sizes;
-using Operator = sumfact::Operator<double>;
-using Site = sumfact::Site<double, 3>;
-using Heat = sumfact::Gradients<double, 3>;
-using Displacement = sumfact::Gradients<double, 3, 3>;
-using Conserved = sumfact::Values<double, 3, 5>;
-using Fluxes = sumfact::Gradients<double, 3, 5>;
-
-struct Poisson {
-  using Point = Heat;
-
-  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Heat& u, Heat& v) const { v = u; }
-};
-
-struct Elasticity {
-  using Point = Displacement;
-
-  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Displacement& u,
-                                  Displacement& v) const {
-    const auto strain = sym(sumfact::as_tensor(u.grad));
-    assign(v.grad, 1.6 * strain + 1.2 * trace(strain) * sumfact::identity<double, 3>());
-  }
-};
-
-/// The Euler equations of an ideal gas, with a Lax-Friedrichs flux of a fixed speed.
-struct Euler {
-  KOKKOS_FUNCTION static sumfact::Tensor<double, 5, 3> flux(const Conserved& u) {
-    const sumfact::Tensor<double, 3> momentum{u.value[1], u.value[2], u.value[3]};
-    const auto velocity = 1 / u.value[0] * momentum;
-    const double pressure = 0.4 * (u.value[4] - dot(momentum, velocity) / 2);
-    auto all = outer(sumfact::as_tensor(u.value), velocity);
-    for (int i = 0; i < 3; ++i) {
-      all[1 + i][i] += pressure;
-    }
-    all[4] += pressure * velocity;
-    return all;
-  }
-
-  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Conserved& u, Fluxes& v) const {
-    assign(v.grad, flux(u));
-  }
-
-  KOKKOS_FUNCTION void operator()(const Site& at, const Sides<Conserved>& u,
-                                  Sides<Conserved>& v) const {
-    using sumfact::as_tensor;
-    const auto across = (flux(u.minus) + flux(u.plus)) * as_tensor(at.normal) / 2 +
-                        2 * (as_tensor(u.minus.value) - as_tensor(u.plus.value));
-    assign(v.minus.value, -across);
-    assign(v.plus.value, across);
-  }
-};
-
-/// Gives densities and energies near 1.
-void fill_near_one(double* x, std::int64_t size) {
-  sumfact::command::fill_randomly(x, size);
-  Kokkos::parallel_for(
-      "near one", size, KOKKOS_LAMBDA(std::int64_t k) { x[k] = 1 + x[k] / 20; });
-}
-
 namespace {
 
-template <class Point>
-auto listed(const Cube& cube, const sumfact::Restriction<>& restriction) {
-  return field<Point, Sizes<2, 3>, Sizes<3, 4>, Sizes<5, 6>, Sizes<8, 9>>(
-      cube.basis(cube.degree + 1), restriction);
-}
-
-template <class Physics, class Domain>
-Operator continuous_operator(const Cube& cube, const Domain& mesh) {
-  const auto u = listed<typename Physics::Point>(cube, cube.continuous());
-  return make_operator(Exec(), mesh, inputs(u), outputs(u), Physics{});
-}
+using benchmark::State;
+using sumfact::command::Basis, sumfact::command::Cells, sumfact::command::Coordinates,
+    sumfact::command::Cube, sumfact::command::Mesh, sumfact::command::Table;
+using sumfact::command::elasticity, sumfact::command::euler, sumfact::command::poisson,
+    sumfact::command::seconds_of;
+using Operator = sumfact::Operator<double>;
 
 template <class Physics>
 Operator with_no_sizes(const Cube& cube) {
-  const auto u = field<typename Physics::Point>(cube.basis(cube.degree + 1), cube.continuous());
+  const auto [basis, restriction] = cube.continuous();
+  const auto u = sumfact::field<typename Physics::Point>(basis, restriction);
   return make_operator(Exec(), cube.mesh(Cells::curved), inputs(u), outputs(u), Physics{});
 }
 
@@ -95,37 +29,22 @@ struct Gas {
   explicit Gas(const Cube& cube)
       : mesh(cube.mesh(Cells::curved)),
         pairs(cube.pairs()),
-        all(cube.discontinuous()),
-        state(listed<Conserved>(cube, all)),
-        cells(make_operator(Exec(), mesh, inputs(state), outputs(listed<Fluxes>(cube, all)),
-                            Euler{})) {}
+        space(cube.discontinuous()),
+        cells(euler(mesh, space)) {}
 
-  Operator on(const sumfact::InteriorFaces<double, 3>& faces) const {
-    return make_operator(Exec(), faces, inputs(state), outputs(state), Euler{});
-  }
+  Operator on(const sumfact::InteriorFaces<double, 3>& faces) const { return euler(faces, space); }
 
   Mesh mesh;
   Table pairs;
-  sumfact::Restriction<> all;
-  decltype(listed<Conserved>(std::declval<Cube>(), all)) state;
+  sumfact::command::Space space;
   Operator cells;
 };
 
 template <class Layout = Kokkos::LayoutRight>
-double seconds_of(const Operator& a, sumfact::Update update = sumfact::Update::overwrite) {
-  const auto [unknowns, components] = a.input_sizes()[0];
-  const Kokkos::View<double**, Layout> x("x", unknowns, components);
-  const Kokkos::View<double**, Layout> y("y", unknowns, components);
-  fill_near_one(x.data(), std::ssize(x));
-  return median_seconds([&] { a.apply(Exec(), x, y, update); });
-}
-
-template <class Layout = Kokkos::LayoutRight>
 void time_apply(State& state, const Operator& a) {
-  const auto [unknowns, components] = a.input_sizes()[0];
   const double seconds = seconds_of<Layout>(a);
   set_time(state, seconds);
-  state.counters["GDoF/s"] = 1e-9 * unknowns * components / seconds;
+  state.counters["GDoF/s"] = 1e-9 * sumfact::command::unknowns_of(a) / seconds;
 }
 
 /// A set-up happens once, so it gets no warm-up.
@@ -179,14 +98,14 @@ void time_geometry(State& state, const Cube& cube, Cells kind) {
     state.counters["MB"] = 1e-6 * Footprint::kept;
     state.counters["peak over kept"] = Footprint::peak / Footprint::kept;
   }
-  report_set_up(state, seconds, continuous_operator<Poisson>(cube, cube.mesh(Cells::curved)));
+  report_set_up(state, seconds, poisson(cube.mesh(Cells::curved), cube.continuous()));
 }
 
 void time_move(State& state, const Cube& cube) {
   const Mesh mesh = cube.mesh(Cells::curved);
   const Coordinates x = cube.coordinates(Cells::curved);
   report_set_up(state, median_seconds([&] { mesh.move(Exec(), x); }),
-                continuous_operator<Poisson>(cube, mesh));
+                poisson(mesh, cube.continuous()));
 }
 
 void time_restriction(State& state, const Cube& cube) {
@@ -194,7 +113,7 @@ void time_restriction(State& state, const Cube& cube) {
   const auto mask = cube.mask();
   const double seconds = seconds_once(
       [&] { sumfact::Restriction<>(Exec(), indices, cube.unknowns()).constrained(Exec(), mask); });
-  report_set_up(state, seconds, continuous_operator<Poisson>(cube, cube.mesh(Cells::curved)));
+  report_set_up(state, seconds, poisson(cube.mesh(Cells::curved), cube.continuous()));
 }
 
 /// The Laplacian on a list of all cells and on one of the first tenth, over that on the mesh. They
@@ -202,7 +121,7 @@ void time_restriction(State& state, const Cube& cube) {
 void time_cells(State& state, const Cube& cube) {
   const Mesh mesh = cube.mesh(Cells::curved);
   const auto seconds_on = [&](const auto& domain) {
-    return seconds_of(continuous_operator<Poisson>(cube, domain), sumfact::Update::add);
+    return seconds_of(poisson(domain, cube.continuous()), sumfact::Update::add);
   };
   std::vector<int> all(cube.elements());
   std::iota(all.begin(), all.end(), 0);
@@ -259,22 +178,22 @@ void add_cases(int degree, const OperatorEntrant& entrant) {
                                     {"curved", Cells::curved}}) {
     const Cells kind = cells;
     add_case("poisson-" + word, [=](State& state, const Cube& cube) {
-      time_apply(state, continuous_operator<Poisson>(cube, cube.mesh(kind)));
+      time_apply(state, poisson(cube.mesh(kind), cube.continuous()));
     });
     add_case("elastic-" + word, [=](State& state, const Cube& cube) {
-      time_apply(state, continuous_operator<Elasticity>(cube, cube.mesh(kind)));
+      time_apply(state, elasticity(cube.mesh(kind), cube.continuous()));
     });
     add_case("setup-" + word,
              [=](State& state, const Cube& cube) { time_geometry(state, cube, kind); });
   }
   add_case("elastic-curved-left", [](State& state, const Cube& cube) {
-    time_apply<Kokkos::LayoutLeft>(state,
-                                   continuous_operator<Elasticity>(cube, cube.mesh(Cells::curved)));
+    time_apply<Kokkos::LayoutLeft>(state, elasticity(cube.mesh(Cells::curved), cube.continuous()));
   });
-  add_case("poisson-no-sizes",
-           [](State& state, const Cube& cube) { time_apply(state, with_no_sizes<Poisson>(cube)); });
+  add_case("poisson-no-sizes", [](State& state, const Cube& cube) {
+    time_apply(state, with_no_sizes<sumfact::command::Poisson<3>>(cube));
+  });
   add_case("elastic-no-sizes", [](State& state, const Cube& cube) {
-    time_apply(state, with_no_sizes<Elasticity>(cube));
+    time_apply(state, with_no_sizes<sumfact::command::Elasticity<3>>(cube));
   });
   add_case("euler-cells",
            [](State& state, const Cube& cube) { time_apply(state, Gas(cube).cells); });
@@ -295,7 +214,7 @@ void add_cases(int degree, const OperatorEntrant& entrant) {
 
 void bench::add_applications() {
   for (const OperatorEntrant& entrant : operator_entrants({})) {
-    for (const int degree : {1, 2, 4, 7}) {
+    for (const int degree : sumfact::command::listed_degrees) {
       if (!entrant.libceed) {
         application::add_cases(degree, entrant);
       }

@@ -2,7 +2,7 @@
 #include <array>
 #include <numeric>
 
-#include "application_mesh.hpp"
+#include "applications/cube.hpp"
 #include "bakeoff/mesh.hpp"
 #include "operators.hpp"
 
@@ -76,29 +76,15 @@ struct Cube {
     return {Exec(), shape, x};
   }
 
-  /// Each direction has a grid of unknowns, which neighbours share across that direction.
   IndexTable edges() const {
     IndexTable indices("indices", elements(), 3 * degree * (degree + 1) * (degree + 1));
-    const int along = cells * degree;
-    int* next = indices.data();
-    for (int block = 0; block < 3 * elements(); ++block) {
-      const int d = block % 3;
-      for (int node = 0; node < indices.extent_int(1) / 3; ++node, ++next) {
-        *next = d * along * (along + 1) * (along + 1);
-        for (int axis = 0, rest = node, stride = 1; axis < 3; ++axis) {
-          const int closes = axis == d ? 0 : 1;
-          *next += (cell(block / 3)[axis] * degree + rest % (degree + closes)) * stride;
-          rest /= degree + closes;
-          stride *= along + closes;
-        }
-      }
-    }
+    sumfact::command::Cube::list_edges(cells, degree, indices.data());
     return indices;
   }
 
   IndexTable pairs() const {
     IndexTable rows("pairs", 3 * cells * cells * (cells - 1), 4);
-    application::Cube::list_pairs(cells, rows.data());
+    sumfact::command::Cube::list_pairs(cells, rows.data());
     return rows;
   }
 

@@ -2,9 +2,9 @@ sumfact_expand_shapes(shapes ${SUMFACT_SHAPES})
 list(JOIN shapes "," shapes)
 
 # The parts that need only the library's headers, so that the tests can link them to another build.
-add_library(command_parts OBJECT bench.cpp check.cpp info.cpp main.cpp operator_check.cpp shapes.cpp
-                                 workload.cpp)
-target_include_directories(command_parts PUBLIC ../kokkos/include ../hip/include)
+add_library(command_parts OBJECT application_runs.cpp bench.cpp check.cpp info.cpp main.cpp
+                                 operator_check.cpp shapes.cpp workload.cpp)
+target_include_directories(command_parts PUBLIC . ../kokkos/include ../hip/include)
 target_link_libraries(command_parts PUBLIC sumfact_core Kokkos::kokkos CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(CONFIGURE OUTPUT version.hpp CONTENT
      "#define SUMFACT_VERSION \"@PROJECT_VERSION@\"\n#define SUMFACT_SHAPES \"@shapes@\"\n")
@@ -15,7 +15,7 @@ sumfact_optimize_less(command_parts -O0)
 
 add_executable(sumfact_command)
 set_target_properties(sumfact_command PROPERTIES OUTPUT_NAME sumfact INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(sumfact_command PRIVATE command_parts sumfact)
+target_link_libraries(sumfact_command PRIVATE applications command_parts sumfact)
 sumfact_warnings(sumfact_command)
 sumfact_optimize_less(sumfact_command -O0)
 if(SUMFACT_HIP)

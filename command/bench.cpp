@@ -4,6 +4,7 @@
 #include <sumfact/detail/message.hpp>
 #include <sumfact/tensor_basis.hpp>
 
+#include "application_runs.hpp"
 #include "commands.hpp"
 #include "workload.hpp"
 
@@ -12,7 +13,11 @@ namespace sumfact::command {
 using detail::text;
 
 Json bench(const Job& job) {
-  const std::vector<NamedShape> shapes = job.shapes.empty() ? usual_shapes() : job.shapes;
+  std::vector<NamedShape> shapes = job.shapes;
+  if (shapes.empty()) {
+    shapes = usual_shapes();
+    std::ranges::copy(application_shapes(), std::back_inserter(shapes));
+  }
   std::vector<Path> paths{Path::portable};
   if (available(Exec(), Path::hip)) {
     paths.push_back(Path::hip);
@@ -21,8 +26,7 @@ Json bench(const Job& job) {
   const double copy = copy_bandwidth(memory.in.data(), memory.out.data(), memory.in.size() / 2);
 
   std::ostringstream table;
-  table << std::fixed << std::setprecision(1) << "A copy on " << Exec::name() << " moves "
-        << 1e-9 * copy << " GB/s.\n\n"
+  table << std::fixed << '\n'
         << std::left << std::setw(26) << "shape" << std::setw(17) << "verb" << std::right;
   for (const Path path : paths) {
     table << std::setw(15) << text(path, " GB/s") << std::setw(7) << "share";
@@ -30,8 +34,13 @@ Json bench(const Job& job) {
   table << (paths.size() > 1 ? "  faster\n" : "\n");
 
   Json rows = Json::array();
+  Json operators = Json::array();
   for (std::size_t k = 0; k < shapes.size(); ++k) {
     job.progress << "[" << k + 1 << "/" << shapes.size() << "] timing " << shapes[k].name << '\n';
+    if (const int degree = shapes[k].application_degree; degree > 0) {
+      std::ranges::copy(time_applications(degree, job.bytes), std::back_inserter(operators));
+      continue;
+    }
     std::vector<std::unique_ptr<Workload>> workloads(paths.size());
     std::transform(paths.begin(), paths.end(), workloads.begin(),
                    [&](Path path) { return Workload::make(shapes[k], {.path = path}); });
@@ -55,8 +64,16 @@ Json bench(const Job& job) {
       rows.push_back(row);
     }
   }
-  job.out << table.str();
-  return {{"space", Exec::name()}, {"copy_gb_per_s", 1e-9 * copy}, {"rows", rows}};
+  job.out << text("A copy on ", Exec::name(), " moves ", std::fixed, std::setprecision(1),
+                  1e-9 * copy, " GB/s.\n")
+          << (rows.empty() ? "" : table.str());
+  if (!operators.empty()) {
+    print_applications(operators, job.out << '\n');
+  }
+  return {{"space", Exec::name()},
+          {"copy_gb_per_s", 1e-9 * copy},
+          {"rows", rows},
+          {"operators", operators}};
 }
 
 }  // namespace sumfact::command

@@ -2,6 +2,7 @@
 
 #include <sumfact/detail/message.hpp>
 
+#include "application_runs.hpp"
 #include "commands.hpp"
 #include "workload.hpp"
 
@@ -12,8 +13,9 @@ using detail::text;
 
 /// Every kind of kernel, with the slowest to compile last.
 std::vector<NamedShape> sweep() {
-  return parse_shapes({"3d-p4q5", "2d-p3q3-collocated", "dense-3d-p10q14", "3d-p3q4-float",
-                       "1d-p5q7", "nedelec-2d-p3q4", "p2q3-p4q2-p3q3", "2d-p12q13", "3d-p8q9"});
+  return parse_shapes({"3d-p4q5", "operators-degree-2", "operators-degree-4", "operators-degree-7",
+                       "2d-p3q3-collocated", "dense-3d-p10q14", "3d-p3q4-float", "1d-p5q7",
+                       "nedelec-2d-p3q4", "p2q3-p4q2-p3q3", "2d-p12q13", "3d-p8q9"});
 }
 
 /// Where a compiler is slow, the sweep starts no shape that might end after a minute.
@@ -44,7 +46,9 @@ Json check(const Job& job) {
     }
     job.progress << "[" << result["shapes"].size() + 1 << "/" << shapes.size() << "] checking "
                  << shape.name << '\n';
-    const Report report = Workload::make(shape)->cross_check(job.progress);
+    const Report report = shape.application_degree > 0
+                              ? check_applications(shape.application_degree)
+                              : Workload::make(shape)->cross_check(job.progress);
     slowest = std::max(slowest, timer.seconds() - start);
 
     const Finding worst = report.worst();

@@ -157,6 +157,10 @@ class Tuner {
 Json tune(const Job& job) {
   const std::vector<NamedShape> shapes = job.shapes.empty() ? usual_shapes() : job.shapes;
   for (const NamedShape& shape : shapes) {
+    if (shape.application_degree > 0) {
+      throw std::invalid_argument(text(
+          "shape \"", shape.name, "\": operators are not tuned, and bench compares their plans"));
+    }
     if (shape.axes.empty()) {
       throw std::invalid_argument(
           text("shape \"", shape.name, "\": a dense basis has no mappings"));

@@ -17,7 +17,8 @@ enum Exit { success, wrong_result, bad_input, cannot_run };
 constexpr const char* footer =
     "Shapes: 3d-p4q5 has 4 nodes and 5 points on each of 3 axes. Others are 2d-p3q3-collocated,\n"
     "3d-p4q5-float, p4q5-p2q3 (sizes for each axis), dense-3d-p10q14, nedelec-3d-p4q5 and\n"
-    "raviart-thomas-3d-p4q5.\n\n"
+    "raviart-thomas-3d-p4q5. operators-degree-4 stands for Poisson, elasticity, Stokes, curl-curl\n"
+    "and Euler on a mesh, and so do degrees 1, 2 and 7.\n\n"
     "Exit codes: 0 success, 1 a wrong result, 2 bad input, 3 cannot run here.";
 
 struct Arguments {
@@ -46,13 +47,14 @@ void declare(CLI::App& app, Arguments& given) {
     }
     return sub;
   };
-  const char* const usual = "By default, 3d-p2q3 to 3d-p9q10";
   add("info", info, "Say what this build has, and what it runs on", nullptr);
   add("check", check, "Check every path and mapping against each other and the reference",
       "By default, a sweep of at most a minute");
   CLI::App* const timed[] = {
-      add("bench", bench, "Time each path, as a share of a copy's bandwidth", usual),
-      add("tune", tune, "Time the HIP path's launch shapes, and write the best to a file", usual)};
+      add("bench", bench, "Time each path, and both plans for operators",
+          "By default, 3d-p2q3 to 3d-p9q10, and the operators at each degree"),
+      add("tune", tune, "Time the HIP path's launch shapes, and write the best to a file",
+          "By default, 3d-p2q3 to 3d-p9q10")};
   for (CLI::App* sub : timed) {
     sub->add_option("--megabytes", given.megabytes, "Read and written by a timed call")
         ->check(CLI::Range(0.001, 1e5))

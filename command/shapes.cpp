@@ -5,6 +5,8 @@
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 
+#include "applications/operators.hpp"
+
 namespace sumfact::command {
 namespace {
 
@@ -19,6 +21,11 @@ std::vector<double> arbitrary(int count) {
 }
 
 NamedShape parse_shape(const std::string& name) {
+  for (const NamedShape& shape : application_shapes()) {
+    if (shape.name == name) {
+      return shape;
+    }
+  }
   const std::string axis = "p([1-9][0-9]{0,2})q([1-9][0-9]{0,2})";
   const std::regex whole("(?:(dense-|nedelec-|raviart-thomas-)?([123])d-" + axis + "|" + axis +
                          "(?:-" + axis + "){1,2})(-float)?(-collocated)?(-symmetric)?");
@@ -26,7 +33,7 @@ NamedShape parse_shape(const std::string& name) {
   if (name.size() > 80 || !std::regex_match(name, parts, whole)) {
     throw std::invalid_argument(
         "expected one such as 3d-p4q5, 2d-p3q3-float-collocated, p4q5-p2q3, dense-3d-p10q14 or "
-        "nedelec-3d-p4q5");
+        "nedelec-3d-p4q5, or operators-degree-N with N = 1, 2, 4 or 7");
   }
   NamedShape shape{name, parts[9].matched};
   const bool collocated = parts[10].matched;
@@ -67,6 +74,14 @@ std::vector<NamedShape> parse_shapes(const std::vector<std::string>& names) {
     } catch (const std::invalid_argument& fault) {
       throw std::invalid_argument(text("shape \"", name, "\": ", fault.what()));
     }
+  }
+  return shapes;
+}
+
+std::vector<NamedShape> application_shapes() {
+  std::vector<NamedShape> shapes;
+  for (const int degree : listed_degrees) {
+    shapes.push_back({.name = text("operators-degree-", degree), .application_degree = degree});
   }
   return shapes;
 }

@@ -17,15 +17,16 @@ inline constexpr bool on_gpu = !std::is_same_v<Exec::memory_space, Kokkos::HostS
 /// Input and output of a call together, far beyond any cache.
 inline constexpr std::size_t call_bytes = on_gpu ? 1'000'000'000 : 200'000'000;
 
-/// With numbers in [-1, 1]. Zeros can be faster than real data.
+/// With numbers within `radius` of `centre`. Zeros can be faster than real data.
 template <class Scalar>
-void fill_randomly(Scalar* data, std::int64_t size) {
+void fill_randomly(Scalar* data, std::int64_t size, double centre = 0, double radius = 1) {
   Kokkos::parallel_for(
       "fill", Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(0, size),
       KOKKOS_LAMBDA(std::int64_t i) {
         std::uint64_t bits = static_cast<std::uint64_t>(i + 1) * 0x9E3779B97F4A7C15U;
         bits = (bits ^ (bits >> 31)) * 0x9E3779B97F4A7C15U;
-        data[i] = static_cast<Scalar>(static_cast<double>(bits >> 11) * 0x1p-52 - 1);
+        data[i] =
+            static_cast<Scalar>(centre + radius * (static_cast<double>(bits >> 11) * 0x1p-52 - 1));
       });
 }
 

@@ -143,10 +143,12 @@ set(hip_path_tests
 list(TRANSFORM hip_path_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 # These compile the HIP path's kernels of operators if there is such a path, and need none.
-set(engine_tests check/operator_check_test.cpp operator/engines_test.cpp)
+set(engine_tests check/operator_check_test.cpp operator/engines_test.cpp operator/functors_test.cpp
+                 operator/plans_test.cpp)
 list(TRANSFORM engine_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 if(SUMFACT_KOKKOS_DEVICE)
   sumfact_test_objects(gpu_engine_tests ${engine_tests})
+  set_target_properties(gpu_engine_tests PROPERTIES UNITY_BUILD OFF)  # Each takes minutes.
   target_link_libraries(suite_tests PRIVATE gpu_engine_tests)
 endif()
 

@@ -6,10 +6,11 @@
 
 namespace bakeoff {
 
-Kokkos::View<double*> invert_diagonal(const Problem& problem, const sumfact::Operator<double>& a) {
-  const Vector diagonal = zeros_like(problem.load);
+template <class Scalar>
+Kokkos::View<Scalar*> invert_diagonal(const Problem& problem, const sumfact::Operator<Scalar>& a) {
+  const auto diagonal = zeros_like<Scalar>(problem.load);
   a.diagonal(Exec(), diagonal);
-  const Kokkos::View<double*> inverse("inverse", diagonal.extent(0));
+  const Kokkos::View<Scalar*> inverse("inverse", diagonal.extent(0));
   const auto on_boundary = problem.mesh.on_boundary;
   const bool prescribed = !problem.mass;
   Kokkos::parallel_for(
@@ -18,15 +19,17 @@ Kokkos::View<double*> invert_diagonal(const Problem& problem, const sumfact::Ope
   return inverse;
 }
 
-System::System(const Problem& problem)
-    : a(make_operator(problem)), inverse(invert_diagonal(problem, a)) {}
+template <class Scalar>
+System<Scalar>::System(const Problem& problem, const Discretization<Scalar>& given)
+    : a(make_operator(given)), inverse(invert_diagonal(problem, a)) {}
 
-CgHistory conjugate_gradients(const System& system, const Vector& r, const Vector& u,
-                              const CgSettings& settings) {
-  const Kokkos::View<double*> m = system.inverse;
-  const Vector p = zeros_like(u);
-  const Vector ap = zeros_like(u);
-  const Vector& z = ap;  // Each is used up before the other is written.
+template <class Scalar>
+CgHistory conjugate_gradients(const System<Scalar>& system, const VectorOf<Scalar>& r,
+                              const VectorOf<Scalar>& u, const CgSettings<Scalar>& settings) {
+  const Kokkos::View<Scalar*> m = system.inverse;
+  const VectorOf<Scalar> p = zeros_like<Scalar>(u);
+  const VectorOf<Scalar> ap = zeros_like<Scalar>(u);
+  const VectorOf<Scalar>& z = ap;  // Each is used up before the other is written.
   const bool is_jacobi = !settings.precondition;
 
   const double first = sum_over(
@@ -67,5 +70,12 @@ CgHistory conjugate_gradients(const System& system, const Vector& r, const Vecto
   history.converged = residual <= goal;
   return history;
 }
+
+template struct System<double>;
+template struct System<float>;
+template CgHistory conjugate_gradients(const System<double>&, const Vector&, const Vector&,
+                                       const CgSettings<double>&);
+template CgHistory conjugate_gradients(const System<float>&, const VectorOf<float>&,
+                                       const VectorOf<float>&, const CgSettings<float>&);
 
 }  // namespace bakeoff

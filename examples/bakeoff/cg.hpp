@@ -10,16 +10,19 @@
 namespace bakeoff {
 
 /// A problem's operator, with Jacobi's preconditioner.
+template <class Scalar>
 struct System {
-  explicit System(const Problem& problem);
+  /// `given` is the problem's own discretization, or that in float.
+  System(const Problem& problem, const Discretization<Scalar>& given);
 
-  sumfact::Operator<double> a;
+  sumfact::Operator<Scalar> a;
 
   /// Of the diagonal, which is the same for each component. It is zero where the solution is
   /// prescribed, which keeps every search direction at zero there.
-  Kokkos::View<double*> inverse;
+  Kokkos::View<Scalar*> inverse;
 };
 
+template <class Scalar>
 struct CgSettings {
   /// Of the residual, relative to the first. Whatever the preconditioner, the residual is measured
   /// in the norm of the inverse diagonal.
@@ -27,7 +30,7 @@ struct CgSettings {
   int max_iterations;
 
   /// Gives z for r, in place of Jacobi's preconditioner.
-  std::function<void(const Vector& r, const Vector& z)> precondition{};
+  std::function<void(const VectorOf<Scalar>& r, const VectorOf<Scalar>& z)> precondition{};
   std::ostream* progress = nullptr;
 };
 
@@ -37,7 +40,8 @@ struct CgHistory {
 };
 
 /// Starts from u = 0, and turns the load `r` into the residual.
-CgHistory conjugate_gradients(const System& system, const Vector& r, const Vector& u,
-                              const CgSettings& settings);
+template <class Scalar>
+CgHistory conjugate_gradients(const System<Scalar>& system, const VectorOf<Scalar>& r,
+                              const VectorOf<Scalar>& u, const CgSettings<Scalar>& settings);
 
 }  // namespace bakeoff

@@ -7,7 +7,9 @@ namespace bakeoff {
 using Exec = Kokkos::DefaultExecutionSpace;
 
 /// (unknown, comp)
-using Vector = Kokkos::View<double**, Kokkos::LayoutLeft>;
+template <class Scalar>
+using VectorOf = Kokkos::View<Scalar**, Kokkos::LayoutLeft>;
+using Vector = VectorOf<double>;
 
 /// The unit cube in curved hexahedra, with a continuous space on them.
 struct Mesh {

@@ -1,4 +1,7 @@
 // A p-multigrid on one mesh. Each level has half the degree of the one above, down to 1.
+//
+// It works in float, which halves the memory that it moves. A preconditioner need only be close,
+// and conjugate gradients in double still find the solution to all its digits.
 #pragma once
 
 #include <memory>
@@ -11,31 +14,37 @@ namespace bakeoff {
 /// One level, which owns those below it.
 class Multigrid {
  public:
-  Multigrid(const Problem& problem, const System& system);
+  explicit Multigrid(const Problem& problem);
 
-  /// `free` is the problem's restriction, constrained where the solution is prescribed.
-  Multigrid(const Problem& problem, const System& system, const sumfact::Restriction<>& free);
+  /// One V-cycle, which approximates the solution `z` for the load `r`. It is linear and symmetric
+  /// but for rounding, so it can precondition conjugate gradients.
+  void precondition(const Vector& r, const Vector& z) const;
 
-  /// One V-cycle, which approximates the solution `x` for the load `b`. It is linear and symmetric,
-  /// so it can precondition conjugate gradients.
-  void cycle(const Vector& b, const Vector& x) const;
+  // nvcc lets only public members hold kernels.
 
-  /// Chebyshev's iteration. It starts from `x` if that is to be added to, and else from zero. nvcc
-  /// lets only a public member hold a kernel.
-  void smooth(const Vector& b, const Vector& x, sumfact::Update update) const;
+  /// The same from `b_` to `x_`.
+  void cycle() const;
+
+  /// Chebyshev's iteration. It starts from `x_` if that is to be added to, and else from zero.
+  void smooth(sumfact::Update update) const;
 
  private:
   struct Below {
-    sumfact::Transfer<double> up;
-    Vector b;
-    Vector x;
+    sumfact::Transfer<float> up;
     std::unique_ptr<const Multigrid> level;
   };
 
-  System system_;
+  Discretization<float> rounded_;
+  System<float> system_;
+
+  /// A transfer through this neither reads nor writes where the solution is prescribed.
+  sumfact::Restriction<> free_;
+
+  VectorOf<float> b_;
+  VectorOf<float> x_;
+  VectorOf<float> product_;
+  VectorOf<float> direction_;
   std::vector<ChebyshevStep> steps_;
-  Vector product_;
-  Vector direction_;
   std::optional<Below> below_;
 };
 

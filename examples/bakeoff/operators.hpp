@@ -8,11 +8,11 @@ namespace bakeoff {
 
 using sumfact::Sizes;
 
-template <int Components>
+template <int Components, class Scalar = double>
 struct Mass {
-  using Point = sumfact::Values<double, 3, Components>;
+  using Point = sumfact::Values<Scalar, 3, Components>;
 
-  Factors factors;
+  FactorsOf<Scalar> factors;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int e, PointIndex q, const Point& u, Point& v) const {
     for (int c = 0; c < Components; ++c) {
@@ -21,11 +21,11 @@ struct Mass {
   }
 };
 
-template <int Components>
+template <int Components, class Scalar = double>
 struct Diffusion {
-  using Point = sumfact::Gradients<double, 3, Components>;
+  using Point = sumfact::Gradients<Scalar, 3, Components>;
 
-  Factors factors;
+  FactorsOf<Scalar> factors;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int e, PointIndex q, const Point& u, Point& v) const {
     for (int c = 0; c < Components; ++c) {
@@ -38,27 +38,27 @@ struct Diffusion {
   }
 };
 
-template <class Physics, class... Listed>
-sumfact::Operator<double> make_with(const Problem& problem, Form form) {
+template <class Physics, class... Listed, class Scalar>
+sumfact::Operator<Scalar> make_with(const Discretization<Scalar>& given, Form form) {
   using Point = typename Physics::Point;
-  const Physics physics{problem.factors};
+  const Physics physics{given.factors};
   if (form == Form::one_basis) {
-    return sumfact::make_operator<Point, Point, Listed...>(
-        Exec(), problem.basis, problem.restriction, physics, problem.factors);
+    return sumfact::make_operator<Point, Point, Listed...>(Exec(), given.basis, given.restriction,
+                                                           physics, given.factors);
   }
-  const auto u = sumfact::field<Point, Listed...>(problem.basis, problem.restriction);
+  const auto u = sumfact::field<Point, Listed...>(given.basis, given.restriction);
   return sumfact::make_operator(Exec(), sumfact::inputs(u), sumfact::outputs(u), physics,
-                                problem.factors);
+                                given.factors);
 }
 
-template <int Components, int... P>
-sumfact::Operator<double> make_mass_for(const Problem& problem, Form form) {
-  return make_with<Mass<Components>, Sizes<P, P + 1>...>(problem, form);
+template <int Components, int... P, class Scalar>
+sumfact::Operator<Scalar> make_mass_for(const Discretization<Scalar>& given, Form form) {
+  return make_with<Mass<Components, Scalar>, Sizes<P, P + 1>...>(given, form);
 }
 
-template <int Components, int... P>
-sumfact::Operator<double> make_poisson_for(const Problem& problem, Form form) {
-  return make_with<Diffusion<Components>, Sizes<P, P + 1>..., Sizes<P, P>...>(problem, form);
+template <int Components, int... P, class Scalar>
+sumfact::Operator<Scalar> make_poisson_for(const Discretization<Scalar>& given, Form form) {
+  return make_with<Diffusion<Components, Scalar>, Sizes<P, P + 1>..., Sizes<P, P>...>(given, form);
 }
 
 }  // namespace bakeoff

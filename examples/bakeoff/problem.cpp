@@ -60,27 +60,37 @@ void integrate(Problem& problem) {
       .apply(Exec(), problem.mesh.coordinates, problem.load);
 }
 
+sumfact::Basis1D line_of(int problem, int degree) {
+  const bool is_collocated = problem > 4;
+  return sumfact::lagrange(
+      {.nodes = degree + 1,
+       .points = degree + (is_collocated ? 1 : 2),
+       .point_rule = is_collocated ? sumfact::Rule::lobatto : sumfact::Rule::gauss});
+}
+
 Problem::Problem(int which, int degree, int cells, sumfact::Scatter scatter, sumfact::Path path)
-    : number(which),
-      mass(number <= 2),
-      components(number % 2 == 0 ? 3 : 1),
-      mesh(make_mesh(degree, cells)),
-      basis(Exec(), 3,
-            sumfact::lagrange(
-                {.nodes = degree + 1,
-                 .points = degree + (number <= 4 ? 2 : 1),
-                 .point_rule = number <= 4 ? sumfact::Rule::gauss : sumfact::Rule::lobatto}),
-            {.path = path}),
-      restriction(Exec(), mesh.indices, mesh.unknowns(), scatter),
+    : Problem(which, make_mesh(degree, cells), scatter, path) {}
+
+Problem::Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact::Path path)
+    : Discretization{which <= 2,
+                     which % 2 == 0 ? 3 : 1,
+                     {Exec(), 3, line_of(which, given.degree), {.path = path}},
+                     {Exec(), given.indices, given.unknowns(), scatter},
+                     {}},
+      number(which),
+      mesh(given),
       load("load", mesh.unknowns(), components) {
   components == 1 ? integrate<1>(*this) : integrate<3>(*this);
 }
 
-sumfact::Operator<double> make_operator(const Problem& problem, Form form) {
-  if (problem.mass) {
-    return make_mass(problem, form);
-  }
-  return problem.components == 1 ? make_poisson(problem, form) : make_vector_poisson(problem, form);
+Discretization<float> Problem::in_float() const {
+  const FactorsOf<float>::non_const_type rounded(
+      Kokkos::view_alloc("factors", Kokkos::WithoutInitializing), factors.layout());
+  const double* const exact = factors.data();
+  Kokkos::parallel_for(
+      "bakeoff::round", Kokkos::RangePolicy<Kokkos::IndexType<PointIndex>>(0, std::ssize(rounded)),
+      KOKKOS_LAMBDA(PointIndex k) { rounded.data()[k] = static_cast<float>(exact[k]); });
+  return {mass, components, {Exec(), 3, basis.axis(0)}, restriction, rounded};
 }
 
 // The basis functions sum to 1, so the sum of all that is scattered is the integral.

@@ -12,7 +12,9 @@
 namespace bakeoff {
 
 /// (elem, factor, point): w det J for mass. For Poisson, w det J (J^T J)^-1 in Voigt's order.
-using Factors = Kokkos::View<const double***, Kokkos::LayoutRight>;
+template <class Scalar>
+using FactorsOf = Kokkos::View<const Scalar***, Kokkos::LayoutRight>;
+using Factors = FactorsOf<double>;
 
 /// With an int, Kokkos 3 finds an entry in 32 bits, which keeps a compiler from vectorizing.
 using PointIndex = std::int64_t;
@@ -20,29 +22,50 @@ using PointIndex = std::int64_t;
 /// Where entry (a, b) of a symmetric matrix stands in that order.
 KOKKOS_INLINE_FUNCTION constexpr int voigt(int a, int b) { return a == b ? a : 6 - a - b; }
 
-struct Problem {
+/// All that the operator of a problem is made from, in one precision.
+template <class Scalar>
+struct Discretization {
+  bool mass;
+  int components;
+  sumfact::TensorBasis<Scalar> basis;
+  sumfact::Restriction<> restriction;
+  FactorsOf<Scalar> factors;
+};
+
+struct Problem : Discretization<double> {
   Problem(int which, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic,
           sumfact::Path path = sumfact::Path::automatic);
 
+  /// The same operator, with its factors rounded.
+  Discretization<float> in_float() const;
+
   int number;
-  bool mass;
-  int components;
   Mesh mesh;
-  sumfact::TensorBasis<double> basis;
-  sumfact::Restriction<> restriction;
-  Factors factors;
   Vector load;
+
+ private:
+  Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact::Path path);
 };
 
 /// The two ways to write an operator with one input and one output. The benchmarks compare them.
 enum class Form { fields, one_basis };
 
 // Each of these holds dozens of a GPU's kernels, and so has a file of its own.
-sumfact::Operator<double> make_mass(const Problem& problem, Form form);
-sumfact::Operator<double> make_poisson(const Problem& problem, Form form);
-sumfact::Operator<double> make_vector_poisson(const Problem& problem, Form form);
+template <class Scalar>
+sumfact::Operator<Scalar> make_mass(const Discretization<Scalar>& given, Form form);
+template <class Scalar>
+sumfact::Operator<Scalar> make_poisson(const Discretization<Scalar>& given, Form form);
+template <class Scalar>
+sumfact::Operator<Scalar> make_vector_poisson(const Discretization<Scalar>& given, Form form);
 
-sumfact::Operator<double> make_operator(const Problem& problem, Form form = Form::fields);
+template <class Scalar>
+sumfact::Operator<Scalar> make_operator(const Discretization<Scalar>& given,
+                                        Form form = Form::fields) {
+  if (given.mass) {
+    return make_mass(given, form);
+  }
+  return given.components == 1 ? make_poisson(given, form) : make_vector_poisson(given, form);
+}
 
 double l2_error(const Problem& problem, const Vector& u);
 

@@ -9,16 +9,16 @@ Outcome solve(const Settings& settings, std::ostream& progress) {
   progress << "BP" << settings.problem << ", degree " << settings.degree << ", " << settings.cells
            << "^3 cells, on " << Exec::name() << '\n';
   const Problem problem(settings.problem, settings.degree, settings.cells);
-  const Vector u = zeros_like(problem.load);
+  const Vector u = zeros_like<double>(problem.load);
   Outcome outcome{.unknowns = static_cast<long long>(u.size())};
 
   Kokkos::fence();
   Kokkos::Timer timer;
-  const System system(problem);
-  CgSettings cg{settings.tolerance, settings.max_iterations, {}, &progress};
+  const System<double> system(problem, problem);
+  CgSettings<double> cg{settings.tolerance, settings.max_iterations, {}, &progress};
   if (settings.preconditioner == Preconditioner::multigrid) {
     cg.precondition =
-        std::bind_front(&Multigrid::cycle, std::make_shared<const Multigrid>(problem, system));
+        std::bind_front(&Multigrid::precondition, std::make_shared<const Multigrid>(problem));
   }
   Kokkos::fence();
   outcome.setup_seconds = timer.seconds();

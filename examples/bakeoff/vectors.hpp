@@ -5,13 +5,14 @@
 
 namespace bakeoff {
 
-inline Vector zeros_like(const Vector& shape) {
-  return Vector("vector", shape.extent(0), shape.extent(1));
+template <class Scalar, class Shape>
+VectorOf<Scalar> zeros_like(const Shape& shape) {
+  return VectorOf<Scalar>("vector", shape.extent(0), shape.extent(1));
 }
 
 /// Calls `step(unknown, comp)` on each entry of a vector like `shape`.
-template <class Step>
-void for_each_entry(const Vector& shape, const Step& step) {
+template <class Shape, class Step>
+void for_each_entry(const Shape& shape, const Step& step) {
   const int components = shape.extent_int(1);
   Kokkos::parallel_for(
       "bakeoff::update", shape.extent(0), KOKKOS_LAMBDA(int i) {
@@ -21,9 +22,9 @@ void for_each_entry(const Vector& shape, const Step& step) {
       });
 }
 
-/// Likewise sums `term(unknown, comp)`.
-template <class Term>
-double sum_over(const Vector& shape, const Term& term) {
+/// Likewise sums `term(unknown, comp)`, in double.
+template <class Shape, class Term>
+double sum_over(const Shape& shape, const Term& term) {
   const int components = shape.extent_int(1);
   double total = 0;
   Kokkos::parallel_reduce(

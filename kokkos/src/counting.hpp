@@ -19,7 +19,16 @@ Index count_over(const Exec& exec, const std::string& label, Index size, const K
   return total;
 }
 
-/// The same for `kernel(index, before, is_final)`, whose final call has the count so far.
+/// The most to which `kernel(index, most)` raises its second argument, and at least 0.
+template <class Exec, class Kernel>
+Index largest_over(const Exec& exec, const std::string& label, Index size, const Kernel& kernel) {
+  Index most = 0;
+  const auto lock = lock_reduction<Exec>();
+  Kokkos::parallel_reduce(label, IndexRange<Exec>(exec, 0, size), kernel, Kokkos::Max<Index>(most));
+  return larger<Index>(most, 0);
+}
+
+/// The total for `kernel(index, before, is_final)`, whose final call has the count so far.
 template <class Exec, class Kernel>
 Index scan_over(const Exec& exec, const std::string& label, Index size, const Kernel& kernel) {
   Index total = 0;

@@ -8,12 +8,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(architectures gfx90a gfx942 gfx950 gfx1100 gfx1201)
 set(listed_architectures ${architectures})
 set(fused_architectures gfx90a gfx942)
+set(application_architectures ${architectures})
 set(fused_sources ../../examples/bakeoff/mass.cpp ../../examples/bakeoff/poisson.cpp
                   ../../examples/bakeoff/vector_poisson.cpp)
 option(QUICK "Leave out architectures, shapes and degrees whose code is much like another's" OFF)
 if(QUICK)
   list(REMOVE_ITEM listed_architectures gfx950 gfx1201)
   list(REMOVE_ITEM fused_architectures gfx90a)
+  set(application_architectures gfx942)
   set(fused_sources fused_sample.cpp)
 endif()
 
@@ -75,7 +77,8 @@ report(portable sumfact sumfact_team_kernels sumfact_front sumfact_geometry sumf
 
 # Makes each object of a target a code object for one GPU. Compiling for the device alone writes no
 # list of the headers that it read, so the objects depend on all.
-file(GLOB_RECURSE headers ../../core/*.hpp ../../hip/*.hpp ../../kokkos/*.hpp ../../examples/bakeoff/*.hpp)
+file(GLOB_RECURSE headers ../../core/*.hpp ../../hip/*.hpp ../../kokkos/*.hpp ../../examples/bakeoff/*.hpp
+     ../../command/applications/physics.hpp)
 function(compile_for_device target architecture)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_compile_options(${target} PRIVATE --offload-arch=${architecture} --offload-device-only
@@ -118,6 +121,22 @@ endforeach()
 set_target_properties(gfx942_fused PROPERTIES EXPORT_COMPILE_COMMANDS ON)  # For the linter.
 report(fused ${fused})
 
+# Five applications in AMD's plan. The sample has the degree that comes nearest to the budgets.
+foreach(architecture IN LISTS application_architectures)
+  foreach(dim 2 3)
+    set(target ${architecture}_applications_${dim}d)
+    set(degrees 1,2,3,4,5,6,7)
+    if(QUICK)
+      set(degrees 7)
+    endif()
+    add_device_code(${target} ${architecture} application_sample.cpp)
+    target_compile_definitions(${target} PRIVATE DIM=${dim} DEGREES=${degrees} GPU="${architecture}")
+    list(APPEND application_targets ${target})
+  endforeach()
+endforeach()
+set_target_properties(gfx942_applications_2d PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+report(application ${application_targets})
+
 # A user's operators in both scalar types, for each GPU that can add them atomically.
 foreach(architecture gfx90a gfx942 gfx950)
   add_device_code(${architecture}_scatter ${architecture} operator_sample.cpp)
@@ -157,6 +176,13 @@ target_link_libraries(compile_at_run_time PRIVATE sumfact_hip)
 target_compile_options(compile_at_run_time PRIVATE -O0)
 sumfact_host_only(compile_at_run_time)
 sumfact_warnings(compile_at_run_time)
+
+add_executable(dynamic_lds dynamic_lds.cpp)
+target_include_directories(dynamic_lds PRIVATE ../../kokkos/src)
+target_link_libraries(dynamic_lds PRIVATE sumfact_core)
+target_compile_options(dynamic_lds PRIVATE -O0)
+sumfact_host_only(dynamic_lds)
+sumfact_warnings(dynamic_lds)
 
 # Further arguments are a command that runs the compiler.
 function(add_hiprtc_samples folder architecture)

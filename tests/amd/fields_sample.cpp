@@ -1,6 +1,6 @@
-// An operator of fields for each fused kernel: Stokes and curl-curl on a curved mesh, a Laplacian
-// with no sizes listed, a mass operator at arbitrary points, and a flux on faces. Vectors on
-// interior faces have the largest of the kernels for any sizes.
+// An operator of fields for each fused kernel, on both paths: curl-curl on a curved mesh, a
+// Laplacian with no sizes listed, a mass operator at arbitrary points, and a flux on faces. Vectors
+// on interior faces have the largest of the kernels for any sizes.
 #include <sumfact/operator.hpp>
 
 namespace sample {
@@ -10,19 +10,7 @@ using Mesh = sumfact::Geometry<double, 3>;
 using Site = sumfact::Site<double, 3>;
 using Value = sumfact::Values<double, 3>;
 using Flux = sumfact::Gradients<double, 3>;
-using Strain = sumfact::Gradients<double, 3, 3>;
 using sumfact::Field, sumfact::inputs, sumfact::Operator, sumfact::outputs, sumfact::Sizes;
-
-struct StokesSample {
-  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Strain& u, const Value& p, Strain& v,
-                                  Value& r) const {
-    v = u;
-    for (int d = 0; d < 3; ++d) {
-      v.grad[d][d] -= p.value[0];
-      r.value[0] -= u.grad[d][d];
-    }
-  }
-};
 
 struct LaplaceSample {
   template <class Point>
@@ -37,11 +25,6 @@ struct MassSample {
     v = u;
   }
 };
-
-Operator<double> stokes(const Mesh& mesh, const Field<Strain, Sizes<5, 6>>& u,
-                        const Field<Value, Sizes<4, 6>>& p) {
-  return make_operator(Exec(), mesh, inputs(u, p), outputs(u, p), StokesSample{});
-}
 
 Operator<double> laplace(const Mesh& mesh, const Field<Flux>& u) {
   return make_operator(Exec(), mesh, inputs(u), outputs(u), LaplaceSample{});

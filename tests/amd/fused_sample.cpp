@@ -4,9 +4,9 @@
 
 namespace bakeoff {
 
-template sumfact::Operator<double> make_mass_for<1, 8, 9>(const Problem&, Form);
-template sumfact::Operator<double> make_mass_for<3, 9>(const Problem&, Form);
-template sumfact::Operator<double> make_poisson_for<1, 9>(const Problem&, Form);
-template sumfact::Operator<double> make_poisson_for<3, 9>(const Problem&, Form);
+template sumfact::Operator<double> make_mass_for<1, 8, 9>(const Discretization<double>&, Form);
+template sumfact::Operator<double> make_mass_for<3, 9>(const Discretization<double>&, Form);
+template sumfact::Operator<double> make_poisson_for<1, 9>(const Discretization<double>&, Form);
+template sumfact::Operator<double> make_poisson_for<3, 9>(const Discretization<double>&, Form);
 
 }  // namespace bakeoff

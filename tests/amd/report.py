@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import itertools
+import json
 import pathlib
 import re
 import shutil
@@ -16,6 +17,7 @@ import yaml
 VERBS = ["interp", "grad", "interp_transpose", "grad_transpose"]
 SCALARS = {"f": "float", "d": "double"}
 CONTROL = "control with a compare-and-swap loop"
+CDNA_WITH_64_KB = ("gfx90a", "gfx942")
 
 
 @dataclasses.dataclass
@@ -39,19 +41,42 @@ GPUS = {
 class Kernel:
     architecture: str
     name: str
-    origin: str  # listed, portable, fused, scatter, or the folder of a version of hiprtc
+    origin: str  # listed, portable, fused, application, scatter, or the folder of a version of hiprtc
     budgeted: bool  # may use no scratch memory
     notes: dict
     code: str
+    dynamic_lds: int = 0  # what its launch asks for
+
+    def lds(self) -> int:
+        return self.notes[".group_segment_fixed_size"] + self.dynamic_lds
+
+    def block_waves(self) -> int:
+        return -(-self.notes[".max_flat_workgroup_size"] // self.notes[".wavefront_size"])
 
     def waves(self) -> float:
         """Resident on a SIMD. Blocks come whole, so this is their waves over the four SIMDs."""
         gpu = GPUS[self.architecture]
         granules = -(-max(self.notes[".vgpr_count"], 1) // gpu.granule)
         slots = 4 * min(gpu.most_waves, gpu.vgprs // (granules * gpu.granule))
-        block = -(-self.notes[".max_flat_workgroup_size"] // self.notes[".wavefront_size"])
-        blocks = min(slots // block, gpu.lds // max(self.notes[".group_segment_fixed_size"], 1))
-        return blocks * block / 4
+        return min(slots // self.block_waves(), gpu.lds // max(self.lds(), 1)) * self.block_waves() / 4
+
+    def waits_in_scatter(self) -> bool:
+        """Whether it waits for memory between most of its atomic additions. It may between two groups
+        of them, and each group has at least two."""
+        gaps = re.split(r"_atomic_add_f(?:32|64)", self.code)[1:-1]
+        return 2 * sum("vmcnt" in gap for gap in gaps) > len(gaps) + 1
+
+    def application_faults(self) -> list[str]:
+        found = []
+        # Each thread of such a block has work, so only the end of its last wave is idle.
+        if 10 * self.notes[".max_flat_workgroup_size"] < 9 * self.block_waves() * self.notes[".wavefront_size"]:
+            found.append("more than a tenth of its lanes are idle")
+        if self.architecture.startswith("gfx9"):  # RDNA has no atomic addition of doubles.
+            found += self.scatter_faults() + ["its scatter waits for each entry"] * self.waits_in_scatter()
+        least = 3 if self.name.startswith(("Poisson", "Elasticity")) else 2
+        if self.architecture in CDNA_WITH_64_KB and self.waves() < least:
+            found.append(f"fewer than {least} waves on a SIMD")
+        return found
 
     def loops_on_compare_and_swap(self) -> bool:
         """Kokkos takes a lock on scratch memory by a 32-bit compare-and-swap in every team kernel,
@@ -76,10 +101,12 @@ class Kernel:
             found.append("flat_ accesses")
         if " mfma " in self.name and "v_mfma_f64_16x16x4" not in self.code:
             found.append("no MFMA instruction")
+        if self.origin == "application":
+            return found + self.application_faults()
         if self.origin == "fused":
             return found if " Plane " in self.name else found + self.scatter_faults()  # That one does not scatter.
         nodes = [int(p) for p in re.findall(r"p(\d+)q", self.name)]
-        if self.architecture in ("gfx90a", "gfx942") and max(nodes, default=0) <= 8 and self.waves() < 3:
+        if self.architecture in CDNA_WITH_64_KB and max(nodes, default=0) <= 8 and self.waves() < 3:
             found.append("fewer than 3 waves on a SIMD")
         return found
 
@@ -92,7 +119,8 @@ class Kernel:
     def __str__(self) -> str:
         keys = ["max_flat_workgroup_size", "vgpr_count", "sgpr_count", "group_segment_fixed_size",
                 "private_segment_fixed_size", "vgpr_spill_count", "sgpr_spill_count"]
-        numbers = "".join(f"{self.notes['.' + key]:8}" for key in keys)
+        notes = self.notes | {".group_segment_fixed_size": self.lds()}
+        numbers = "".join(f"{notes['.' + key]:8}" for key in keys)
         return f"{self.architecture:8}{self.name:76}{numbers}{self.waves():8.2f}"
 
 
@@ -118,13 +146,46 @@ def compiled_name(path: pathlib.Path, symbol: str) -> str:
 def fused_name(symbol: str) -> str | None:
     """None for the kernels that hold no physics."""
     name = output_of("c++filt", symbol)
-    if not (kernel := re.search(r"(Column|Face|Tile|Dense|Point|Plane)(?:Evaluator|s|Kernel)<", name)):
+    if not (kernel := re.search(r"(Column|Component|Face|Tile|Dense|Point|Plane)(?:Evaluator|s|Kernel)<", name)):
         return None
-    physics = re.search(r"bakeoff::(\w+<\d>)|(\w+Sample)", name)
+    physics = re.search(r"bakeoff::(\w+<\d, \w+>)|(\w+Sample)", name)
     sizes = re.search(r"FieldSizes(<[\d, ]+>)(, \(\S+ColumnVariant\)1)?", name) or ["", "", ""]
     path = "hip" if "run_operator" in name else "portable"
     variant = " collocated" if sizes[2] else " probes" if kernel[1] == "Plane" and ", true>, Kokkos::" in name else ""
     return f"{path} {kernel[1]} {physics[1] or physics[2]} {sizes[1]}{variant}"
+
+
+def application_name(symbol: str) -> str | None:
+    name = output_of("c++filt", symbol)
+    if not (match := re.search(r"command::(\w+)<(\d)>.*?FieldSizes<(\d+)", name)):
+        return None
+    where = " on faces" if "FaceEvaluator" in name else " on a mesh of order 2" if "MeshKind)3" in name else ""
+    return f"{match[1]}{where} in {match[2]}D at degree {int(match[3]) - 2}"
+
+
+@functools.cache
+def planned_lds(build: pathlib.Path, *shape: str) -> dict:
+    return json.loads(output_of(build / "dynamic_lds", *shape))
+
+
+def dynamic_lds_of(kernel: Kernel, build: pathlib.Path) -> int:
+    """Where it depends on the sizes of a basis, this takes degree 4 for the tiles of a Laplacian, and
+    for any other kernel the most that its plan allows."""
+    name = output_of("c++filt", kernel.notes[".name"])
+    usual = planned_lds(build, "3", "5", "6", "8")
+    if "TileEvaluator" in name:
+        own = usual["tiles_of_a_laplacian" if re.search(r"FieldTraits<sumfact::Gradients", name) else "most_of_tiles"]
+    elif "TeamPolicy" not in name:
+        return 0
+    elif fixed := re.search(r"IndexedAccess<[^>]*> ?>, (\d+)>", name):
+        own = int(fixed[1])
+    elif verb := re.search(r"Planned<\S+shape_(\d)d_p(\d+)q(\d+)(_float)?, \S+Op\)(\d), \S+Order\)(\d)", name):
+        sizes = planned_lds(build, *verb.group(1, 2, 3), "4" if verb[4] else "8")
+        own = sizes["verbs"][int(verb[5])][int(verb[6])]
+    else:
+        own = usual["most_of_a_team"]
+    # Kokkos keeps a double for each thread of a team.
+    return own + (8 * kernel.notes[".max_flat_workgroup_size"] if "TeamPolicy" in name else 0)
 
 
 def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | None]) -> list[Kernel]:
@@ -142,7 +203,7 @@ def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | N
 def scatter_name(symbol: str) -> str | None:
     if "LoopControl" in symbol:
         return CONTROL
-    match = re.search(r"(Column|Tile)(?:Evaluator|s)I.*make_diffusionILi\dE(.)", symbol)
+    match = re.search(r"(Column|Component|Tile)(?:Evaluator|s)I.*make_diffusionILi\dE(.)", symbol)
     path = " on the HIP path" if "run_operator" in symbol else ""
     return match and f"scatter of {match[1]} {SCALARS[match[2]]}{path}"
 
@@ -169,13 +230,16 @@ def main(build: pathlib.Path) -> int:
 
     kernels = [kernel for path in objects_of("portable") for kernel in portable_kernels_in(path)]
     assert kernels, "the portable path has no kernel"
-    for origin, name_of in [("listed", listed_name), ("fused", fused_name), ("scatter", scatter_name)]:
+    for origin, name_of in [("listed", listed_name), ("fused", fused_name), ("application", application_name),
+                            ("scatter", scatter_name)]:
         for path in objects_of(origin):
             found = kernels_in(path, origin, name_of)
             assert found, f"{path} has no kernel"
             kernels += found
     for path in build.glob("hiprtc*/*/*/*"):
         kernels += kernels_in(path, path.relative_to(build).parts[0], functools.partial(compiled_name, path))
+    for kernel in kernels:
+        kernel.dynamic_lds = dynamic_lds_of(kernel, build)
     kernels.sort(key=lambda k: (k.architecture, k.origin, k.name))
 
     headings = ["threads", "VGPRs", "SGPRs", "LDS", "scratch", "V spill", "S spill", "waves"]

@@ -31,7 +31,7 @@ set_target_properties(emulated_tests PROPERTIES ENABLE_EXPORTS ON)  # Loaded ker
 
 if(SUMFACT_COMMAND)
   add_executable(emulated_command ../../command/hip_path.cpp)
-  target_link_libraries(emulated_command PRIVATE command_parts emulated_sumfact emulated_hip)
+  target_link_libraries(emulated_command PRIVATE applications command_parts emulated_sumfact emulated_hip)
   set_target_properties(emulated_command PROPERTIES ENABLE_EXPORTS ON)
   sumfact_warnings(emulated_command)
   sumfact_optimize_less(emulated_command -O0)

@@ -81,7 +81,8 @@ class Dice {
   double real() { return std::uniform_real_distribution<float>(-1, 1)(engine_); }
   int elements() const { return elements_; }
 
-  /// Unknowns have any number of nodes. It may have signs, and a mask with or without components.
+  /// Unknowns have any number of nodes, but those at the end have one each, as inside an element.
+  /// It may have signs, and a mask with or without components.
   Restriction<> restriction(int nodes, int components) {
     const int size = elements_ * nodes;
     const bool discontinuous = roll(5) == 0;
@@ -90,7 +91,11 @@ class Dice {
     for (int k = 0; k < size; ++k) {
       indices.data()[k] = discontinuous ? size - 1 - k : roll(unknowns);
     }
-    const Restriction<> made(Exec(), indices, unknowns,
+    const int inner = discontinuous ? 0 : size / 2;
+    for (int k = 0; k < inner; ++k) {
+      indices.data()[2 * k + 1] = unknowns + k;
+    }
+    const Restriction<> made(Exec(), indices, unknowns + inner,
                              roll(3) == 0 ? Scatter::repeatable : Scatter::atomic);
     return with_signs_and_mask(made, components);
   }

@@ -126,6 +126,28 @@ Monomials monomials_of(std::span<const Basis1D> axes) {
   return all;
 }
 
+std::optional<QuadraticFit> quadratic_fit_of(std::span<const Basis1D> axes) {
+  const auto has_three_nodes = [](const Basis1D& axis) { return axis.nodes().size() == 3; };
+  if (std::ranges::count_if(axes, has_three_nodes) != 3) {
+    return std::nullopt;
+  }
+  QuadraticFit fit{};
+  for (int d = 0; d < 3; ++d) {
+    const Monomials monomials = monomials_along(axes[d]);
+    const auto offsets = std::span(monomials.nodal).last(3);
+    for (int node = 0; node < 3; ++node) {
+      // The function of a node is the parabola through zero at the other two.
+      const double a = offsets[(node + 1) % 3];
+      const double b = offsets[(node + 2) % 3];
+      const double scale = 1 / ((offsets[node] - a) * (offsets[node] - b));
+      fit.matrices[d][node] = scale * a * b;
+      fit.matrices[d][3 + node] = -scale * (a + b);
+      fit.matrices[d][6 + node] = scale;
+    }
+  }
+  return fit;
+}
+
 bool are_other_points(std::span<const double> a, std::span<const double> b) {
   // They come from a solve with tables that may be in float.
   constexpr double tolerance = 1e-4;

@@ -11,6 +11,9 @@ namespace {
 constexpr const char* kernel_names[] = {"unfused", "simd",  "columns", "faces",
                                         "points",  "tiles", "dense"};
 
+constexpr const char* mesh_names[] = {"", ", for an affine mesh", ", for a trilinear mesh",
+                                      ", for a mesh of order 2"};
+
 /// Joins what `name` says of each basis, leaving out repeats.
 template <class Bases, class Name>
 std::string list_distinct(const Bases& bases, const Name& name) {
@@ -97,7 +100,8 @@ std::string OperatorForm<Scalar>::name_of(const Offer& offer) const {
               : offer.kernel == OperatorKernel::simd ? ", " + simd::describe(*this)
               : offer.kernel == OperatorKernel::points
                   ? ", a team for each element"
-                  : text(", ", offer.items, " elements to a team"));
+                  : text(", ", offer.items, " elements to a team", offer.manner,
+                         mesh_names[index_of(offer.mesh)]));
 }
 
 template <class Scalar>

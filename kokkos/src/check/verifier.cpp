@@ -2,13 +2,12 @@
 // outputs afterwards, and those are compared with the reference and with the other path.
 #include <atomic>
 #include <functional>
-#include <mutex>
 #include <numeric>
-#include <optional>
 
 #include <sumfact/detail/environment.hpp>
 
 #include "check/replay.hpp"
+#include "lazy.hpp"
 
 namespace sumfact::detail {
 namespace {
@@ -74,8 +73,7 @@ class Verifier final : public CheckedVerbs<Scalar, Exec> {
               const std::function<void()>& run) const;
 
   const BasisImpl<Scalar, Exec>& basis_;
-  mutable std::mutex mutex_;  // Guards the making of `references_`.
-  mutable std::optional<References> references_;
+  Lazy<References> references_;
   mutable std::atomic<Index> seed_ = 0;  // It advances, so that each apply has another sample.
 };
 
@@ -132,8 +130,7 @@ void Verifier<Scalar, Exec>::apply(const Exec& exec, Op op, const PointSet<Scala
 
 template <class Scalar, class Exec>
 auto Verifier<Scalar, Exec>::references(const Exec& exec) const -> const References& {
-  const std::lock_guard lock(mutex_);
-  if (!references_) {
+  return references_.get([&] {
     std::shared_ptr<const BasisImpl<Scalar, Exec>> other;
     try {
       const bool on_hip = basis_.path() == Path::hip;
@@ -141,9 +138,8 @@ auto Verifier<Scalar, Exec>::references(const Exec& exec) const -> const Referen
     } catch (const Unavailable&) {
       other = nullptr;  // Only the reference can check the results then.
     }
-    references_.emplace(References{basis_.make_oracle(exec), other});
-  }
-  return *references_;
+    return References{basis_.make_oracle(exec), other};
+  });
 }
 
 template <class Scalar, class Exec>

@@ -1,6 +1,8 @@
 // The kernels that sort the cells of a mesh into kinds, judge them, and store their maps.
 #pragma once
 
+#include <sumfact/detail/kernels/line.hpp>
+
 #include "geometry/jacobian.hpp"
 #include "geometry/sampler.hpp"
 
@@ -103,6 +105,37 @@ struct SortCells {
     return Dim > 1 && CellFit<Scalar, Dim>(mesh, e, MapKind::multilinear).matches()
                ? MapKind::multilinear
                : MapKind::curved;
+  }
+};
+
+/// Finds the coefficients of each cell of a quadratic mesh in 3D, and counts the skewed cells. A
+/// Jacobian that is found from coefficients would lose digits in those.
+template <class Scalar>
+struct FitQuadratics {
+  MeshShape<Scalar> mesh;
+  QuadraticFit fit;
+  Scalar* coefficients;
+
+  KOKKOS_FUNCTION void operator()(Index e, Index& skewed) const {
+    const CellFit<Scalar, 3> affine(mesh, e, MapKind::affine);
+    skewed += affine.is_skewed() ? 1 : 0;
+    SUMFACT_UNROLL_BY(1)
+    for (int i = 0; i < 3; ++i) {
+      const double origin = mesh.at(e, i, 0);
+      double entries[27];
+      repeat<27>([&](int node) { entries[node] = mesh.at(e, i, node) - origin; });
+      repeat<3>([&](int axis) {
+        const int stride = power(3, axis);
+        repeat<9>([&](int k) {
+          const Strided<double*> line{entries + k % stride + k / stride * 3 * stride, stride};
+          multiply_line<double>(FixedTable<const double*, 3, 3>{fit.matrices[axis]}, line, line,
+                                Update::overwrite);
+        });
+      });
+      repeat<27>([&](int k) {
+        coefficients[e * quadratic_size(3) + 3 * k + i] = static_cast<Scalar>(entries[k]);
+      });
+    }
   }
 };
 

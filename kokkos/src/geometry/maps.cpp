@@ -6,6 +6,7 @@
 #include "counting.hpp"
 #include "geometry/cell_kernels.hpp"
 #include "geometry/impl.hpp"
+#include "hip_bridge.hpp"
 #include "labels.hpp"
 #include "strips.hpp"
 
@@ -104,6 +105,9 @@ void ElementMaps<Scalar, Exec>::adopt(const Arrays& arrays) {
   arrays_ = arrays;
   maps_.entries = arrays.entries.data();
   maps_.positions = arrays.positions.size() == 0 ? nullptr : arrays.positions.data();
+  maps_.step = arrays.step;
+  maps_.kind = arrays.kind;
+  maps_.quadratics = arrays.quadratics.data();
 }
 
 template <class Scalar, class Exec>
@@ -129,13 +133,33 @@ auto ElementMaps<Scalar, Exec>::lay_out(const Exec& exec, const MeshShape<Scalar
                : allocate_large<Scalar>(exec, "sumfact::geometry", scalars);
   };
   const int affine = count(MapKind::affine);
-  const bool keeps_positions =
-      !sides_[0].pins().empty() && anchor_ < 0 && affine + count(MapKind::multilinear) > 0;
+  const int multilinear = count(MapKind::multilinear);
+  const int straight = affine + multilinear;
+  const bool keeps_positions = !sides_[0].pins().empty() && anchor_ < 0 && straight > 0;
   const PlaceMaps scan{handles_.data(), layout_, maps_.points};
-  return {
+  Arrays made{
       sized(arrays_.entries, scan_over(exec, label, size(), scan)),
       sized(arrays_.positions, keeps_positions ? Index{size()} * layout_.dim * maps_.points : 0),
       affine};
+  const MapKind usual = affine > 0     ? MapKind::affine
+                        : straight > 0 ? MapKind::multilinear
+                                       : MapKind::curved;
+  if (count(usual) == size()) {
+    made.step = MapHandle::of(layout_.size(usual, maps_.points), usual);
+  }
+  // Only the HIP path has kernels for one kind of mesh, and only in 3D.
+  if (part() != MeshPart::cells || layout_.dim != 3 || !find_hip_backend<Scalar, Exec>()) {
+    return made;
+  }
+  if (affine == size() || multilinear == size()) {
+    made.kind = affine == size() ? MeshKind::affine : MeshKind::multilinear;
+  } else if (const auto fit = quadratic_fit_of(mesh_.shape().axes());
+             fit && straight < size() - straight) {
+    made.quadratics = sized(arrays_.quadratics, Index{size()} * quadratic_size(3));
+    const FitQuadratics<Scalar> kernel{shape, *fit, made.quadratics.data()};
+    made.kind = count_over(exec, label, size(), kernel) == 0 ? MeshKind::quadratic : MeshKind::any;
+  }
+  return made;
 }
 
 template <class Scalar, class Exec>

@@ -29,6 +29,9 @@ class ElementMaps {
     View<Scalar> entries;
     View<Scalar> positions;
     int affine_elements = 0;
+    MapHandle step{};
+    MeshKind kind = MeshKind::any;
+    View<Scalar> quadratics{};
   };
 
   /// There is a sampler for each side, and `offsets` are those of their points. It has no maps

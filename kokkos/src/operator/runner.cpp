@@ -53,6 +53,14 @@ void TermRunner<Scalar, Exec>::run(const Exec& exec, const Work& work,
   if (work.unfused) {
     work.unfused->apply(exec, {in, out});
   } else if (term_->form.elements > 0) {
+    if (term_->fused(kind_).kernel != OperatorKernel::simd) {
+      for (std::size_t k = 0; k < term_->in.size(); ++k) {
+        term_->in[k].restriction->use_marks(in[k]);
+      }
+      for (std::size_t k = 0; k < term_->out.size(); ++k) {
+        term_->out[k].restriction->use_marks(out[k]);
+      }
+    }
     run_fused(exec, *term_, kind_, Accesses<Scalar>{in, out});
   }
   work.outputs.finish(exec, vectors.y, update);

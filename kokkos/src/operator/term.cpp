@@ -42,11 +42,15 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
   if (points) {
     read_points(exec);
   }
+  // A move may give the mesh any kind, so the kernel for each is found now.
+  const bool has_kinds = geometry.maps && !on_faces();
   if (find_hip_backend<Scalar, Exec>() != nullptr) {
-    offers_[index_of(EngineKind::hip)] = definition.physics->prepare(Path::hip, form);
+    for (const MeshKind mesh : std::span(mesh_kinds).first(has_kinds ? std::size(mesh_kinds) : 1)) {
+      on_hip_path_[index_of(mesh)] = physics->prepare(Path::hip, form, mesh);
+    }
   }
-  offers_[index_of(EngineKind::portable)] =
-      is_host<Exec> ? form.offer_packs() : definition.physics->prepare(Path::portable, form);
+  portable_ =
+      is_host<Exec> ? form.offer_packs() : physics->prepare(Path::portable, form, MeshKind::any);
   if (device_of(exec) != device_of(Exec())) {
     other_device_ = exec;
   }

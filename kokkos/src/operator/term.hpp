@@ -41,9 +41,12 @@ class Term : public TermFields<Scalar, Exec> {
   Term(const Exec& exec, const Definition<Scalar, Exec>& definition,
        TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> on);
 
-  /// The fused kernel of a kind, which is empty if none serves.
+  /// The fused kernel of an engine for the mesh as it is now. It is empty if none serves, which a
+  /// move does not change.
   Offer fused(EngineKind kind) const {
-    return kind == EngineKind::unfused ? Offer{} : offers_[index_of(kind)];
+    return kind == EngineKind::hip        ? on_hip_path_[index_of(form.maps().kind)]
+           : kind == EngineKind::portable ? portable_
+                                          : Offer{};
   }
 
   /// The fused engine of the path that the dispatcher of its bases has taken, or else the unfused
@@ -91,7 +94,8 @@ class Term : public TermFields<Scalar, Exec> {
     return dispatcher->wants_hip() ? EngineKind::hip : EngineKind::portable;
   }
 
-  Offer offers_[index_of(EngineKind::unfused)];
+  Offer on_hip_path_[std::size(mesh_kinds)];
+  Offer portable_;
 
   // An instance may wrap a stream that the user destroys, so one is kept only where Kokkos's own is
   // on another device.

@@ -4,6 +4,7 @@
 
 #include <sumfact/detail/kernels/line.hpp>
 #include <sumfact/detail/kernels/team.hpp>
+#include <sumfact/detail/team_style.hpp>
 
 #include "host_copy.hpp"
 
@@ -144,15 +145,22 @@ void move_nodes(const Exec& exec, const std::string& label, const FieldAccess<In
 template <class Scalar, class Exec>
 FieldAccess<Scalar> GatherScatter<Scalar, Exec>::begin_scatter(const Vector<Scalar>& y,
                                                                Update update) const {
-  // Additions take atomics, unless a single thread does all the work.
   if (restriction_.only_stores(update)) {
     return restriction_.access(y, ScatterMode::store);
   }
+  // Additions take atomics, unless a single thread does all the work.
+  const bool is_serial = is_host<Exec> && exec_.concurrency() == 1 && !style_of_hosts().gpu();
+  FieldAccess<Scalar> access =
+      restriction_.access(y, is_serial ? ScatterMode::serial : ScatterMode::atomic);
   if (update == Update::overwrite) {
-    zero_vector(y);
+    // A branch at each node pays only if it spares a good part of y the clearing and the atomics.
+    const int unknowns = restriction_.unknowns;
+    const bool stores = !is_serial && unknowns - restriction_.first_unshared > unknowns / 4;
+    access.mode = stores ? ScatterMode::by_unknown : access.mode;
+    access.first_stored = stores ? restriction_.first_unshared : unknowns;
+    zero_vector(y, access.first_stored);
   }
-  return restriction_.access(
-      y, is_host<Exec> && exec_.concurrency() == 1 ? ScatterMode::serial : ScatterMode::atomic);
+  return access;
 }
 
 template <class Scalar, class Exec>
@@ -175,7 +183,7 @@ void GatherScatter<Scalar, Exec>::sum_in_order(const NodalArray<const Scalar>& u
   // The sum writes only the unknowns that have a row, so any others must be cleared first.
   const bool has_every_unknown = restriction_.row_unknowns.size() == 0;
   if (update == Update::overwrite && !has_every_unknown) {
-    zero_vector(y.vector);
+    zero_vector(y.vector, restriction_.unknowns);
   }
   launch_range(exec_, label_, static_cast<Index>(restriction_.row_starts.size()) - 1,
                SumRows<Scalar>{restriction_.row_starts.data(), restriction_.row_nodes.data(),
@@ -185,12 +193,12 @@ void GatherScatter<Scalar, Exec>::sum_in_order(const NodalArray<const Scalar>& u
 
 /// That takes a kernel if y has gaps, or if several threads of a host can share the work.
 template <class Scalar, class Exec>
-void GatherScatter<Scalar, Exec>::zero_vector(const Vector<Scalar>& y) const {
-  const Index size = Index{restriction_.unknowns} * components_;
-  const Layout layout{2, {restriction_.unknowns, components_}, {y.unknown, y.component}};
+void GatherScatter<Scalar, Exec>::zero_vector(const Vector<Scalar>& y, int unknowns) const {
+  const Index size = Index{unknowns} * components_;
+  const Layout layout{2, {unknowns, components_}, {y.unknown, y.component}};
   if (span_of(layout) != size || (is_host<Exec> && exec_.concurrency() > 1)) {
     launch_range(
-        exec_, label_, restriction_.unknowns,
+        exec_, label_, unknowns,
         SumRows<Scalar>{
             nullptr, nullptr, nullptr, {}, restriction_.access(y), components_, Update::overwrite});
   } else {

@@ -87,7 +87,8 @@ class GatherScatter {
                     Update update) const;
 
  private:
-  void zero_vector(const Vector<Scalar>& y) const;
+  /// Clears the first `unknowns`.
+  void zero_vector(const Vector<Scalar>& y, int unknowns) const;
 
   const Exec& exec_;
   const std::string& label_;

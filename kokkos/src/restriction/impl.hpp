@@ -24,13 +24,20 @@ struct RestrictionImpl {
   int nodes = 0;
   int unknowns = 0;
   bool repeatable = false;
-  bool one_to_one = false;  ///< Every unknown has exactly one element node.
-  View<int> indices;        ///< By element node, as FieldAccess has them.
+  View<int> indices;  ///< By element node, as FieldAccess has them.
+
+  /// Each unknown from this one on has exactly one element node. Mesh libraries number the unknowns
+  /// inside the elements last, and at a high degree those are most of them.
+  int first_unshared = 0;
 
   /// (comp, element node), as Signs has them. It is empty if all are 1, and has no index for the
   /// component unless a mask has.
   View<signed char> signs;
   int mask_components = 0;  ///< It is 0 unless a mask has components.
+
+  /// The indices as FieldAccess has them with `marks_constraints`. It is empty unless that says all
+  /// that the signs do, and on a host.
+  View<int> marked_indices;
 
   /// The signs as they were given, by element node, which a constraint hides in `signs`.
   View<signed char> orientations;
@@ -52,10 +59,11 @@ struct RestrictionImpl {
   View<Index> prefetch_starts;
   View<int> prefetch_groups;
 
+  bool one_to_one() const { return first_unshared == 0; }
   bool sums_in_order() const { return row_nodes.size() > 0; }
 
   /// Whether a scatter needs no additions, since it overwrites and each unknown has one node.
-  bool only_stores(Update update) const { return update == Update::overwrite && one_to_one; }
+  bool only_stores(Update update) const { return update == Update::overwrite && one_to_one(); }
 
   /// The same with its signs, but no constraints.
   RestrictionImpl unconstrained() const {
@@ -70,6 +78,7 @@ struct RestrictionImpl {
     plain.signs = plain.orientations = {};
     plain.mask_components = 0;
     plain.constrained = {};
+    plain.marked_indices = {};
     return plain;
   }
 
@@ -85,6 +94,15 @@ struct RestrictionImpl {
 
   /// For a kernel that reads no vector.
   FieldAccess<const double> access() const { return access(Vector<const double>{}); }
+
+  /// Makes one of this restriction's accesses faster for the fused kernels of a GPU.
+  template <class T>
+  void use_marks(FieldAccess<T>& access) const {
+    if (marked_indices.size() > 0) {
+      access.indices = marked_indices.data();
+      access.marks_constraints = true;
+    }
+  }
 
   /// The unknown of each element node. Fences `exec`.
   std::vector<int> indices_on_host(const Exec& exec) const {
@@ -135,6 +153,10 @@ struct RestrictionImpl {
 /// The elements that have an unknown at more than one node, ascending. Allocates and fences `exec`.
 template <class Exec>
 std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction);
+
+/// Sets `marked_indices` from the indices and the signs. Allocates and fences `exec`.
+template <class Exec>
+void mark_constraints(const Exec& exec, RestrictionImpl<Exec>& restriction);
 
 /// The nodes of a subfield, among those of its field.
 struct NodeSelection {

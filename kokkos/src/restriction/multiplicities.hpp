@@ -58,6 +58,15 @@ struct MarkUnshared {
   }
 };
 
+/// Finds the end of the last row that does not have exactly one element node.
+struct EndOfShared {
+  const Index* counts;
+
+  KOKKOS_FUNCTION void operator()(Index row, Index& end) const {
+    end = counts[row] == 1 ? end : larger(end, row + 1);
+  }
+};
+
 /// Flags the elements that have a row at more than one node. A worker puts the rows of
 /// one element after another into a hash table of its own, which is never more than half full.
 struct FindRepeats {
@@ -136,6 +145,12 @@ struct Multiplicities {
   bool mark_unshared(const Exec& exec, const View<int>& marked) const {
     return count_over(exec, kernel_labels().census, elements,
                       MarkUnshared{uses(), indices.data(), marked.data()}) > 0;
+  }
+
+  /// Every row from this one on has exactly one element node.
+  int first_unshared_row(const Exec& exec) const {
+    return static_cast<int>(
+        largest_over(exec, kernel_labels().census, std::ssize(counts), EndOfShared{counts.data()}));
   }
 
   /// The elements that have an unknown at more than one node, ascending.

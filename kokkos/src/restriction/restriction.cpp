@@ -120,8 +120,9 @@ Multiplicities<Exec> multiplicities_of(const Exec& exec, const RestrictionImpl<E
 
 template <class Exec>
 std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
-  return restriction.one_to_one ? std::vector<int>()
-                                : multiplicities_of(exec, restriction).elements_with_repeats(exec);
+  return restriction.one_to_one()
+             ? std::vector<int>()
+             : multiplicities_of(exec, restriction).elements_with_repeats(exec);
 }
 
 template <class Exec>
@@ -150,10 +151,12 @@ std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
                   flips ? tables.add(exec, selection.signs) : nullptr, made.indices.data(),
                   made.signs.data(), made.nodes, sign_components, size});
   fence(exec, kernel_labels().census);
+  mark_constraints(exec, made);
   // Cells are listed once each, so only faces can share an unknown that the whole does not.
   const bool has_faces = selection.faces != nullptr;
   const bool is_shared = has_faces || whole.sums_in_order();
-  made.one_to_one = whole.one_to_one && !has_faces && size == whole.unknowns;
+  const bool has_every_node = !has_faces && size == static_cast<Index>(whole.indices.size());
+  made.first_unshared = has_every_node ? whole.first_unshared : whole.unknowns;
   if (is_host<Exec> || (is_shared && made.repeatable)) {
     add_tables(exec, multiplicities_of(exec, made), is_shared, made);
   }
@@ -194,7 +197,8 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
       made.nodes, made.unknowns);
   made.indices = detail::allocate<int>(exec, "sumfact::indices", uses.indices.size());
   const bool is_shared = uses.mark_unshared(exec, made.indices);
-  made.one_to_one = !is_shared && static_cast<Index>(made.indices.size()) == made.unknowns;
+  made.first_unshared =
+      std::ssize(uses.counts) == made.unknowns ? uses.first_unshared_row(exec) : made.unknowns;
   detail::add_tables(exec, uses, is_shared, made);
   impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
 }

@@ -3,6 +3,7 @@
 #include <limits>
 #include <vector>
 
+#include <sumfact/detail/team_style.hpp>
 #include <sumfact/restriction.hpp>
 
 #include "counting.hpp"
@@ -64,6 +65,31 @@ struct MaskSigns {
     }
   }
 };
+
+/// Also counts the signs of -1, which a mark cannot stand for.
+struct MarkConstraints {
+  FieldAccess<const double> field;  ///< It has no vector.
+  int* marked;
+
+  KOKKOS_FUNCTION void operator()(Index node, Index& negative) const {
+    const int sign = as_gathered(field, {0, node}, 0, 1);
+    marked[node] = field.unknown_of(field.locate(0, node)) | (sign == 0 ? unshared_bit : 0);
+    negative += sign < 0 ? 1 : 0;
+  }
+};
+
+template <class Exec>
+void mark_constraints(const Exec& exec, RestrictionImpl<Exec>& restriction) {
+  restriction.marked_indices = {};
+  if (restriction.signs.size() > 0 && restriction.mask_components == 0 &&
+      (!is_host<Exec> || style_of_hosts().gpu())) {
+    const auto marked = allocate<int>(exec, "sumfact::indices", restriction.indices.size());
+    if (count_over(exec, kernel_labels().constrained, std::ssize(marked),
+                   MarkConstraints{restriction.access(), marked.data()}) == 0) {
+      restriction.marked_indices = marked;
+    }
+  }
+}
 
 namespace {
 
@@ -142,6 +168,7 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
   detail::launch_range(
       exec, label, size,
       detail::MaskSigns{impl_->access(), is_free.data(), made.signs.data(), size, components});
+  detail::mark_constraints(exec, made);
   detail::fence(exec, "sumfact::constrained");
 
   Restriction result = *this;
@@ -159,6 +186,7 @@ Restriction<Exec> Restriction<Exec>::times_signs(const Exec& exec, const detail:
   } else {
     detail::multiply_signs(exec, signs.wide, on_host, made);
   }
+  made.marked_indices = {};
   Restriction result = *this;
   result.impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
   return result;
@@ -167,6 +195,7 @@ Restriction<Exec> Restriction<Exec>::times_signs(const Exec& exec, const detail:
 #define SUMFACT_INSTANTIATE(Class, Exec)                                                           \
   template Class<Exec> Class<Exec>::with_mask(const Exec&, const detail::Array<const bool>&, bool) \
       const;                                                                                       \
+  template void detail::mark_constraints(const Exec&, detail::RestrictionImpl<Exec>&);             \
   template Class<Exec> Class<Exec>::times_signs(const Exec&, const detail::Integers&, bool) const;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, Restriction)
 #undef SUMFACT_INSTANTIATE

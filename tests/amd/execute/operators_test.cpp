@@ -29,13 +29,14 @@ void sumfact::detail::launch_on_hip_path(const tests::amd_operators_test::Gpu& /
 
 namespace sumfact::tests::amd_operators_test {
 
-using detail::FieldSizes, detail::OperatorBasis, detail::OperatorForm;
+using detail::FieldSizes, detail::MeshKind, detail::OperatorBasis, detail::OperatorForm;
 using Point = ValuesAndGradients<double, 3>;
 using Physics = CoupledPhysics<Point, Point>;
 using Access = detail::IndexedAccess<double, 1, 1>;
 using Amd = detail::GpuOf<Gpu>;
 using Listed = FieldSizes<3, 2, 2>;
 
+constexpr auto plain = detail::ColumnVariant::plain;
 constexpr detail::TeamStyle style = detail::TeamStyle::of(Amd::architecture);
 
 class Operators : public testing::Test {
@@ -56,7 +57,7 @@ class Operators : public testing::Test {
     detail::Chooser<Path::hip, Gpu, typename Evaluator::Physics, Access> chooser;
     chooser.template ask<Evaluator>(form);
     ASSERT_TRUE(chooser.offer);
-    const OperatorCase c{axes_, Physics::signature, elements};
+    const OperatorCase c{axes_, form.signature, elements};
     c.expect(c.result_of([&](const Access& access) {
       launch_offer(chooser.offer, Gpu{}, form, typename Evaluator::Physics{}, access);
     }),
@@ -70,7 +71,23 @@ class Operators : public testing::Test {
 
 TEST_F(Operators, Columns) {
   const OperatorBasis<double> basis = basis_of(tables_);
-  expect_right<hip::detail::TunedColumns<Amd, Physics, Listed, detail::ColumnVariant::plain>>(
+  expect_right<hip::detail::TunedColumns<Amd, Physics, Listed, plain, MeshKind::any>>(
+      form_of(basis));
+}
+
+// It has two components, whose points take more than one band.
+TEST_F(Operators, Components) {
+  using Pair = ValuesAndGradients<double, 3, 2>;
+  using Evaluator = hip::detail::ComponentEvaluator<Amd, CoupledPhysics<Pair, Pair>, Listed, plain,
+                                                    MeshKind::any, detail::Vendor::amd>;
+  static_assert(Evaluator::layout.band < Listed::points && Evaluator::threads > 64);
+  const OperatorBasis<double> basis = basis_of(tables_);
+  expect_right<Evaluator>({Evaluator::Physics::signature, {&basis, &basis}, elements});
+}
+
+TEST_F(Operators, Slices) {
+  const OperatorBasis<double> basis = basis_of(tables_);
+  expect_right<hip::detail::SliceEvaluator<Amd, Physics, Listed, plain, MeshKind::any>>(
       form_of(basis));
 }
 
@@ -85,6 +102,14 @@ TEST_F(Operators, Faces) {
   const detail::TensorTables<double> tables(axes_, keep);
   const OperatorBasis<double> basis = basis_of(tables);
   expect_right<detail::FaceEvaluator<Amd, Physics, Listed>>(form_of(basis));
+
+  // In AMD's plan, several threads share a point that has this many components.
+  using Triple = ValuesAndGradients<double, 3, 3>;
+  using Tuned =
+      hip::detail::TunedEvaluators<detail::Vendor::amd>::Faces<Amd, CoupledPhysics<Triple, Triple>,
+                                                               Listed>;
+  static_assert(Tuned::plan.groups > 1);
+  expect_right<Tuned>({Tuned::Physics::signature, {&basis, &basis}, elements});
 }
 
 TEST_F(Operators, Dense) {

@@ -20,7 +20,6 @@ struct DenseEvaluator : EvaluatorBase<Gpu, Physics> {
 
   static constexpr OperatorKernel kind = OperatorKernel::dense;
   static constexpr bool can_be_compiled = !Physics::vectors;
-  static constexpr bool prefetches_maps = false;
   static constexpr int threads = DenseSweepPlan::waves * Gpu::architecture.wave;
   static constexpr int min_teams = 1;
   static constexpr int fixed_scratch_size =

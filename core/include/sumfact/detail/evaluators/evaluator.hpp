@@ -19,6 +19,11 @@
 
 namespace sumfact::detail {
 
+/// A physics that gets one vendor's plan on the HIP path, whatever the GPU. With it, one program
+/// can check and time both plans.
+template <Vendor plan, class Function>
+struct WithPlan : Function {};
+
 /// What every evaluator derives from.
 template <class GpuType, class PhysicsType>
 struct EvaluatorBase {
@@ -27,8 +32,11 @@ struct EvaluatorBase {
   using Scalar = typename Physics::Scalar;
   using Form = OperatorForm<Scalar>;
 
-  /// Whether a team has a thread for each of its elements, to prefetch that element's map.
-  static constexpr bool prefetches_maps = true;
+  static constexpr const char* manner = "";        ///< As in Offer.
+  static constexpr MeshKind mesh = MeshKind::any;  ///< Likewise.
+
+  /// Whether the HIP path puts it in a loop that runs once, in a way that the compiler cannot see.
+  static constexpr bool is_faster_in_a_loop = false;
 
   /// Whether tables of this size go in a kernel's arguments, where NVIDIA's GPUs read them at no
   /// cost. They must leave room for the fields, the physics and what that captures.

@@ -8,8 +8,16 @@
 
 namespace sumfact::detail {
 
+template <class Gpu, class Physics, class Sizes>
+inline constexpr FacePlan usual_face_plan = FacePlan{Physics::dim, Physics::planes,
+                                                     larger(1, Sizes::points),
+                                                     sizeof(typename Physics::Scalar),
+                                                     Gpu::architecture.wave}
+                                                .with_usual_items();
+
 /// `SizesType` is a FieldSizes, of the cells' bases.
-template <class Gpu, class Physics, class SizesType>
+template <class Gpu, class Physics, class SizesType,
+          FacePlan Plan = usual_face_plan<Gpu, Physics, SizesType>>
 struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
   using Base = EvaluatorBase<Gpu, Physics>;
   using Scalar = typename Base::Scalar;
@@ -19,8 +27,7 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
   template <class Kernel, class Team>
   using Sweep = FaceSweep<Kernel, Team>;
 
-  static constexpr FacePlan plan{Physics::dim, Physics::planes, larger(1, Sizes::points),
-                                 sizeof(Scalar), Gpu::architecture.wave};
+  static constexpr FacePlan plan = Plan;
   static constexpr const char* limit =
       Physics::vectors || Physics::dim == 1 ? "it needs scalar fields in 2D or 3D"
       : Sizes::most_nodes > Sizes::points || Sizes::points > longest_tile_line
@@ -68,7 +75,7 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
     }
   }
 
-  static constexpr int team_items = plan.items();
+  static constexpr int team_items = plan.items;
   SUMFACT_INLINE static constexpr int items() { return team_items; }
 
   AcrossFace<Scalar, larger(1, Sizes::most_nodes)> across[subfields] = {};

@@ -2,6 +2,7 @@
 // of a dense basis lie, and whether an element that is drawn in a basis is affine or multilinear.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,5 +42,14 @@ struct MonomialFit {
 };
 
 MonomialFit fit_of(const Monomials& monomials, int dim);
+
+/// For each axis, the matrix (power, node) that takes the values at its three nodes to the
+/// coefficients of the powers of the offset.
+struct QuadraticFit {
+  double matrices[3][9];
+};
+
+/// There is none unless there are three axes, each with three nodes.
+std::optional<QuadraticFit> quadratic_fit_of(std::span<const Basis1D> axes);
 
 }  // namespace sumfact::detail

@@ -25,8 +25,10 @@ inline constexpr char sizes_are_not_listed[] = "its fields do not each list thei
 /// What one path offers for an operator: a fused kernel or none, and why not those before it.
 struct Offer {
   OperatorKernel kernel = OperatorKernel::none;
-  int items = 1;                 ///< The elements of a team.
-  void (*launcher)() = nullptr;  ///< On a GPU. Only the file of the physics knows its true type.
+  int items = 1;                  ///< The elements of a team.
+  void (*launcher)() = nullptr;   ///< On a GPU. Only the file of the physics knows its true type.
+  const char* manner = "";        ///< How its threads share the work, if not in the usual way.
+  MeshKind mesh = MeshKind::any;  ///< The only kind that its kernel serves.
   const char* obstacles[index_of(OperatorKernel::dense) + 1] = {};  ///< By OperatorKernel.
 
   explicit operator bool() const { return kernel != OperatorKernel::none; }

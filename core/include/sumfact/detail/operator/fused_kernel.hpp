@@ -12,7 +12,7 @@ struct FusedKernel : EvaluatorType {
   using Evaluator = EvaluatorType;
   using Physics = typename Evaluator::Physics;
   using Scalar = typename Physics::Scalar;
-  using Domain = typename Physics::Domain;
+  using Domain = typename Physics::Domain::template On<Evaluator::mesh>;
 
   FusedKernel(const OperatorForm<Scalar>& form, const Physics& given, const Access& unknowns)
       : Evaluator(form),
@@ -26,24 +26,27 @@ struct FusedKernel : EvaluatorType {
   SUMFACT_INLINE void operator()(const Team& team, int number, Scalar* scratch) const {
     const int first = number * this->items();
     const int count = smaller(this->items(), elements - first);
-    if constexpr (can_fetch_ranges && !Domain::at_arbitrary_points) {
-      prefetch(team.team_rank(), first, count);
+    if constexpr (can_fetch_ranges && !Domain::at_arbitrary_points && !Domain::on_faces) {
+      prefetch_data(team.team_rank(), first, count);
     }
     typename Evaluator::template Sweep<FusedKernel, Team>(*this, team, scratch, first, count).run();
   }
 
-  /// Starts to fetch what the physics will read of a team's elements. It arrives while the team
-  /// gathers and interpolates.
-  SUMFACT_INLINE void prefetch(int rank, int first, int count) const {
-    if constexpr (!Domain::on_faces) {
-      const int* const list = domain.list();
-      if (list == nullptr ? rank == 0 : rank < count) {
-        fetch_elements(data, list == nullptr ? first : list[first + rank],
-                       list == nullptr ? count : 1);
-      }
+  /// Starts to fetch the user's data for a team's elements. It arrives while the team gathers and
+  /// interpolates.
+  SUMFACT_INLINE void prefetch_data(int rank, int first, int count) const {
+    if (const int* const list = domain.list(); list == nullptr && rank == 0) {
+      fetch_elements(data, first, count);
+    } else if (list != nullptr && rank < count) {
+      fetch_elements(data, list[first + rank], 1);
     }
-    if constexpr (Evaluator::prefetches_maps &&
-                  (Physics::derivatives.has_gradient() || Physics::vectors)) {
+  }
+
+  /// The same for their maps. A sweep with a thread for each element calls this after its gather.
+  /// Curved maps are large, and if all teams fetch them sooner, the cache drops some before their
+  /// use.
+  SUMFACT_INLINE void prefetch_maps(int rank, int first, int count) const {
+    if constexpr (can_fetch_ranges && (Physics::derivatives.has_gradient() || Physics::vectors)) {
       if (rank < count) {
         domain.fetch(first + rank);
       }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <sumfact/hip/detail/block_team.hpp>
-#include <sumfact/hip/detail/evaluators.hpp>
+#include <sumfact/hip/detail/operator/plans.hpp>
 
 namespace sumfact::hip::detail {
 
@@ -33,12 +33,11 @@ __global__ __launch_bounds__(Kernel::threads, Kernel::min_teams) void run_operat
     const SUMFACT_GRID_CONSTANT Kernel kernel, int first_team) {
   typename Kernel::Scalar* const scratch = lds_of<Kernel>();
   const BlockTeam<Kernel::threads> team{};
-  const int turns =
-      is_faster_in_a_loop<typename Kernel::Evaluator> ? opaque_rank<max_grid_blocks>(1) : 1;
+  const int rounds = Kernel::is_faster_in_a_loop ? opaque_rank<max_grid_blocks>(1) : 1;
   SUMFACT_UNROLL_BY(1)
-  for (int turn = 0; turn < turns; ++turn) {
-    kernel(team, first_team + team.league().rank + turn, scratch);
-    if (turn + 1 < turns) {
+  for (int round = 0; round < rounds; ++round) {
+    kernel(team, first_team + team.league().rank + round, scratch);
+    if (round + 1 < rounds) {
       team.team_barrier();
     }
   }

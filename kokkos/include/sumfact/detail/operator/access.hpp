@@ -36,12 +36,16 @@ struct Vector {
 /// How the result at a node gets into y.
 enum class ScatterMode {
   atomic,      ///< It is added, while other threads may add to the same unknown.
+  by_unknown,  ///< Likewise, unless its unknown is `first_stored` or a later one. Then it is
+               ///< stored.
   serial,      ///< It is added, by the only thread at work on a host.
   store,       ///< It is stored, since every unknown has exactly one node.
   by_element,  ///< It is stored at its own element and node, to be summed by a second kernel.
 };
 
-/// An index has this bit, the sign, set if no other node has its unknown. It then needs no atomic.
+/// An index has this bit, the sign, set if no other node has its unknown. A host's threads then
+/// need no atomic. A GPU's do better with one, since they would wait for memory to add by
+/// themselves.
 inline constexpr int unshared_bit = std::numeric_limits<int>::min();
 
 /// One vector through one Restriction. `T` is const for an input. A node may count on past the end
@@ -57,6 +61,15 @@ struct FieldAccess {
   Vector<T> vector;
   int nodes;
   ScatterMode mode;
+
+  /// Whether the sign bit of an index says that its node is constrained, and not that it is
+  /// unshared. A GPU's fused kernel then loads no signs.
+  bool marks_constraints = false;
+
+  int first_stored = 0;  ///< See ScatterMode::by_unknown.
+
+  /// Whether the components of an unknown are neighbours in memory.
+  KOKKOS_FORCEINLINE_FUNCTION bool interleaves() const { return vector.component == 1; }
 
   KOKKOS_FORCEINLINE_FUNCTION Index position(int element, Index node) const {
     return Index{element} * nodes + node;
@@ -75,6 +88,14 @@ struct FieldAccess {
   KOKKOS_FORCEINLINE_FUNCTION void with_writer(const Use& use) const {
     if (mode == ScatterMode::atomic) {
       use([&](int, int c, Index, int index, Scalar value) { add_concurrently(index, c, value); });
+    } else if (mode == ScatterMode::by_unknown) {
+      use([&](int, int c, Index, int index, Scalar value) {
+        if (unknown_of(index) >= first_stored) {
+          vector(unknown_of(index), c) = value;
+        } else {
+          add_concurrently(index, c, value);
+        }
+      });
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
     } else if (mode == ScatterMode::serial) {
       use([&](int, int c, Index, int index, Scalar value) {
@@ -90,7 +111,7 @@ struct FieldAccess {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_concurrently(int index, int c, Scalar value) const {
-#if !defined(__CUDA_ARCH__)  // On NVIDIA an atomic addition costs less than this branch.
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
     if (index < 0) {
       vector(unknown_of(index), c) += value;
       return;
@@ -148,6 +169,7 @@ struct FunctorField {
 
   Functor functor;
 
+  KOKKOS_FORCEINLINE_FUNCTION static bool interleaves() { return false; }
   KOKKOS_FORCEINLINE_FUNCTION static int locate(int /*element*/, Index /*node*/) { return 0; }
 
   KOKKOS_FORCEINLINE_FUNCTION Scalar read(int element, int c, Index node, int /*index*/) const {

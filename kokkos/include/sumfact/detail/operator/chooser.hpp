@@ -16,8 +16,11 @@ namespace sumfact::detail {
 
 /// Kokkos never asks CUDA for more shared memory than it usually gives.
 struct PortableEvaluators {
-  template <class Gpu, class Physics, class Sizes, ColumnVariant variant>
+  template <class Gpu, class Physics, class Sizes, ColumnVariant variant, MeshKind mesh>
   using Columns = ColumnEvaluator<Gpu, Physics, Sizes, variant>;
+
+  template <class Gpu, class Physics, class Sizes>
+  using Faces = FaceEvaluator<Gpu, Physics, Sizes>;
 };
 
 /// Launches the kernel that a Chooser with these types has offered for the form.
@@ -33,14 +36,16 @@ class Chooser {
   using Gpu = GpuOf<Exec>;
   using Form = OperatorForm<typename Physics::Scalar>;
 #if defined(SUMFACT_COMPILES_HIP_OPERATORS)
-  using Evaluators =
-      std::conditional_t<path == Path::hip, hip::detail::TunedEvaluators, PortableEvaluators>;
+  using Tuned =
+      hip::detail::TunedEvaluators<hip::detail::plan_for<Gpu, decltype(Physics::function)>>;
+  using Evaluators = std::conditional_t<path == Path::hip, Tuned, PortableEvaluators>;
 #else
   using Evaluators = PortableEvaluators;
 #endif
 
  public:
-  Offer offer;
+  MeshKind mesh = MeshKind::any;
+  Offer offer{};
 
   /// `Lists` is a SizeLists.
   template <class Lists>
@@ -71,6 +76,8 @@ class Chooser {
                     sizeof(FusedKernel<Evaluator, Access>) <= Gpu::architecture.argument_bytes) {
         offer.kernel = Evaluator::kind;
         offer.items = Evaluator(form).items();
+        offer.manner = Evaluator::manner;
+        offer.mesh = Evaluator::mesh;
         offer.launcher = reinterpret_cast<void (*)()>(&launch_fused<path, Evaluator, Exec, Access>);
         if constexpr (path == Path::hip) {
           SUMFACT_PREPARE_WIDE_ATOMICS();  // It may copy and wait, which an apply must not.
@@ -87,7 +94,9 @@ class Chooser {
     if constexpr (Physics::Domain::at_arbitrary_points) {
       (ask_points<typename Lists::template AtPoints<Set>>(form), ...);
     } else if constexpr (Physics::Domain::on_faces) {
-      (ask<FaceEvaluator<Gpu, Physics, typename Lists::template AtQuadrature<Set>>>(form), ...);
+      (ask<typename Evaluators::template Faces<Gpu, Physics,
+                                               typename Lists::template AtQuadrature<Set>>>(form),
+       ...);
     } else {
       (ask_columns<typename Lists::template AtQuadrature<Set>>(form), ...);
     }
@@ -96,13 +105,22 @@ class Chooser {
   /// Only the variants that some basis could need are compiled.
   template <class Sizes>
   void ask_columns(const Form& form) {
-    ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, ColumnVariant::plain>>(form);
+    ask_variant<Sizes, ColumnVariant::plain>(form);
     if constexpr (Sizes::complete && Sizes::any_square) {
-      ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, ColumnVariant::collocated>>(
-          form);
+      ask_variant<Sizes, ColumnVariant::collocated>(form);
     }
     if constexpr (Sizes::complete && (Physics::In::plain_vectors || Physics::Out::plain_vectors)) {
-      ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, ColumnVariant::in_div>>(form);
+      ask_variant<Sizes, ColumnVariant::in_div>(form);
+    }
+  }
+
+  /// Most operators have one evaluator for all kinds of mesh, which is then compiled once.
+  template <class Sizes, ColumnVariant variant, std::size_t Kind = 0>
+  void ask_variant([[maybe_unused]] const Form& form) {
+    if constexpr (Kind < std::size(mesh_kinds)) {
+      using Columns =
+          typename Evaluators::template Columns<Gpu, Physics, Sizes, variant, mesh_kinds[Kind]>;
+      mesh == mesh_kinds[Kind] ? ask<Columns>(form) : ask_variant<Sizes, variant, Kind + 1>(form);
     }
   }
 

@@ -30,8 +30,8 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
   CompiledPhysicsOf(const Physics& physics, const Access& access)
       : physics_(physics), access_(access) {}
 
-  Offer prepare(Path path, const Form& form) const override {
-    return path == Path::hip ? choose<Path::hip>(form) : choose<Path::portable>(form);
+  Offer prepare(Path path, const Form& form, MeshKind mesh) const override {
+    return path == Path::hip ? choose<Path::hip>(form, mesh) : choose<Path::portable>(form, mesh);
   }
 
   void launch(const Offer& offer, const Exec& exec, const Form& form,
@@ -65,11 +65,11 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
 
  private:
   template <Path path>
-  static Offer choose([[maybe_unused]] const Form& form) {
+  static Offer choose([[maybe_unused]] const Form& form, [[maybe_unused]] MeshKind mesh) {
     // The library refuses more subfields than this.
     if constexpr (compiles_gpu_kernels<Exec, path> &&
                   larger(Physics::In::subfields, Physics::Out::subfields) <= most_fields) {
-      Chooser<path, Exec, Physics, Access> chooser;
+      Chooser<path, Exec, Physics, Access> chooser{mesh};
       chooser.template choose<Lists>(form);
       return chooser.offer;
     } else {

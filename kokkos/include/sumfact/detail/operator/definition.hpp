@@ -42,8 +42,9 @@ class CompiledPhysics : public RowPhysics<Scalar> {
  public:
   virtual ~CompiledPhysics() = default;
 
-  /// Finds the fused kernel of a GPU that a path has for the form, if there is one.
-  virtual Offer prepare(Path path, const OperatorForm<Scalar>& form) const = 0;
+  /// Finds the fused kernel of a GPU that a path has for the form on a kind of mesh, if there
+  /// is one.
+  virtual Offer prepare(Path path, const OperatorForm<Scalar>& form, MeshKind mesh) const = 0;
 
   /// Launches the kernel that `prepare` has found, on one element or more.
   virtual void launch(const Offer& offer, const Exec& exec, const OperatorForm<Scalar>& form,

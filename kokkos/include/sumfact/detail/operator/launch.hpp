@@ -34,8 +34,9 @@ KOKKOS_FORCEINLINE_FUNCTION int scratch_size_of([[maybe_unused]] const Kernel& k
   }
 }
 
-/// A fused kernel as a Kokkos functor.
-template <class Kernel>
+/// A fused kernel as a Kokkos functor. Its name has the bytes of its scratch memory, if those are
+/// fixed, since a compiled kernel tells them in no other way.
+template <class Kernel, int Bytes = Kernel::fixed_scratch_size * sizeof(typename Kernel::Scalar)>
 struct OperatorFunctor {
   Kernel kernel;
   int first_team;

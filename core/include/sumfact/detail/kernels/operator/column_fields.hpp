@@ -1,10 +1,11 @@
-// The subfields of an operator as the kernel in column_sweep.hpp has them, with all their sizes as
+// The subfields of an operator as the kernels for listed sizes have them, with all their sizes as
 // constants.
 #pragma once
 
 #include <utility>
 
 #include <sumfact/detail/kernels/operator/column_plan.hpp>
+#include <sumfact/detail/kernels/operator/node_access.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 
 namespace sumfact::detail {
@@ -54,6 +55,27 @@ struct ColumnField {
 
   SUMFACT_INLINE static constexpr ColumnNodes nodes() { return {p, open_axes}; }
 
+  /// The nodes of a gathered line.
+  static constexpr int gathered = ColumnNodes{p, open_axes}.on(first);
+
+  /// The nodes of a gathered line that starts at `node`, as node access takes them.
+  SUMFACT_INLINE static auto line_of_nodes(int element, int node) {
+    return [=](int k) { return ElementNode{element, node + k * nodes().stride(first)}; };
+  }
+
+  /// Multiplies one line along `Axis` by its B or D, or for an output by the transpose. `tables`
+  /// are those of all fields.
+  template <Factor factor, int Axis, class Tables, class From, class To>
+  SUMFACT_INLINE static void multiply(const Tables* tables, const From& from, const To& to,
+                                      Update update = Update::overwrite) {
+    constexpr TableSlot slot =
+        ColumnTables{p, Sizes::points, collocated}.slot(F, factor, nodes().is_open(Axis));
+    const auto entries = tables[index].get() + slot.offset;
+    multiply_line<typename Physics::Scalar>(
+        FixedTable<decltype(+entries), slot.rows, slot.columns, slot.form>{entries}, from, to,
+        update);
+  }
+
   /// A curl or a divergence has no derivative along an open axis.
   SUMFACT_INLINE static constexpr bool differentiates(int axis) {
     constexpr Derivatives wanted = derivatives;
@@ -79,6 +101,17 @@ struct ColumnFields {
     return any;
   }
 
+  SUMFACT_INLINE static constexpr bool any_has_value_and_last_derivative() {
+    bool any = false;
+    const auto ask = [&](auto field) {
+      using F = decltype(field);
+      any = any || (F::derivatives.has_value() && F::differentiates(Physics::dim - 1));
+    };
+    each<Flow::forward>(ask);
+    each<Flow::transposed>(ask);
+    return any;
+  }
+
   /// Whether the input with the number of an output's subfield has the same lines of nodes.
   template <class Output>
   SUMFACT_INLINE static constexpr bool has_input_like() {
@@ -101,6 +134,18 @@ struct ColumnFields {
                                     F::nodes().is_open(entry.part - 1));
     });
     return !is_left_out;
+  }
+
+  /// Calls the physics at a point. `at(entry)` is where the kernel has that scalar.
+  template <class MappedPoint, class At>
+  SUMFACT_INLINE static void call(const Physics& physics, const MappedPoint& mapped, const At& at) {
+    using Scalar = typename Physics::Scalar;
+    Scalar unused = 0;  // This stands for the derivatives that no curl or divergence has.
+    physics(
+        mapped, [&](PointEntry entry) { return has<Flow::forward>(entry) ? at(entry) : Scalar{0}; },
+        [&](PointEntry entry) -> Scalar& {
+          return has<Flow::transposed>(entry) ? at(entry) : unused;
+        });
   }
 
  private:

@@ -108,17 +108,18 @@ struct ColumnPlan {
   /// The layout of the tile in which B is applied. It is accessed by lines along every axis, and no
   /// simple padding suits them all. So this tries an odd stride for the rows, each padding of the
   /// planes and both numberings of the lines, and returns the layout with the fewest conflicts.
-  SUMFACT_INLINE constexpr ColumnTile tile_for_values() const {
-    const int count = items();
+  /// It is for `count` elements, and pads no plane past `most_plane` scalars.
+  SUMFACT_INLINE constexpr ColumnTile tile_for_values(int count, int most_plane) const {
     ColumnTile best{dim, q, q, count * columns()};
-    if (collocated || dim == 1 || !padded()) {
+    if (collocated || dim == 1 || most_plane <= best.plane) {
       return best;
     }
     int least = cycles(best, count);
     for (int row = q; row <= (q | 1); ++row) {
       for (int k = 0; k < 2 * paddings; ++k) {
         const ColumnTile tile{dim, q, row, count * columns() / q * row + k / 2, k % 2 == 0};
-        if (const int taken = cycles(tile, count); taken < least) {
+        if (const int taken = tile.plane <= most_plane ? cycles(tile, count) : least;
+            taken < least) {
           least = taken;
           best = tile;
         }
@@ -129,7 +130,7 @@ struct ColumnPlan {
 
   /// The tile for B needs only p planes, because the last axis is interpolated into registers.
   SUMFACT_INLINE constexpr ColumnLayout layout() const {
-    const ColumnTile values = tile_for_values();
+    const ColumnTile values = tile_for_values(items(), padded() ? most_bytes : 0);
     const int derivatives = larger(tile_for_derivative(0).plane, tile_for_derivative(1).plane);
     return {items(), threads(),
             tiles(), larger(p * values.plane, gradients ? q * derivatives : 0),
@@ -150,6 +151,9 @@ struct ColumnPlan {
   /// Whether more than `usual_shared_bytes` would change nothing.
   SUMFACT_INLINE constexpr bool is_small() const { return bytes(1, false) <= usual_shared_bytes; }
 
+  /// The number of scalars that shared memory serves in one cycle.
+  SUMFACT_INLINE constexpr int banks() const { return bank_bytes / scalar_bytes; }
+
  private:
   /// The percentage of lanes that are busy in a team of `count` elements. A team that is smaller
   /// than `least_useful_threads` counts as one of that size with the remaining lanes idle.
@@ -157,9 +161,6 @@ struct ColumnPlan {
     return 100 * count * columns() /
            larger(least_useful_threads, round_up(count * columns(), wave));
   }
-
-  /// The number of scalars that shared memory serves in one cycle.
-  SUMFACT_INLINE constexpr int banks() const { return bank_bytes / scalar_bytes; }
 
   /// Whether the tiles are padded. Those of the largest elements fit shared memory only without.
   SUMFACT_INLINE constexpr bool padded() const {

@@ -73,12 +73,14 @@ class ColumnSweep {
     // Each of these passes waits for memory once, however many subfields and components there are.
     each_line<Flow::forward>([&](auto field, int e, const Line& nodes) {
       using F = decltype(field);
-      locate_nodes<gathered<F>>(kernel_.access.in[F::number], nodes_of<F>(e, nodes),
+      locate_nodes<F::gathered>(kernel_.access.in[F::number], F::line_of_nodes(e, nodes.entry),
                                 from[F::number]);
     });
     each_line<Flow::forward>(
         [&](auto field, int e, const Line& nodes) { read(field, e, nodes, from[field.number]); });
-    each_line<Flow::forward>([&](auto field, int e, const Line& nodes) { start(field, e, nodes); });
+    each_line<Flow::forward>(
+        [&](auto field, int e, const Line& nodes) { start(field, e, nodes, from[field.number]); });
+    kernel_.prefetch_maps(rank_, element_, count_);
     contract_all<Flow::forward>();
     if (points.item < count_) {
       apply_physics(own, points);
@@ -237,12 +239,7 @@ class ColumnSweep {
   template <Factor factor, int Axis, class F, class From, class To>
   SUMFACT_INLINE void multiply(F /*field*/, const From& from, const To& to,
                                Update update = Update::overwrite) const {
-    constexpr TableSlot slot =
-        ColumnTables{F::p, q, F::collocated}.slot(F::flow, factor, F::nodes().is_open(Axis));
-    const auto entries = kernel_.tables[F::index].get() + slot.offset;
-    multiply_line<Scalar>(
-        FixedTable<decltype(+entries), slot.rows, slot.columns, slot.form>{entries}, from, to,
-        update);
+    F::template multiply<factor, Axis>(kernel_.tables, from, to, update);
   }
 
   /// Contracts one tile of each slot along `Axis`, in place. While some axes hold nodes there can
@@ -256,18 +253,6 @@ class ColumnSweep {
         multiply<factor, Axis>(field, in_tile<use, Axis>(at, s), in_tile<use, Axis>(at, s));
       }
     });
-  }
-
-  /// The nodes of a gathered line.
-  template <class F>
-  static constexpr int gathered = F::nodes().on(F::first);
-
-  /// The nodes of a gathered line, as node access takes them.
-  template <class F>
-  SUMFACT_INLINE static auto nodes_of(int e, const Line& nodes) {
-    return [e, first = nodes.entry](int k) {
-      return ElementNode{e, first + k * F::nodes().stride(F::first)};
-    };
   }
 
   /// Calls `visit(field, element, line)` for each subfield of which this thread has a line of
@@ -288,9 +273,10 @@ class ColumnSweep {
   SUMFACT_INLINE void locate_output(F /*field*/, int e, const Line& nodes,
                                     const Indices<Flow::forward>& of_inputs, int* indices) const {
     constexpr bool may_be_kept = Fields::template has_input_like<F>() && F::number == 0;
-    copy_line<(may_be_kept ? gathered<F> : 0)>(of_inputs[0], indices);
+    copy_line<(may_be_kept ? F::gathered : 0)>(of_inputs[0], indices);
     if (!may_be_kept || !kernel_.access.shares_first_indices()) {
-      locate_nodes<gathered<F>>(kernel_.access.out[F::number], nodes_of<F>(e, nodes), indices);
+      locate_nodes<F::gathered>(kernel_.access.out[F::number], F::line_of_nodes(e, nodes.entry),
+                                indices);
     }
   }
 
@@ -298,17 +284,18 @@ class ColumnSweep {
   template <class F>
   SUMFACT_INLINE void read(F /*field*/, int e, const Line& nodes, const int* indices) {
     repeat<F::components>([&](int c) {
-      start_gather<gathered<F>>(kernel_.access.in[F::number], nodes_of<F>(e, nodes), indices, c,
-                                values_[F::first_slot + c]);
+      start_gather<F::gathered>(kernel_.access.in[F::number], F::line_of_nodes(e, nodes.entry),
+                                indices, c, values_[F::first_slot + c]);
     });
   }
 
   /// Applies B along the line that has been read.
   template <class F>
-  SUMFACT_INLINE void start(F field, int e, const Line& nodes) {
+  SUMFACT_INLINE void start(F field, int e, const Line& nodes, const int* indices) {
     repeat<F::components>([&](int c) {
       Scalar* const u = values_[F::first_slot + c];
-      finish_gather<gathered<F>>(kernel_.access.in[F::number], nodes_of<F>(e, nodes), c, u);
+      finish_gather<F::gathered>(kernel_.access.in[F::number], F::line_of_nodes(e, nodes.entry),
+                                 indices, c, u);
       multiply<Factor::interp, F::first>(field, u, interpolated<F>(nodes, c));
     });
   }
@@ -317,10 +304,10 @@ class ColumnSweep {
   template <class F>
   SUMFACT_INLINE void scatter(F field, int e, const Line& nodes, const int* indices) {
     repeat<F::components>([&](int c) {
-      Scalar u[gathered<F>];
+      Scalar u[F::gathered];
       multiply<Factor::interp, F::first>(field, interpolated<F>(nodes, c), &u[0]);
-      scatter_nodes<gathered<F>>(kernel_.access.out[F::number], nodes_of<F>(e, nodes), indices, c,
-                                 u);
+      scatter_nodes<F::gathered>(kernel_.access.out[F::number], F::line_of_nodes(e, nodes.entry),
+                                 indices, c, u);
     });
   }
 
@@ -346,14 +333,8 @@ class ColumnSweep {
                  : entry.part == dim ? slopes_[entry.slot][k]
                                      : column_for(entry.part - 1, entry.slot)[k];
         };
-        Scalar unused = 0;  // This stands for the derivatives that no curl or divergence has.
-        const auto read = [&](PointEntry entry) -> Scalar {
-          return Fields::template has<Flow::forward>(entry) ? at(entry) : 0;
-        };
-        const auto write = [&](PointEntry entry) -> Scalar& {
-          return Fields::template has<Flow::transposed>(entry) ? at(entry) : unused;
-        };
-        kernel_.physics(element.at(points.entry + k * power(q, last), points.entry), read, write);
+        Fields::call(kernel_.physics, element.at(points.entry + k * power(q, last), points.entry),
+                     at);
       });
     });
   }

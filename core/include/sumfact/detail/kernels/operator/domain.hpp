@@ -14,6 +14,7 @@
 #include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/operator/piola.hpp>
+#include <sumfact/detail/kernels/operator/polynomial.hpp>
 #include <sumfact/detail/kernels/prefetch.hpp>
 #include <sumfact/detail/kernels/team.hpp>
 
@@ -25,6 +26,11 @@ template <class PointIndex>
 struct ReferenceDomain {
   static constexpr bool at_arbitrary_points = !std::is_same_v<PointIndex, int>;
   static constexpr bool on_faces = false;
+  static constexpr bool has_kinds_of_mesh = false;
+
+  /// The domain for one kind of mesh alone.
+  template <MeshKind mesh>
+  using On = ReferenceDomain;
 
   /// The type in which the physics has a field.
   template <class Point>
@@ -89,16 +95,23 @@ using PointsDomain = ReferenceDomain<std::int64_t>;
 
 /// The cells or the faces of a Geometry. To a kernel, a face is an element. A point loads all that
 /// the map has, and once the physics is inlined the compiler drops the loads that it does not use.
-template <class Scalar, int Dim, MeshPart part>
+template <class Scalar, int Dim, MeshPart part, MeshKind mesh = MeshKind::any>
 class MeshDomain {
   using Matrix = Tensor<Scalar, Dim, Dim>;
 
   static constexpr int sides = sides_of(part);
   static constexpr bool may_be_multilinear = part == MeshPart::cells && Dim > 1;
+  static constexpr bool has_one_kind = mesh == MeshKind::affine || mesh == MeshKind::multilinear;
+  static constexpr MapKind only_kind =
+      mesh == MeshKind::affine ? MapKind::affine : MapKind::multilinear;
 
  public:
   static constexpr bool at_arbitrary_points = false;
   static constexpr bool on_faces = part != MeshPart::cells;
+  static constexpr bool has_kinds_of_mesh = !on_faces;
+
+  template <MeshKind kind>
+  using On = MeshDomain<Scalar, Dim, part, kind>;
 
   template <class Point>
   using Argument = std::conditional_t<sides == 2, Sides<Point>, Point>;
@@ -153,6 +166,8 @@ class MeshDomain {
     // does not apply, since a branch would stop a host from vectorizing.
     const Scalar* kept_positions;
     Scalar formula_share;
+
+    const Scalar* quadratic;  ///< The coefficients of a cell of a quadratic mesh.
   };
 
   /// `Kind` is MapKind, or a std::integral_constant where the kind of the element is known.
@@ -165,8 +180,13 @@ class MeshDomain {
     SUMFACT_INLINE MappedPoint at(Index q) const { return at(q, q); }
 
     SUMFACT_INLINE MappedPoint at(Index q, Index on_its_line) const {
-      return may_be_multilinear && value_of(kind) == MapKind::multilinear ? computed(q, on_its_line)
-                                                                          : stored(q);
+      if constexpr (mesh == MeshKind::quadratic) {
+        return computed<2>(in_whole_loads(this->quadratic), q, on_its_line);
+      } else {
+        return is_multilinear()
+                   ? computed<1>(mesh == MeshKind::any ? map : in_whole_loads(map), q, on_its_line)
+                   : stored(q);
+      }
     }
 
    private:
@@ -176,7 +196,14 @@ class MeshDomain {
       return this->kept_positions[i * points + q] + this->formula_share * formula;
     }
 
-    SUMFACT_INLINE MappedPoint computed(Index q, Index on_its_line) const {
+    SUMFACT_INLINE bool is_multilinear() const {
+      return may_be_multilinear && value_of(kind) == MapKind::multilinear;
+    }
+
+    /// Of a polynomial map with this order along each axis.
+    template <int Order>
+    SUMFACT_INLINE MappedPoint computed(const Scalar* coefficients, Index q,
+                                        Index on_its_line) const {
       // AMD's compiler would interleave the Jacobians of a whole column, and run out of registers.
       SUMFACT_SCHEDULING_BARRIER();
       Scalar offsets[Dim];
@@ -185,19 +212,16 @@ class MeshDomain {
       Site<Scalar, Dim> site{first.element, static_cast<int>(q), -1, {}, {}, 0};
       Matrix jacobian;
       repeat<Dim>([&](int i) {
-        // Each axis in turn joins the coefficients that differ only in it. The one that has the
-        // axis is also a coefficient of the derivative along it.
-        Scalar sums[1 << Dim];
-        repeat<(1 << Dim)>([&](int axes) {
-          sums[axes] = map[MapEntries{Dim, part}.coefficient(axes, i)];
-        });
-        repeat<Dim>([&](int a) {
-          repeat<(1 << Dim)>([&](int axes) {
-            sums[axes] += (axes >> a & 1) == 0 ? sums[axes | 1 << a] * offsets[a] : -Scalar{};
-          });
-        });
-        site.x[i] = position(i, q, sums[0]);
-        repeat<Dim>([&](int a) { jacobian[i][a] = sums[1 << a]; });
+        const auto parts = evaluate_polynomial<Order, Dim, Dim>(coefficients + i, offsets);
+        repeat<Dim>([&](int a) { jacobian[i][a] = parts[1 + a]; });
+        if constexpr (Order > 1) {
+          SUMFACT_SCHEDULING_BARRIER();  // Nor may it load all coefficients at once.
+        }
+        // A position must have the same bits in every kernel, so it comes from the cell's own map.
+        site.x[i] = Order == 1 ? position(i, q, parts[0])
+                    : is_multilinear()
+                        ? position(i, q, evaluate_polynomial<1, Dim, Dim>(map + i, offsets)[0])
+                        : stored_position(i, q);
       });
       const Matrix minors = cofactors(jacobian);
       const Scalar determinant = dot(jacobian[0], minors[0]);
@@ -216,6 +240,15 @@ class MeshDomain {
       return tabulate<Dim, Dim>([&](int i, int a) {
         return entry(MapEntries{Dim, part}.jacobian(i, a, side), q);
       });
+    }
+
+    SUMFACT_INLINE Scalar stored_position(int i, Index q) const {
+      const Scalar x = entry(MapEntries{Dim, part}.position(i), q);
+      if (value_of(kind) != MapKind::affine) {
+        return x;
+      }
+      const auto offsets = tabulate<Dim>([&](int a) { return offset(a, q); });
+      return position(i, q, x + dot(stored_jacobian(0, q)[i], offsets));
     }
 
     /// It sets one scalar at a time, since GCC vectorizes no loop that copies a whole matrix.
@@ -248,12 +281,7 @@ class MeshDomain {
     SUMFACT_INLINE MappedPoint stored(Index q) const {
       constexpr MapEntries entries{Dim, part};
       Site<Scalar, Dim> site{first.element, static_cast<int>(q), this->row, {}, {}, 0};
-      auto x = tabulate<Dim>([&](int i) { return entry(entries.position(i), q); });
-      if (value_of(kind) == MapKind::affine) {
-        x += stored_jacobian(0, q) * tabulate<Dim>([&](int a) { return offset(a, q); });
-        x = tabulate<Dim>([&](int i) { return position(i, q, x[i]); });
-      }
-      assign(site.x, x);
+      assign(site.x, tabulate<Dim>([&](int i) { return stored_position(i, q); }));
       if constexpr (on_faces) {
         assign(site.normal, tabulate<Dim>([&](int i) { return entry(entries.normal(i), q); }));
       }
@@ -270,21 +298,28 @@ class MeshDomain {
 
   SUMFACT_INLINE Element<MapKind> element(int e) const {
     const int listed = maps_.subset == nullptr ? e : maps_.subset[e];
-    const int k = maps_.check_offset == 0 ? listed : e - maps_.first_element;
-    const MapHandle handle = maps_.handles[k];
+    const int check_offset = mesh == MeshKind::any ? maps_.check_offset : 0;
+    const int k = check_offset == 0 ? listed : e - maps_.first_element;
+    constexpr MapHandle only_step =
+        MapHandle::of(MapEntries{Dim, part}.size(only_kind, 0), only_kind);
+    const MapHandle step = has_one_kind ? only_step : maps_.step;
+    const MapHandle handle =
+        step.start() > 0 ? MapHandle::of(k * step.start(), step.kind()) : maps_.handles[k];
     const int points = maps_.points;
     const bool keeps = maps_.positions != nullptr;
-    return {{on_faces ? maps_.faces[k].row : -1,
-             {on_faces ? maps_.faces[k].sides[0].element : listed,
-              on_faces ? maps_.faces[k].sides[0].turn : 0},
-             maps_.entries + handle.start(),
-             maps_.rule,
-             points,
-             maps_.check_offset,
-             on_faces ? 1 : maps_.orientations[k],
-             keeps ? maps_.positions + Index{k} * Dim * points : maps_.rule + (1 + Dim) * points,
-             Scalar(keeps ? 0 : 1)},
-            handle.kind()};
+    return {
+        {on_faces ? maps_.faces[k].row : -1,
+         {on_faces ? maps_.faces[k].sides[0].element : listed,
+          on_faces ? maps_.faces[k].sides[0].turn : 0},
+         maps_.entries + handle.start(),
+         maps_.rule,
+         points,
+         check_offset,
+         on_faces ? 1 : maps_.orientations[k],
+         keeps ? maps_.positions + Index{k} * Dim * points : maps_.rule + (1 + Dim) * points,
+         Scalar(keeps ? 0 : 1),
+         mesh == MeshKind::quadratic ? maps_.quadratics + Index{k} * quadratic_size(Dim) : nullptr},
+        handle.kind()};
   }
 
   /// Calls `use(element)`, compiled for each kind of element. A loop over the points then holds no
@@ -292,7 +327,41 @@ class MeshDomain {
   /// curved one unless the physics has vector fields.
   template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element<MapKind>& given, const Use& use) {
-    constexpr bool tells_skewed = HasVectors && Dim == 3;
+    if constexpr (has_one_kind) {
+      use(known<only_kind>(given));
+    } else if constexpr (mesh == MeshKind::quadratic) {
+      use(given);
+    } else {
+      with_any_kind<HasVectors && Dim == 3>(given, use);
+    }
+  }
+
+  /// As `subset` in Maps.
+  SUMFACT_INLINE const int* list() const { return maps_.subset; }
+
+  /// Prefetches the inverse Jacobians and the measures of an element, or what they follow from.
+  SUMFACT_INLINE void fetch(int e) const {
+    constexpr MapEntries entries{Dim, part};
+    const Element<MapKind> found = element(e);
+    const int scalars = mesh == MeshKind::quadratic          ? quadratic_size(Dim)
+                        : found.kind == MapKind::multilinear ? entries.coefficient(1 << Dim, 0)
+                        : found.kind == MapKind::affine      ? entries.position(0)
+                                                             : entries.position(0) * found.points;
+    fetch_range(mesh == MeshKind::quadratic ? found.quadratic : found.map,
+                scalars * static_cast<int>(sizeof(Scalar)));
+  }
+
+ private:
+  template <MapKind kind>
+  using Known = std::integral_constant<MapKind, kind>;
+
+  template <MapKind kind>
+  SUMFACT_INLINE static Element<Known<kind>> known(const Storage& given) {
+    return {given, {}};
+  }
+
+  template <bool tells_skewed, class Use>
+  SUMFACT_INLINE static void with_any_kind(const Element<MapKind>& given, const Use& use) {
 #if defined(__HIP_DEVICE_COMPILE__)
     if constexpr (tells_skewed && may_be_multilinear) {
       return in_steps<MapKind::affine, MapKind::skewed, MapKind::curved, MapKind::multilinear>(
@@ -308,28 +377,6 @@ class MeshDomain {
     } else if constexpr (may_be_multilinear) {
       use(known<MapKind::multilinear>(given));
     }
-  }
-
-  /// As `subset` in Maps.
-  SUMFACT_INLINE const int* list() const { return maps_.subset; }
-
-  /// Prefetches the inverse Jacobians and the measures of an element, or what they follow from.
-  SUMFACT_INLINE void fetch(int e) const {
-    constexpr MapEntries entries{Dim, part};
-    const Element<MapKind> found = element(e);
-    const int scalars = found.kind == MapKind::multilinear ? entries.coefficient(1 << Dim, 0)
-                        : found.kind == MapKind::affine    ? entries.position(0)
-                                                           : entries.position(0) * found.points;
-    fetch_range(found.map, scalars * static_cast<int>(sizeof(Scalar)));
-  }
-
- private:
-  template <MapKind kind>
-  using Known = std::integral_constant<MapKind, kind>;
-
-  template <MapKind kind>
-  SUMFACT_INLINE static Element<Known<kind>> known(const Storage& given) {
-    return {given, {}};
   }
 
   /// Hides from AMD's compiler that the kinds exclude each other. With alternatives, it keeps the

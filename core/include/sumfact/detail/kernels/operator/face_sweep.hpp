@@ -18,7 +18,12 @@ struct FacePlan {
   int planes;
   int q;
   int scalar_bytes;
-  int wave;
+  int wave;       ///< A team is a whole number of these.
+  int items = 1;  ///< The faces of a team.
+
+  /// A team has this many threads for each point of its faces. They share out the components of a
+  /// gather and a scatter.
+  int groups = 1;
 
   SUMFACT_INLINE constexpr int points() const { return power(q, dim - 1); }
 
@@ -26,15 +31,17 @@ struct FacePlan {
   SUMFACT_INLINE constexpr int row() const { return q | 1; }
   SUMFACT_INLINE constexpr int face_size() const { return dim == 3 ? q * row() : row(); }
 
-  /// A team has a thread for each point of its faces.
-  SUMFACT_INLINE constexpr int items() const {
+  /// This plan with as many faces as suit a team of the usual size.
+  constexpr FacePlan with_usual_items() const {
     constexpr int usual_bytes = 24 * 1024;
-    return larger(1, smaller(ColumnPlan::usual_threads / points(),
-                             usual_bytes / (planes * face_size() * scalar_bytes)));
+    FacePlan made = *this;
+    made.items = larger(1, smaller(ColumnPlan::usual_threads / points(),
+                                   usual_bytes / (planes * face_size() * scalar_bytes)));
+    return made;
   }
 
-  SUMFACT_INLINE constexpr int threads() const { return round_up(items() * points(), wave); }
-  SUMFACT_INLINE constexpr int tile_size() const { return items() * face_size(); }
+  SUMFACT_INLINE constexpr int threads() const { return round_up(items * points() * groups, wave); }
+  SUMFACT_INLINE constexpr int tile_size() const { return items * face_size(); }
   SUMFACT_INLINE constexpr int scratch_size() const { return planes * tile_size(); }
 };
 
@@ -55,7 +62,8 @@ class FaceSweep {
   using Scalar = typename Physics::Scalar;
 
   static constexpr int q = Kernel::plan.q;
-  static constexpr int items = Kernel::plan.items();
+  static constexpr int items = Kernel::plan.items;
+  static constexpr int groups = Kernel::plan.groups;
   static constexpr int row = Kernel::plan.row();
   static constexpr int face_size = Kernel::plan.face_size();
   static constexpr int tile_size = Kernel::plan.tile_size();
@@ -74,9 +82,10 @@ class FaceSweep {
         count_(count) {}
 
   SUMFACT_INLINE void run() const {
-    const Spot point = spot<q>();
+    const Spot point = spot<q>(rank_);
     const auto element = kernel_.domain.element(face_ + smaller(point.item, count_ - 1));
     each_field<Flow::forward>([&](auto field) { gather(field); });
+    kernel_.prefetch_maps(rank_, face_, count_);
     sweep_by_collocation<Flow::forward>(*this);
     team_.team_barrier();
     if (point.item < count_) {
@@ -159,7 +168,7 @@ class FaceSweep {
 
   SUMFACT_INLINE Scalar* tile(int plane) const { return scratch_ + plane * tile_size; }
 
-  /// This thread's node or point, where a face has `Extent` of them on an axis.
+  /// A node or a point, where a face has `Extent` of them on an axis.
   struct Spot {
     int item;  ///< This is past the last face if the thread has none.
     int entry;
@@ -167,9 +176,9 @@ class FaceSweep {
   };
 
   template <int Extent>
-  SUMFACT_INLINE Spot spot() const {
-    const int item = quotient(rank_, power(Extent, dim));
-    const int entry = rank_ - item * power(Extent, dim);
+  SUMFACT_INLINE static Spot spot(int number) {
+    const int item = quotient(number, power(Extent, dim));
+    const int entry = number - item * power(Extent, dim);
     return {item, entry, item * face_size + entry + quotient(entry, Extent) * (row - Extent)};
   }
 
@@ -187,10 +196,22 @@ class FaceSweep {
     };
   }
 
+  /// Calls `visit(side, round, component)` for this thread's share of the components of each side.
+  template <class F, class Visit>
+  SUMFACT_INLINE void each_component(const Visit& visit) const {
+    repeat<F::subfields>([&](int side) {
+      repeat<divide_up(F::side_components, groups)>([&](int round) {
+        if (const int c = round * groups + modulo(rank_, groups); c < F::side_components) {
+          visit(side, round, c);
+        }
+      });
+    });
+  }
+
   /// All loads of a field are issued before any is used.
   template <class F>
   SUMFACT_INLINE void gather(F /*field*/) const {
-    const Spot at = spot<F::p>();
+    const Spot at = spot<F::p>(quotient(rank_, groups));
     if (at.item >= count_) {
       return;
     }
@@ -199,27 +220,26 @@ class FaceSweep {
     repeat<F::subfields>([&](int side) {
       locate_nodes<F::p>(access[side], line_across<F>(at, side), indices[side]);
     });
-    Scalar u[F::components][F::p];
-    repeat<F::components>([&](int c) {
-      const int side = c / F::side_components;
-      start_gather<F::p>(access[side], line_across<F>(at, side), indices[side],
-                         c % F::side_components, u[c]);
+    Scalar u[F::subfields][divide_up(F::side_components, groups)][F::p] = {};
+    each_component<F>([&](int side, int round, int c) {
+      start_gather<F::p>(access[side], line_across<F>(at, side), indices[side], c, u[side][round]);
     });
-    repeat<F::components>([&](int c) {
-      const int side = c / F::side_components;
-      finish_gather<F::p>(access[side], line_across<F>(at, side), c % F::side_components, u[c]);
-      tile(F::plane(c, F::part_of_values))[at.offset] =
-          add_dot<F::p>(-Scalar{}, across<F>(side).values, u[c]);
+    each_component<F>([&](int side, int round, int c) {
+      Scalar* const line = u[side][round];
+      const int slot = side * F::side_components + c;
+      finish_gather<F::p>(access[side], line_across<F>(at, side), indices[side], c, line);
+      tile(F::plane(slot, F::part_of_values))[at.offset] =
+          add_dot<F::p>(-Scalar{}, across<F>(side).values, line);
       if constexpr (F::derivatives.has(part_across)) {
-        tile(F::plane(c, part_across))[at.offset] =
-            add_dot<F::p>(-Scalar{}, across<F>(side).slopes, u[c]);
+        tile(F::plane(slot, part_across))[at.offset] =
+            add_dot<F::p>(-Scalar{}, across<F>(side).slopes, line);
       }
     });
   }
 
   template <class F>
   SUMFACT_INLINE void scatter(F /*field*/) const {
-    const Spot at = spot<F::p>();
+    const Spot at = spot<F::p>(quotient(rank_, groups));
     if (at.item >= count_) {
       return;
     }
@@ -228,17 +248,16 @@ class FaceSweep {
     repeat<F::subfields>([&](int side) {
       locate_nodes<F::p>(access[side], line_across<F>(at, side), indices[side]);
     });
-    repeat<F::components>([&](int c) {
-      const int side = c / F::side_components;
-      const Scalar value = tile(F::plane(c, F::part_of_values))[at.offset];
+    each_component<F>([&](int side, int /*round*/, int c) {
+      const int slot = side * F::side_components + c;
+      const Scalar value = tile(F::plane(slot, F::part_of_values))[at.offset];
       Scalar u[F::p];
       repeat<F::p>([&](int k) { u[k] = across<F>(side).values[k] * value; });
       if constexpr (F::derivatives.has(part_across)) {
-        const Scalar slope = tile(F::plane(c, part_across))[at.offset];
+        const Scalar slope = tile(F::plane(slot, part_across))[at.offset];
         repeat<F::p>([&](int k) { u[k] += across<F>(side).slopes[k] * slope; });
       }
-      scatter_nodes<F::p>(access[side], line_across<F>(at, side), indices[side],
-                          c % F::side_components, u);
+      scatter_nodes<F::p>(access[side], line_across<F>(at, side), indices[side], c, u);
     });
   }
 

@@ -27,6 +27,25 @@ enum class MapKind {
   skewed,
 };
 
+/// What all cells of a mesh have in common. A kernel for one such kind holds no code, and so no
+/// registers, for the others.
+enum class MeshKind {
+  any,
+  affine,
+  multilinear,
+
+  /// The mesh is drawn with three nodes on each axis, and most of its cells are curved. Beside its
+  /// map, each cell then has the coefficients of its shape, which a GPU evaluates faster than it
+  /// reads the Jacobians.
+  quadratic,
+};
+
+inline constexpr MeshKind mesh_kinds[] = {MeshKind::any, MeshKind::affine, MeshKind::multilinear,
+                                          MeshKind::quadratic};
+
+/// The coefficients that a cell of a quadratic mesh keeps. They are padded for loads of 16 bytes.
+SUMFACT_INLINE constexpr int quadratic_size(int dim) { return round_up(dim * power(3, dim), 4); }
+
 /// Numbers the entries of a map. Those that are kept at each point are stored as (entry, point).
 /// A face has the Jacobians of its turned elements, and `side` is 1 for the second of those.
 struct MapEntries {
@@ -106,6 +125,15 @@ struct Maps {
   const Face* faces = nullptr;
   const int* subset = nullptr;  ///< The cell or face of each element of a term that has only some.
   int points = 0;
+
+  /// If all elements have one kind, this is the handle of the second, from which the others follow.
+  /// A kernel then need not wait for a load to know where a map lies. Otherwise its start is 0.
+  MapHandle step{};
+
+  MeshKind kind = MeshKind::any;
+
+  /// On a quadratic mesh, as (elem, power of each offset with axis 0 fastest, dir).
+  const Scalar* quadratics = nullptr;
 
   // A check maps the fields itself, so it brings maps of its own that change nothing. They are
   // those of the term's elements from `first_element` on. The inverse Jacobians that a Site shows,

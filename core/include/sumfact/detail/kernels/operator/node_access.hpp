@@ -7,6 +7,7 @@
 #pragma once
 
 #include <sumfact/detail/kernels/line.hpp>
+#include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
 
@@ -55,45 +56,54 @@ SUMFACT_INLINE void start_gather(const Field& field, const Nodes& nodes, const i
   });
 }
 
+/// What a gather makes of one value, if the node's unknown holds that.
+template <class Field, class Scalar>
+SUMFACT_INLINE Scalar as_gathered(const Field& field, ElementNode at, int c, Scalar value) {
+  return field.signs.data == nullptr
+             ? value
+             : field.signs.times(field.position(at.element, at.node), c, value);
+}
+
 /// Does to the values of unknowns what the restriction does. That is its own transpose, so a
 /// scatter starts with it. A field with no signs costs one branch for the whole group.
 template <int Count, class Field, class Nodes, class Scalar>
 SUMFACT_INLINE void finish_gather([[maybe_unused]] const Field& field,
-                                  [[maybe_unused]] const Nodes& nodes, [[maybe_unused]] int c,
+                                  [[maybe_unused]] const Nodes& nodes,
+                                  [[maybe_unused]] const int* indices, [[maybe_unused]] int c,
                                   [[maybe_unused]] Scalar* values) {
   if constexpr (Field::is_indexed) {
-    if (field.signs.data != nullptr) {
-      repeat<Count>([&](int k) {
-        values[k] =
-            field.signs.times(field.position(nodes(k).element, nodes(k).node), c, values[k]);
-      });
+    if (field.signs.data == nullptr) {
+      return;
+    }
+    if (field.marks_constraints) {
+      repeat<Count>([&](int k) { values[k] = indices[k] < 0 ? 0 : values[k]; });
+    } else {
+      repeat<Count>([&](int k) { values[k] = as_gathered(field, nodes(k), c, values[k]); });
     }
   }
-}
-
-/// What a gather makes of one value, if the node's unknown holds that.
-template <class Field, class Scalar>
-SUMFACT_INLINE Scalar as_gathered(const Field& field, ElementNode at, int c, Scalar value) {
-  finish_gather<1>(field, at, c, &value);
-  return value;
 }
 
 template <int Count, class Field, class Nodes, class Scalar>
 SUMFACT_INLINE void gather_nodes(const Field& field, const Nodes& nodes, const int* indices, int c,
                                  Scalar* values) {
   start_gather<Count>(field, nodes, indices, c, values);
-  finish_gather<Count>(field, nodes, c, values);
+  finish_gather<Count>(field, nodes, indices, c, values);
 }
 
 /// It overwrites `values`.
 template <int Count, class Field, class Nodes, class Scalar>
 SUMFACT_INLINE void scatter_nodes(const Field& field, const Nodes& nodes, const int* indices, int c,
                                   Scalar* values) {
-  finish_gather<Count>(field, nodes, c, values);
+  finish_gather<Count>(field, nodes, indices, c, values);
+  // AMD counts loads and writes together. A wait for an index between two writes would be a wait
+  // for the first of them too, so all indices must have arrived before any write.
+  int arrived[Count];
+  copy_line<Count>(indices, arrived);
+  finish_here<(Field::is_indexed ? Count : 0)>(arrived);
   field.with_writer([&](const auto& write) {
     repeat<Count>([&](int k) {
       if (const ElementNode at = nodes(k); at.exists) {
-        write(at.element, c, at.node, indices[k], values[k]);
+        write(at.element, c, at.node, arrived[k], values[k]);
       }
     });
   });

@@ -83,6 +83,7 @@ struct FieldSizes {
   static constexpr int count = sizeof...(P);
   static constexpr int most_nodes = std::max({P...});
   static constexpr bool complete = ((P > 0) && ...);
+  static constexpr bool all_alike = ((P == most_nodes) && ...);
   static constexpr bool any_square = ((P == Q) || ...);
   static constexpr bool all_square = ((P == Q) && ...);
 };

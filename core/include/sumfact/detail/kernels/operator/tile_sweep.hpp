@@ -38,6 +38,7 @@ class TileSweep {
     for (int k = 0; k != inputs; ++k) {
       gather(kernel_.nodal[k], kernel_.access.in[k]);
     }
+    kernel_.prefetch_maps(rank_, element_, count_);
     // Both flows are one loop, so that the code of a contraction exists only once.
     SUMFACT_UNROLL_BY(1)
     for (int k = 0; true; ++k) {

@@ -9,30 +9,45 @@
 
 #include <sumfact/sumfact.hpp>
 
-#include "measure.hpp"
+#include "timing.hpp"
 
-namespace bench::application {
+namespace sumfact::command {
 
-using Mesh = sumfact::Geometry<double, 3>;
-using Basis = sumfact::TensorBasis<double>;
+using Mesh = Geometry<double, 3>;
+using Basis = TensorBasis<double>;
 using Coordinates = Kokkos::View<double***, Kokkos::LayoutRight>;
 using Table = Kokkos::View<int**, Kokkos::LayoutRight>;
 
 /// What the cells are drawn with. A curved one has the degree of the fields, and at least 3.
 enum class Cells { affine, trilinear, quadratic, curved };
 
+struct Space {
+  Basis basis;
+  Restriction<> restriction;
+};
+
+/// It has about so many points, with the field's degree + 2 on an axis of a cell.
 struct Cube {
   static constexpr double usual_points = on_gpu ? 12e6 : 2e6;
 
-  Cube(int field_degree, sumfact::Path own_path, double points = usual_points)
+  Cube(int field_degree, Path own_path, double points = usual_points)
       : degree(field_degree),
         path(own_path),
-        cells(static_cast<int>(std::cbrt(points / std::pow(degree + 2, 3)))) {}
+        cells(std::max(2, static_cast<int>(std::cbrt(points / std::pow(degree + 2, 3))))) {}
 
   int elements() const { return cells * cells * cells; }
 
+  Basis1D line(int nodes, Rule rule) const {
+    return lagrange({.nodes = nodes, .points = degree + 2, .node_rule = rule});
+  }
+
   Basis basis(int nodes) const {
-    return {Exec(), 3, sumfact::lagrange({.nodes = nodes, .points = degree + 2}), {.path = path}};
+    return {Exec(), 3, line(nodes, nodes == 1 ? Rule::gauss : Rule::lobatto), {.path = path}};
+  }
+
+  VectorBasis<double> nedelec() const {
+    return VectorBasis<double>::nedelec(Exec(), 3, line(degree + 1, Rule::lobatto),
+                                        line(degree, Rule::gauss), {.path = path});
   }
 
   Basis shape(Cells kind) const {
@@ -42,10 +57,10 @@ struct Cube {
   }
 
   Coordinates coordinates(Cells kind) const {
-    const std::vector<double> line = shape(kind).axis(0).nodes();
-    const auto p = static_cast<int>(line.size());
+    const std::vector<double> on_axis = shape(kind).axis(0).nodes();
+    const auto p = static_cast<int>(on_axis.size());
     Kokkos::Array<double, 32> nodes{};
-    std::copy(line.begin(), line.end(), nodes.data());
+    std::copy(on_axis.begin(), on_axis.end(), nodes.data());
     const Coordinates x("x", elements(), 3, p * p * p);
     const double bend = kind == Cells::affine ? 0 : 0.05;
     const int n = cells;
@@ -67,7 +82,7 @@ struct Cube {
 
   Mesh mesh(Cells kind) const { return {Exec(), shape(kind), coordinates(kind)}; }
 
-  int unknowns() const { return sumfact::detail::power(cells * degree + 1, 3); }
+  int unknowns() const { return detail::power(cells * degree + 1, 3); }
 
   /// Vertices come first, and then edges, faces and interiors, each in the order in which the
   /// elements meet them.
@@ -102,16 +117,53 @@ struct Cube {
     return fixed;
   }
 
-  sumfact::Restriction<> continuous() const {
-    return sumfact::Restriction<>(Exec(), continuous_indices(), unknowns())
-        .constrained(Exec(), mask());
+  Space continuous() const {
+    return {basis(degree + 1),
+            Restriction<>(Exec(), continuous_indices(), unknowns()).constrained(Exec(), mask())};
   }
 
-  sumfact::Restriction<> discontinuous() const {
-    const int nodes = sumfact::detail::power(degree + 1, 3);
-    const int size = elements() * nodes;
-    return {Exec(), table(elements(), nodes, [=](int* all) { std::iota(all, all + size, 0); }),
-            size};
+  Space discontinuous() const { return discontinuous(degree + 1); }
+
+  Space discontinuous(int p) const {
+    const int size = elements() * p * p * p;
+    const Table all =
+        table(elements(), p * p * p, [=](int* next) { std::iota(next, next + size, 0); });
+    return {basis(p), {Exec(), all, size}};
+  }
+
+  /// Of one degree less, as Taylor and Hood's elements have them.
+  Space pressures() const {
+    Cube lower = *this;
+    --lower.degree;
+    return degree == 1
+               ? discontinuous(1)
+               : Space{basis(degree), {Exec(), lower.continuous_indices(), lower.unknowns()}};
+  }
+
+  /// Of Nedelec's elements.
+  Restriction<> edges() const {
+    const int along = cells * degree;
+    const int nodes = 3 * degree * (degree + 1) * (degree + 1);
+    return {Exec(), table(elements(), nodes, [&](int* next) { list_edges(cells, degree, next); }),
+            3 * along * (along + 1) * (along + 1)};
+  }
+
+  /// Each direction has a grid of unknowns, which neighbours share across that direction.
+  static void list_edges(int cells, int degree, int* next) {
+    const int along = cells * degree;
+    for (int block = 0; block < 3 * cells * cells * cells; ++block) {
+      const int d = block % 3;
+      for (int node = 0; node < degree * (degree + 1) * (degree + 1); ++node, ++next) {
+        *next = d * along * (along + 1) * (along + 1);
+        for (int axis = 0, cell = block / 3, rest = node, stride = 1; axis < 3; ++axis) {
+          const int closes = axis == d ? 0 : 1;
+          *next += (cell % cells * degree + rest % (degree + closes)) * stride;
+          cell /= cells;
+          rest /= degree + closes;
+          stride *= along + closes;
+        }
+      }
+    }
   }
 
   Table pairs() const {
@@ -139,8 +191,8 @@ struct Cube {
   }
 
   int degree;
-  sumfact::Path path;
+  Path path;
   int cells;
 };
 
-}  // namespace bench::application
+}  // namespace sumfact::command

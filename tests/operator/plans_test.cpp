@@ -1,0 +1,142 @@
+// The kernels that only the HIP path has, in both its plans: those for one kind of mesh, and those
+// with a thread for each component.
+#include <sumfact/hip/detail/operator/block_budget.hpp>
+
+#include "support/engines.hpp"
+
+namespace sumfact::tests::plans_test {
+namespace {
+
+using detail::MeshKind, detail::Vendor;
+using testing::HasSubstr, testing::Not;
+
+template <Vendor plan>
+using Planned = detail::WithPlan<plan, Mixing>;
+
+class Plans : public EngineChecks {
+ protected:
+  void SetUp() override {
+    EngineChecks::SetUp();
+    if (GetParam() != Path::hip) {
+      GTEST_SKIP() << "the portable path has one plan";
+    }
+  }
+
+  /// The nodes of cells of order 2 with a shape of this kind, some of which are mirrored. With
+  /// MeshKind::any they have each kind in turn. `shear` flattens the last cell.
+  template <class Scalar>
+  static auto cells_of(MeshKind kind, int count, double shear = 0) {
+    const Kokkos::View<Scalar***, Kokkos::HostSpace> x("x", count, 3, 27);
+    for (int k = 0; k < count * 81; ++k) {
+      const int e = k / 81;
+      const int i = k / 27 % 3;
+      const int r[] = {k % 3 - 1, k / 3 % 3 - 1, k / 9 % 3 - 1};
+      // One cell of the quadratic mesh is straight.
+      const int order = kind == MeshKind::any         ? e % 3
+                        : kind == MeshKind::quadratic ? (e == 1 ? 0 : 2)
+                                                      : detail::index_of(kind) - 1;
+      const int next = r[(i + 1) % 3];
+      const double bend = order == 0   ? 0
+                          : order == 1 ? next * r[(i + 2) % 3] * (1 + r[i])
+                                       : next * next * (1 + r[i] * r[i] + r[(i + 2) % 3]);
+      x(e, i, k % 27) = static_cast<Scalar>(e + (i == 0 && e % 4 == 3 ? -r[0] : r[i]) + next / 8.0 +
+                                            bend / (32 << e % 3));
+    }
+    for (int node = 0; node < 27; ++node) {
+      x(count - 1, 0, node) += static_cast<Scalar>(shear) * x(count - 1, 2, node);
+    }
+    return x;
+  }
+
+  /// Moves a mesh through every kind, under one operator that must be right on each. `manners` are
+  /// what its kernel says of itself, in the order of MeshKind.
+  template <class Point, int P, int Q, Vendor plan>
+  void expect_right_on_each_kind(const std::array<const char*, 4>& manners) const {
+    using Scalar = typename detail::PointTraits<Point>::Scalar;
+    const auto line = P == Q ? lobatto_line : gauss_line;
+    const auto basis = tensor<Scalar>(3, line(P, Q));
+    Dice dice(P, 1);
+    dice.on_elements(Q < 5 ? 23 : 5);
+    const Geometry<Scalar, 3> mesh(exec_, tensor<Scalar>(3, line(3, Q)),
+                                   cells_of<Scalar>(MeshKind::any, dice.elements()));
+    // With a mask and no signs, the constraints are marked in the indices.
+    const Restriction<> chain = dice.chain(basis.num_nodes());
+    const Kokkos::View<bool*, Kokkos::HostSpace> mask("mask", chain.num_unknowns());
+    std::generate_n(mask.data(), mask.size(), [&] { return dice.roll(5) == 0; });
+    const auto u = field<Point, Sizes<P, Q>>(basis, chain.constrained(exec_, mask));
+    const auto a = make_operator(exec_, mesh, inputs(u), outputs(u), Planned<plan>{});
+    const auto b = make_operator(exec_, mesh.cells(exec_, dice.partition()[0]), inputs(u),
+                                 outputs(dice.field<Point, Sizes<P, Q>>(basis)), Planned<plan>{});
+    for (const MeshKind kind : detail::mesh_kinds) {
+      mesh.move(exec_, cells_of<Scalar>(kind, dice.elements()));
+      EXPECT_THAT(a.describe().kernel,
+                  testing::EndsWith(detail::text("team", manners[detail::index_of(kind)])));
+      expect_right(a, "columns");
+      expect_right(b, "columns");
+    }
+    // A Jacobian from coefficients would lose digits in a skewed cell.
+    mesh.move(exec_, cells_of<Scalar>(MeshKind::quadratic, dice.elements(), 100));
+    EXPECT_THAT(a.describe().kernel, Not(HasSubstr("order 2")));
+  }
+};
+
+TEST_P(Plans, NvidiasHasSlicesOnStraightCellsOfLowDegree) {
+  const std::array manners{"", ", in slices, for an affine mesh",
+                           ", in slices, for a trilinear mesh", ", for a mesh of order 2"};
+  expect_right_on_each_kind<ValuesAndGradients<double, 3>, 3, 4, Vendor::nvidia>(manners);
+  expect_right_on_each_kind<Gradients<float, 3>, 3, 3, Vendor::nvidia>(manners);
+  expect_right_on_each_kind<Gradients<double, 3, 2>, 2, 3, Vendor::nvidia>(
+      {"", manners[1], "", ""});
+}
+
+TEST_P(Plans, EXTENDED(NvidiasHasColumnsForEachKindOfMesh)) {
+  expect_right_on_each_kind<Gradients<double, 3>, 4, 5, Vendor::nvidia>(
+      {"", ", for an affine mesh", ", for a trilinear mesh", ", for a mesh of order 2"});
+}
+
+TEST_P(Plans, AmdsTakesAFewPlanesAtATime) {
+  const char* const bands = ", by component and in bands";
+  expect_right_on_each_kind<ValuesAndGradients<double, 3>, 5, 7, Vendor::amd>(
+      {bands, bands, bands, ", by component and in bands, for a mesh of order 2"});
+}
+
+// The velocities are collocated, and the pressure is not.
+TEST_P(Plans, EXTENDED(BothSpreadSeveralComponentsOfHighDegree)) {
+  const auto high = tensor(3, lobatto_line(7, 7));
+  const auto low = tensor(3, lobatto_line(4, 7));
+  for_each_seed(4, [&](Dice& dice) {
+    const auto mesh = dice.geometry<double, 3>(low, low.axis(0));
+    const auto u = dice.field<ValuesAndGradients<double, 3, 2>, Sizes<7, 7>>(high);
+    const auto p = dice.field<Values<double, 3>, Sizes<4, 7>>(low);
+    const auto check = [&](const auto& physics, const char* manner) {
+      const auto a = make_operator(exec_, mesh, inputs(u, p), outputs(p, u), physics);
+      EXPECT_THAT(a.describe().kernel, HasSubstr(manner));
+      expect_right(a, "columns");
+    };
+    check(Planned<Vendor::amd>{}, "by component and in bands");
+    check(Planned<Vendor::nvidia>{}, "by component");
+  });
+}
+
+INSTANTIATE_WITH_HIP_EXTENDED(Plans);
+
+// A column thread needs about as much LDS as its line of nodes takes.
+TEST(BlockBudgets, FillTheWavesOfAmdsGpusForAnyComponents) {
+  for (const char* const name : {"gfx90a", "gfx942", "gfx950", "gfx1100"}) {
+    const auto budget = hip::detail::BlockBudget::of(Vendor::amd, detail::architecture_of(name));
+    for (int k = 0; k < 2 * 7 * 9; ++k) {
+      const int q = 3 + k / 2 % 7;
+      const int each = (1 + k / 14) * (k % 2 == 0 ? q : q * q);
+      SCOPED_TRACE(detail::text(name, " with ", each, " threads for an element"));
+      const int bytes = each * (q - 1) * static_cast<int>(sizeof(double));
+      const int items = budget.items(each, bytes);
+      const int lanes = detail::round_up(items * each, budget.wave);
+      EXPECT_GE(10 * items * each, 9 * lanes);
+      const int resident = budget.unit_bytes / budget.share(items * each, items * bytes) * lanes;
+      EXPECT_GE(3 * resident, 2 * budget.unit_threads);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sumfact::tests::plans_test
