@@ -20,7 +20,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/check/report.cpp
   src/check/tolerance.cpp
   src/dispatcher.cpp
-  src/faces/turn.cpp
+  src/faces/orientation.cpp
   src/geometry/defect.cpp
   src/geometry/shape_tables.cpp
   src/matrix/products.cpp

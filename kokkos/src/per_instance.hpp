@@ -17,7 +17,7 @@ template <class Work, class Exec>
 class PerInstance {
   struct Slot {
     Work work;
-    std::mutex turn{};
+    std::mutex mutex{};
   };
 
  public:
@@ -28,7 +28,7 @@ class PerInstance {
   template <class Make, class Use>
   void use(const Exec& exec, const Make& make, const Use& use) const {
     const std::shared_ptr<Slot> slot = slot_of(queue_of(exec), make);
-    const std::lock_guard held(slot->turn);
+    const std::lock_guard held(slot->mutex);
     use(slot->work);
   }
 

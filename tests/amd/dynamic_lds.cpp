@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/operator/form.hpp>
 
 #include "basis/team_plan.hpp"

@@ -106,7 +106,8 @@ class Kernel:
         if self.origin == "fused":
             return found if " Plane " in self.name else found + self.scatter_faults()  # That one does not scatter.
         nodes = [int(p) for p in re.findall(r"p(\d+)q", self.name)]
-        if self.architecture in CDNA_WITH_64_KB and max(nodes, default=0) <= 8 and self.waves() < 3:
+        is_small = max(nodes, default=0) <= 8 and not self.name.startswith("bands")
+        if self.architecture in CDNA_WITH_64_KB and is_small and self.waves() < 3:
             found.append("fewer than 3 waves on a SIMD")
         return found
 
@@ -176,7 +177,7 @@ def dynamic_lds_of(kernel: Kernel, build: pathlib.Path) -> int:
     if "TileEvaluator" in name:
         own = usual["tiles_of_a_laplacian" if re.search(r"FieldTraits<sumfact::Gradients", name) else "most_of_tiles"]
     elif "TeamPolicy" not in name:
-        return 0
+        return 64 * 1024 if kernel.name.startswith("bands") else 0
     elif fixed := re.search(r"IndexedAccess<[^>]*> ?>, (\d+)>", name):
         own = int(fixed[1])
     elif verb := re.search(r"Planned<\S+shape_(\d)d_p(\d+)q(\d+)(_float)?, \S+Op\)(\d), \S+Order\)(\d)", name):

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
-#include <sumfact/detail/faces/turn.hpp>
+#include <sumfact/detail/faces/orientation.hpp>
 
 #include "support/meshes.hpp"
 
@@ -21,8 +21,8 @@ class TurnedPairs {
 
   /// It has every `step`th of all pairs of frames.
   TurnedPairs(int step, double bend) : bend_(bend) {
-    std::vector<detail::Turn> all;
-    detail::Turn frame;
+    std::vector<detail::FaceOrientation> all;
+    detail::FaceOrientation frame;
     do {
       for (int bits = 0; bits < 1 << Dim; ++bits) {
         frame.reversed = {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0};
@@ -109,7 +109,7 @@ class TurnedPairs {
 
  private:
   double bend_;
-  std::vector<detail::Turn> frames_;
+  std::vector<detail::FaceOrientation> frames_;
 };
 
 /// The sum of an operator's result, which for Lagrange functions is the integral of its one value.

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
-#include <sumfact/detail/faces/turn.hpp>
+#include <sumfact/detail/faces/orientation.hpp>
 
 namespace sumfact::detail {
 namespace {

@@ -111,7 +111,7 @@ class TilePlanner {
   };
 
   /// A step of a run's schedule, with its tiles. Steps of one `phase` do not depend on each other.
-  struct Placed : Contraction {
+  struct PlannedStep : Contraction {
     int phase;
     Run run;
     Tiles input;
@@ -168,7 +168,7 @@ class TilePlanner {
   }
 
   /// The phases go axis by axis, so that all parts and runs share their barriers.
-  void place_steps(Flow flow, Run run, std::vector<Placed>& all) const {
+  void place_steps(Flow flow, Run run, std::vector<PlannedStep>& all) const {
     const Schedule own = schedule(flow, run.first);
     const auto tiles = [&](int part) {
       return plane(flow, run.first, part == 0 ? own.home_of_value() : part);
@@ -189,7 +189,7 @@ class TilePlanner {
   void add_flow(Flow flow) {
     const FieldSet& set = fields(flow);
     const int first_field = flow == Flow::forward ? 0 : form_.signature.in.count;
-    std::vector<Placed> all;
+    std::vector<PlannedStep> all;
     for (int k = 0; k < set.count;) {
       Run run{k, 0};
       for (; k < set.count && &basis(flow, k) == &basis(flow, run.first) &&
@@ -203,20 +203,20 @@ class TilePlanner {
       }
       place_steps(flow, run, all);
     }
-    std::ranges::sort(all, [&](const Placed& a, const Placed& b) {
-      const auto key = [](const Placed& c) { return std::pair{c.phase, c.output.first}; };
+    std::ranges::sort(all, [&](const PlannedStep& a, const PlannedStep& b) {
+      const auto key = [](const PlannedStep& c) { return std::pair{c.phase, c.output.first}; };
       return flow == Flow::forward ? key(a) < key(b) : key(b) < key(a);
     });
     add_steps(flow, all);
   }
 
-  void add_steps(Flow flow, std::span<const Placed> found) {
+  void add_steps(Flow flow, std::span<const PlannedStep> found) {
     const bool forward = flow == Flow::forward;
-    const auto read = [&](const Placed& c) { return forward ? c.input : c.output; };
-    const auto written = [&](const Placed& c) { return forward ? c.output : c.input; };
+    const auto read = [&](const PlannedStep& c) { return forward ? c.input : c.output; };
+    const auto written = [&](const PlannedStep& c) { return forward ? c.output : c.input; };
     for (auto c = found.begin(), since = c; c != found.end(); ++c) {
       // Two steps along one axis give each line to the same thread, so they need no barrier.
-      const bool waits = c == found.begin() || std::any_of(since, c, [&](const Placed& other) {
+      const bool waits = c == found.begin() || std::any_of(since, c, [&](const PlannedStep& other) {
                            return other.axis != c->axis &&
                                   (written(other) == read(*c) || read(other) == written(*c) ||
                                    written(other) == written(*c));
@@ -232,7 +232,7 @@ class TilePlanner {
     }
   }
 
-  TileStep<Scalar> step_of(Flow flow, const Placed& c, Tiles from, Tiles to) const {
+  TileStep<Scalar> step_of(Flow flow, const PlannedStep& c, Tiles from, Tiles to) const {
     const Basis& own = basis(flow, c.run.first);
     std::array<WalkLevel, TileWalk::levels> levels{};
     int count = 0;

@@ -186,12 +186,14 @@ std::vector<ReferenceSide> TermChecker<Scalar, Exec>::fetch_mesh(const Exec& exe
     for (int k = 0; side == 1 && k < std::ssize(rotation); ++k) {
       rotation[k] = maps.batch().rotation[k / max_dim][k % max_dim];
     }
-    const std::vector<int> turned_nodes = to_host(exec, sampler.elements().turned_nodes,
-                                                  faces_.empty() ? 0 : FaceSide::turns * nodes);
-    const auto coordinate = [this, x, side, nodes, turned_nodes](int e, int i, int node) {
+    const std::vector<int> reoriented_nodes =
+        to_host(exec, sampler.elements().reoriented_nodes,
+                faces_.empty() ? 0 : FaceSide::orientations * nodes);
+    const auto coordinate = [this, x, side, nodes, reoriented_nodes](int e, int i, int node) {
       const FaceSide own =
           faces_.empty() ? FaceSide{cells_.empty() ? e : cells_[e], 0} : faces_[e].sides[side];
-      return (*x)(own.element, i, faces_.empty() ? node : turned_nodes[own.turn * nodes + node]);
+      return (*x)(own.element, i,
+                  faces_.empty() ? node : reoriented_nodes[own.orientation * nodes + node]);
     };
     sides.push_back(
         {sampler.basis().make_oracle(exec), sampler.basis().sizes(), rotation, coordinate});

@@ -1,7 +1,7 @@
-// Checks a user's list of faces, finds how their elements are turned, and makes their maps.
+// Checks a user's list of faces, finds how their elements are reoriented, and makes their maps.
 #include "geometry/subdomain.hpp"
 
-#include "faces/turned.hpp"
+#include "faces/reoriented.hpp"
 
 namespace sumfact::detail {
 
@@ -30,7 +30,7 @@ struct ReadFaces {
   Tensor<double, Dim, Dim> rotation;
   int* first_rows;  ///< For interior faces, the first that has each (element, side). Else null.
   Face* faces;
-  int* occurs;  ///< A flag for each `Face::turns()`.
+  int* occurs;  ///< A flag for each `Face::orientations()`.
   Index* least_report;
 
   KOKKOS_FUNCTION void operator()(Index row) const {
@@ -43,10 +43,10 @@ struct ReadFaces {
       if (!read(row, 1, face.sides[1])) {
         return;
       }
-      face.sides[1].turn += best_way(face);
+      face.sides[1].orientation += best_way(face);
     }
     faces[row] = face;
-    Kokkos::atomic_fetch_max(&occurs[face.turns()], 1);
+    Kokkos::atomic_fetch_max(&occurs[face.orientations()], 1);
   }
 
   KOKKOS_FUNCTION bool read(Index row, int k, FaceSide& found) const {
@@ -102,10 +102,10 @@ struct ReadFaces {
     double least = 0;
     repeat<(Dim == 3 ? FaceSide::ways : corners)>([&](int way) {
       // On the side across the last axis, the numbers of an element's corners are those of a face.
-      const FaceSide turned{0, 2 * (Dim - 1) * FaceSide::ways + way};
+      const FaceSide reoriented{0, 2 * (Dim - 1) * FaceSide::ways + way};
       const double miss = sum_over<corners>([&](int k) {
         // An index that is found at run time would move the table out of registers.
-        const int met = turned.corner(Dim, k);
+        const int met = reoriented.corner(Dim, k);
         return sum_over<corners>([&](int other) { return other == met ? gaps[k][other] : 0; });
       });
       if (way == 0 || miss < least) {
@@ -173,7 +173,7 @@ FaceBatch<Exec> read_faces(const Exec& exec, const char* call,
 
   const std::string& label = kernel_labels().geometry;
   FaceBatch<Exec> all{allocate<Face>(exec, "sumfact::geometry", count), {}, rotation};
-  const auto occurs = to_device(exec, label, std::vector<int>(Face::turn_pairs));
+  const auto occurs = to_device(exec, label, std::vector<int>(Face::orientation_pairs));
   const auto first_rows =
       allocate<int>(exec, label, is_interior ? Index{2} * dim * mesh.elements : 0);
   Kokkos::deep_copy(exec, first_rows, std::numeric_limits<int>::max());
@@ -190,10 +190,10 @@ FaceBatch<Exec> read_faces(const Exec& exec, const char* call,
                              mesh.elements, dim));
   }
   const std::vector<int> flags = to_host(exec, occurs);
-  for (int turns = 0; turns < Face::turn_pairs; ++turns) {
+  for (int orientations = 0; orientations < Face::orientation_pairs; ++orientations) {
     // An operator on no faces still needs bases, to check and clear its vectors.
-    if (flags[turns] != 0 || (count == 0 && turns == 0)) {
-      all.turns.push_back(turns);
+    if (flags[orientations] != 0 || (count == 0 && orientations == 0)) {
+      all.orientations.push_back(orientations);
     }
   }
   return all;
@@ -203,15 +203,15 @@ template <class Scalar, class Exec>
 void map_faces(const Exec& exec, const char* call, const FaceBatch<Exec>& all,
                SubdomainImpl<Scalar, Exec>& list) {
   const GeometryImpl<Scalar, Exec>& mesh = *list.mesh;
-  TurnedBases<Scalar, Exec> bases(exec, mesh.shape().dispatcher());
-  const auto turned = [&](FaceSide side) -> const auto& {
-    return bases.turn(mesh.shape(), side, true);
+  ReorientedBases<Scalar, Exec> bases(exec, mesh.shape().dispatcher());
+  const auto reoriented = [&](FaceSide side) -> const auto& {
+    return bases.reorient(mesh.shape(), side, true);
   };
   const auto key_of = [&](const Face& face) {
-    return std::vector{turned(face.sides[0]).number, turned(face.sides[1]).number};
+    return std::vector{reoriented(face.sides[0]).number, reoriented(face.sides[1]).number};
   };
-  for (const FaceGroup<Exec>& group : split_faces(exec, all.faces, all.turns, key_of)) {
-    FaceBatch<Exec> batch{all.faces, group.turns, all.rotation};
+  for (const FaceGroup<Exec>& group : split_faces(exec, all.faces, all.orientations, key_of)) {
+    FaceBatch<Exec> batch{all.faces, group.orientations, all.rotation};
     if (group.subset() != nullptr) {
       batch.faces = allocate<Face>(exec, "sumfact::geometry", group.size);
       launch_range(exec, kernel_labels().geometry, group.size,
@@ -221,9 +221,10 @@ void map_faces(const Exec& exec, const char* call, const FaceBatch<Exec>& all,
     sides.reserve(2);
     for (int side = 0; side < sides_of(list.part); ++side) {
       sides.emplace_back(
-          exec, bases.basis(turned(Face::with_turns(group.turns[0]).sides[side])),
+          exec, bases.basis(reoriented(Face::with_orientations(group.orientations[0]).sides[side])),
           batch.faces.data(), side,
-          table_by_turn(group.turns, side, [&](FaceSide own) { return turned(own).nodes; }));
+          table_by_orientation(group.orientations, side,
+                               [&](FaceSide own) { return reoriented(own).nodes; }));
     }
     const auto maps = std::make_shared<ElementMaps<Scalar, Exec>>(
         exec, mesh, list.part, sides, offsets_of_points(sides[0].basis().axes()), batch);

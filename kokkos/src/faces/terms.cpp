@@ -1,15 +1,15 @@
 #include "faces/terms.hpp"
 
-#include "faces/turned.hpp"
+#include "faces/reoriented.hpp"
 
 namespace sumfact::detail {
 namespace {
 
-/// Turns the fields of an operator's cells for one group of faces after another.
+/// Reorients the fields of an operator's cells for one group of faces after another.
 template <class Scalar, class Exec>
 class FaceFields {
   using Field = Subfield<Scalar, Exec>;
-  using Turned = typename TurnedBases<Scalar, Exec>::Turned;
+  using Reoriented = typename ReorientedBases<Scalar, Exec>::Reoriented;
 
  public:
   FaceFields(const Exec& exec, MeshPart part, const TermFields<Scalar, Exec>& cells)
@@ -19,13 +19,13 @@ class FaceFields {
         cells_(cells),
         bases_(exec, *cells.dispatcher) {}
 
-  /// The numbers of all turned bases of a face.
+  /// The numbers of all reoriented bases of a face.
   std::vector<int> bases_of(const Face& face) {
     std::vector<int> numbers;
     for (int side = 0; side < sides_; ++side) {
       for (const auto* const fields : {&cells_.in, &cells_.out}) {
         for (const Field& field : *fields) {
-          numbers.push_back(turned(field, face.sides[side]).number);
+          numbers.push_back(reoriented(field, face.sides[side]).number);
         }
       }
     }
@@ -41,15 +41,15 @@ class FaceFields {
   }
 
  private:
-  /// The directions of a vector turn with the axes, so another of its subfields may become this
+  /// The directions of a vector follow the axes, so another of its subfields may become this
   /// one.
   int source_direction(const Field& field, FaceSide side) const {
     return field.space == FunctionSpace::scalar ? 0 : side.axis(dim_, field.direction);
   }
 
-  const Turned& turned(const Field& field, FaceSide side) {
+  const Reoriented& reoriented(const Field& field, FaceSide side) {
     const Field& source = (&field)[source_direction(field, side) - field.direction];
-    return bases_.turn(*source.basis, side, field.quantities.derivatives.has_gradient());
+    return bases_.reorient(*source.basis, side, field.quantities.derivatives.has_gradient());
   }
 
   /// A reversed direction changes its sign. In H(div), a mirror does too, since it changes that of
@@ -69,7 +69,8 @@ class FaceFields {
     for (int side = 0; side < sides_; ++side) {
       for (const Field& field : cells) {
         Field& own = made.emplace_back(field);
-        own.basis = bases_.basis(turned(field, Face::with_turns(group.turns[0]).sides[side]));
+        own.basis = bases_.basis(
+            reoriented(field, Face::with_orientations(group.orientations[0]).sides[side]));
         own.restriction = restriction_on(faces, group, side, field, wholes[field.field]);
         own.side = side;
         if (cells_.dispatcher->wants_hip()) {
@@ -97,10 +98,10 @@ class FaceFields {
     }
     const auto directions = whole.basis->directions();
     NodeSelection selection{group.size, faces, group.subset(), side};
-    selection.signs.assign(FaceSide::turns, 1);
-    selection.nodes = table_by_turn(group.turns, side, [&](FaceSide own) {
-      selection.signs[own.turn] = static_cast<signed char>(sign_of_direction(field, own));
-      std::vector<int> nodes = turned(field, own).nodes;
+    selection.signs.assign(FaceSide::orientations, 1);
+    selection.nodes = table_by_orientation(group.orientations, side, [&](FaceSide own) {
+      selection.signs[own.orientation] = static_cast<signed char>(sign_of_direction(field, own));
+      std::vector<int> nodes = reoriented(field, own).nodes;
       for (int& node : nodes) {
         node += directions.empty() ? 0 : directions[source_direction(field, own)].nodes.first;
       }
@@ -113,7 +114,7 @@ class FaceFields {
   int sides_;
   int dim_;
   const TermFields<Scalar, Exec>& cells_;
-  TurnedBases<Scalar, Exec> bases_;
+  ReorientedBases<Scalar, Exec> bases_;
   std::map<const void*, std::shared_ptr<const DeferredBasis<Scalar, Exec>>> deferred_;
 
   // The restrictions of the current group, by the cells' basis and restriction, gradients and side.
@@ -144,7 +145,7 @@ std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(
   for (const auto& maps : faces->batches) {
     const FaceBatch<Exec>& batch = maps->batch();
     for (const FaceGroup<Exec>& group :
-         split_faces(exec, batch.faces, batch.turns,
+         split_faces(exec, batch.faces, batch.orientations,
                      [&](const Face& face) { return fields.bases_of(face); })) {
       terms.push_back({fields.on(batch.faces.data(), group), {{faces, maps.get()}, group.members}});
     }

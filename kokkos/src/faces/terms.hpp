@@ -6,7 +6,8 @@
 
 namespace sumfact::detail {
 
-/// Faces on which each subfield has the same tables once it is turned are the elements of one term.
+/// Faces on which each subfield has the same tables once it is reoriented are the elements of one
+/// term.
 template <class Scalar, class Exec>
 struct FaceTerm {
   TermFields<Scalar, Exec> fields;

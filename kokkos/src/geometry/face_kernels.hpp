@@ -6,7 +6,7 @@
 
 namespace sumfact::detail {
 
-/// What turns the second side of each face onto the first. Below three dimensions, the rest of it
+/// What rotates the second side of each face onto the first. Below three dimensions, the rest of it
 /// is the identity.
 using Rotation = Tensor<double, max_dim, max_dim>;
 
@@ -43,7 +43,7 @@ struct SortFaces {
   }
 };
 
-/// The unit vector out of a turned element, whose last reference coordinate grows inwards.
+/// The unit vector out of a reoriented element, whose last reference coordinate grows inwards.
 template <int Dim>
 KOKKOS_FUNCTION Tensor<double, Dim> normal_of(const Jacobian<Dim>& j) {
   const Tensor<double, Dim> inwards = j.inverse()[Dim - 1];
@@ -122,9 +122,9 @@ struct MapFaces {
         store(k, q, 0, first);
       }
       if (is_interior()) {
-        const Matrix unturned = plus.template jacobian<Dim>(k, q);
-        judge(plus, k, q, Jacobian<Dim>(unturned, kind));
-        const Jacobian<Dim> second(rotation * unturned, kind);
+        const Matrix unrotated = plus.template jacobian<Dim>(k, q);
+        judge(plus, k, q, Jacobian<Dim>(unrotated, kind));
+        const Jacobian<Dim> second(rotation * unrotated, kind);
         if (kind != MapKind::affine) {
           store(k, q, 1, second);
         }

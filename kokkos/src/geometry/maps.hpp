@@ -10,11 +10,11 @@ namespace sumfact::detail {
 template <class Scalar, class Exec>
 class GeometryImpl;
 
-/// Faces whose turned elements have one shape basis on each side.
+/// Faces whose reoriented elements have one shape basis on each side.
 template <class Exec>
 struct FaceBatch {
   Kokkos::View<Face*, typename Exec::memory_space> faces;
-  std::vector<int> turns;  ///< Each `Face::turns()` that occurs among them.
+  std::vector<int> orientations;  ///< Each `Face::orientations()` that occurs among them.
   Rotation rotation;
 };
 

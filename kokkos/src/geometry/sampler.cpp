@@ -70,12 +70,13 @@ Sampler<Scalar, Exec>::Sampler(const Exec& exec, const BasisPointer<Scalar, Exec
 
 template <class Scalar, class Exec>
 Sampler<Scalar, Exec>::Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis,
-                               const Face* faces, int side, const std::vector<int>& turned_nodes)
+                               const Face* faces, int side,
+                               const std::vector<int>& reoriented_nodes)
     : Sampler(exec, basis, first_node_of(basis->axes()), true,
               Derivatives::all(basis->sizes().dim)) {
   elements_.faces = faces;
   elements_.side = side;
-  elements_.turned_nodes = uploads_.add(exec, turned_nodes);
+  elements_.reoriented_nodes = uploads_.add(exec, reoriented_nodes);
 }
 
 template <class Scalar, class Exec>

@@ -14,7 +14,7 @@ namespace sumfact::detail {
 struct SampledElements {
   const Face* faces;  ///< It is null for cells.
   int side;
-  const int* turned_nodes;  ///< On faces, the element's own node for each (turn, node).
+  const int* reoriented_nodes;  ///< On faces, the element's own node for each (orientation, node).
   int nodes;
   int points;
   int first_node;   ///< Its coordinates are the origin. On a face, it lies on that face.
@@ -23,11 +23,11 @@ struct SampledElements {
 
   KOKKOS_FUNCTION FaceSide operator[](Index item) const {
     return {faces == nullptr ? static_cast<int>(item) : faces[item].sides[side].element,
-            faces == nullptr ? 0 : faces[item].sides[side].turn};
+            faces == nullptr ? 0 : faces[item].sides[side].orientation};
   }
 
   KOKKOS_FUNCTION int own_node(FaceSide of, int node) const {
-    return faces == nullptr ? node : turned_nodes[of.turn * nodes + node];
+    return faces == nullptr ? node : reoriented_nodes[of.orientation * nodes + node];
   }
 };
 
@@ -96,9 +96,9 @@ class Sampler {
   Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis, int first_node,
           bool sums_to_one, Derivatives derivatives);
 
-  /// For one side of `faces`, which must outlive this. `basis` is a turned one.
+  /// For one side of `faces`, which must outlive this. `basis` is a reoriented one.
   Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis, const Face* faces, int side,
-          const std::vector<int>& turned_nodes);
+          const std::vector<int>& reoriented_nodes);
 
   const BasisImpl<Scalar, Exec>& basis() const { return *basis_; }
   const SampledElements& elements() const { return elements_; }

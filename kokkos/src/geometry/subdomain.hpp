@@ -10,7 +10,7 @@ struct SubdomainImpl {
   std::shared_ptr<const GeometryImpl<Scalar, Exec>> mesh;
   MeshPart part;
 
-  /// Faces have one for each way in which the tables of the shape are turned, and at least one.
+  /// Faces have one for each way in which the tables of the shape are reoriented, and at least one.
   std::vector<std::shared_ptr<ElementMaps<Scalar, Exec>>> batches{};
 
   Kokkos::View<int*, typename Exec::memory_space> cells{};  ///< The elements of a CellList.

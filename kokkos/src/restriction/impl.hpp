@@ -168,8 +168,9 @@ struct NodeSelection {
   const int* subset = nullptr;
   int side = 0;
 
-  std::vector<int> nodes{};  ///< The old node of each new one. On faces, it is by (turn, node).
-  std::vector<signed char> signs{};  ///< On faces, a further factor for each turn.
+  std::vector<int>
+      nodes{};  ///< The old node of each new one. On faces, it is by (orientation, node).
+  std::vector<signed char> signs{};  ///< On faces, a further factor for each orientation.
 };
 
 /// The restriction of a subfield, which may write to a vector together with others. Allocates and

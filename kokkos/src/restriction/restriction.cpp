@@ -27,7 +27,7 @@ struct SelectNodes {
   const int* subset;
   int side;
   const int* node_table;
-  const signed char* turn_signs;  ///< It is null if all are 1.
+  const signed char* orientation_signs;  ///< It is null if all are 1.
 
   int* indices;
   signed char* signs;
@@ -40,12 +40,12 @@ struct SelectNodes {
     const Index listed = subset == nullptr ? strip.row : subset[strip.row];
     const int element =
         faces == nullptr ? static_cast<int>(listed) : faces[listed].sides[side].element;
-    const int turn = faces == nullptr ? 0 : faces[listed].sides[side].turn;
-    const signed char factor = turn_signs == nullptr ? 1 : turn_signs[turn];
+    const int orientation = faces == nullptr ? 0 : faces[listed].sides[side].orientation;
+    const signed char factor = orientation_signs == nullptr ? 1 : orientation_signs[orientation];
     // Several faces may take one node of an element, which then shares its unknown after all.
     const int kept_bits = faces == nullptr ? ~0 : ~unshared_bit;
     for (int k = 0; k < strip.count; ++k) {
-      const ElementNode from{element, node_table[turn * nodes + strip.start + k]};
+      const ElementNode from{element, node_table[orientation * nodes + strip.start + k]};
       indices[strip.first + k] = whole.locate(element, from.node) & kept_bits;
       for (int c = 0; c < sign_components; ++c) {
         signs[c * size + strip.first + k] = as_gathered(whole, from, c, factor);

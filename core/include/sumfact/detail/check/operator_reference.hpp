@@ -1,7 +1,7 @@
 // What the result of an operator should be. It gathers, evaluates, maps and scatters on the host by
 // the reference of each basis. It shares with the engines only the indices and signs of the
-// restrictions, the turning of elements at faces, and the call of the physics, in which the measure
-// multiplies the outputs.
+// restrictions, the reorienting of elements at faces, and the call of the physics, in which the
+// measure multiplies the outputs.
 //
 // Nothing is known of how a user's physics magnifies rounding errors, so that is measured: the
 // physics runs again on inputs that are moved by as much as rounding can move them.

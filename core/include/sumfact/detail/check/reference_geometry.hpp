@@ -33,7 +33,7 @@ class ReferenceGeometry {
   ReferenceGeometry(ElementSizes sizes, MeshPart part) : sizes_(sizes), part_(part) {}
 
   /// Appends an element with these `positions` (dir, point) and `jacobians` (dir, axis, point).
-  /// The Jacobians are turned by `rotation`.
+  /// The Jacobians are rotated by `rotation`.
   void add(std::span<const double> positions, std::span<const double> jacobians,
            const Matrix3& rotation);
 

@@ -48,7 +48,7 @@ struct OperatorBasis {
   /// Whether the column kernel serves this basis, once it is compiled for its sizes.
   bool suits_columns() const { return !columns[0].on_host.empty(); }
 
-  /// Likewise the kernel of faces, for a basis that has been turned.
+  /// Likewise the kernel of faces, for a basis that has been reoriented.
   bool suits_faces() const { return !along_faces[0].on_host.empty(); }
 
   /// Whether the tile kernel serves this basis.

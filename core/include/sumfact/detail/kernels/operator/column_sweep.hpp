@@ -76,11 +76,11 @@ class ColumnSweep {
       locate_nodes<F::gathered>(kernel_.access.in[F::number], F::line_of_nodes(e, nodes.entry),
                                 from[F::number]);
     });
+    kernel_.prefetch_maps(rank_, element_, count_);
     each_line<Flow::forward>(
         [&](auto field, int e, const Line& nodes) { read(field, e, nodes, from[field.number]); });
     each_line<Flow::forward>(
         [&](auto field, int e, const Line& nodes) { start(field, e, nodes, from[field.number]); });
-    kernel_.prefetch_maps(rank_, element_, count_);
     contract_all<Flow::forward>();
     if (points.item < count_) {
       apply_physics(own, points);

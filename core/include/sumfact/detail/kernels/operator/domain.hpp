@@ -269,13 +269,13 @@ class MeshDomain {
       });
     }
 
-    /// On a face, this undoes the turning of the first element, which has moved the axis across the
-    /// face to the end and may have reversed it.
+    /// On a face, this undoes the reorienting of the first element, which has moved the axis across
+    /// the face to the end and may have reversed it.
     SUMFACT_INLINE Scalar own_inverse(int axis, int i, Index q) const {
       const int across = on_faces ? first.side() / 2 : Dim;
-      const int turned = axis == across ? Dim - 1 : axis - (axis > across ? 1 : 0);
+      const int reoriented = axis == across ? Dim - 1 : axis - (axis > across ? 1 : 0);
       const Scalar sign = axis == across && first.is_reversed(Dim, Dim - 1) ? -1 : 1;
-      return sign * entry(MapEntries{Dim, part}.inverse(turned, i) + this->check_offset, q);
+      return sign * entry(MapEntries{Dim, part}.inverse(reoriented, i) + this->check_offset, q);
     }
 
     SUMFACT_INLINE MappedPoint stored(Index q) const {
@@ -310,7 +310,7 @@ class MeshDomain {
     return {
         {on_faces ? maps_.faces[k].row : -1,
          {on_faces ? maps_.faces[k].sides[0].element : listed,
-          on_faces ? maps_.faces[k].sides[0].turn : 0},
+          on_faces ? maps_.faces[k].sides[0].orientation : 0},
          maps_.entries + handle.start(),
          maps_.rule,
          points,

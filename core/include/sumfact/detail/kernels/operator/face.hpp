@@ -5,28 +5,30 @@
 
 namespace sumfact::detail {
 
-/// One side of an element, and how the element is turned to be evaluated there: see faces/turn.hpp.
+/// One side of an element, and how the element is reoriented to be evaluated there: see
+/// faces/orientation.hpp.
 struct FaceSide {
   /// The ways in which one square can lie on another. Bits 0 and 1 of a way say whether each axis
   /// along the face is reversed, and bit 2 whether the two are swapped. A first side has way 0.
   static constexpr int ways = 8;
-  static constexpr int turns = 6 * ways;
+  static constexpr int orientations = 6 * ways;
 
   int element;
-  int turn;  ///< `ways * side + way`, where a side is 2 * axis, plus 1 at its upper end.
+  int orientation;  ///< `ways * side + way`, where a side is 2 * axis, plus 1 at its upper end.
 
-  SUMFACT_INLINE constexpr int side() const { return quotient(turn, ways); }
+  SUMFACT_INLINE constexpr int side() const { return quotient(orientation, ways); }
 
-  /// The element's own axis that becomes turned axis `a`. The last turned axis crosses the face.
+  /// The element's own axis that becomes reoriented axis `a`. The last reoriented axis crosses the
+  /// face.
   SUMFACT_INLINE constexpr int axis(int dim, int a) const {
     const int across = side() / 2;
-    const int along = (turn & 4) != 0 ? 1 - a : a;
+    const int along = (orientation & 4) != 0 ? 1 - a : a;
     return a == dim - 1 ? across : along + (along >= across ? 1 : 0);
   }
 
-  /// Whether turned axis `a` runs against the element's own.
+  /// Whether reoriented axis `a` runs against the element's own.
   SUMFACT_INLINE constexpr bool is_reversed(int dim, int a) const {
-    return ((a == dim - 1 ? side() : turn >> a) & 1) != 0;
+    return ((a == dim - 1 ? side() : orientation >> a) & 1) != 0;
   }
 
   /// The element's corner that is corner `k` of the face. Bit d of either is the end of axis d.
@@ -38,10 +40,10 @@ struct FaceSide {
     return own;
   }
 
-  /// It is 1 if turning keeps the sign of det J, and -1 if it mirrors the element.
+  /// It is 1 if reorienting keeps the sign of det J, and -1 if it mirrors the element.
   SUMFACT_INLINE constexpr int determinant(int dim) const {
-    const int exchanges = dim - 1 - side() / 2 + (turn >> 2 & 1);
-    const int reversals = (side() & 1) + (turn & 1) + (turn >> 1 & 1);
+    const int exchanges = dim - 1 - side() / 2 + (orientation >> 2 & 1);
+    const int reversals = (side() & 1) + (orientation & 1) + (orientation >> 1 & 1);
     return (exchanges + reversals) % 2 == 0 ? 1 : -1;
   }
 };
@@ -50,16 +52,18 @@ struct Face {
   int row;            ///< In the user's list.
   FaceSide sides[2];  ///< A boundary face has its one side twice.
 
-  /// A number for how both sides are turned, below `turn_pairs`.
-  SUMFACT_INLINE constexpr int turns() const {
-    return sides[0].side() * FaceSide::turns + sides[1].turn;
+  /// A number for how both sides are reoriented, below `orientation_pairs`.
+  SUMFACT_INLINE constexpr int orientations() const {
+    return sides[0].side() * FaceSide::orientations + sides[1].orientation;
   }
 
-  static constexpr int turn_pairs = 6 * FaceSide::turns;
+  static constexpr int orientation_pairs = 6 * FaceSide::orientations;
 
-  /// A face of no element in particular, with these `turns()`.
-  static constexpr Face with_turns(int turns) {
-    return {0, {{0, turns / FaceSide::turns * FaceSide::ways}, {0, turns % FaceSide::turns}}};
+  /// A face of no element in particular, with these `orientations()`.
+  static constexpr Face with_orientations(int orientations) {
+    return {0,
+            {{0, orientations / FaceSide::orientations * FaceSide::ways},
+             {0, orientations % FaceSide::orientations}}};
   }
 };
 

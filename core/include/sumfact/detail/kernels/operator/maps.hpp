@@ -47,7 +47,7 @@ inline constexpr MeshKind mesh_kinds[] = {MeshKind::any, MeshKind::affine, MeshK
 SUMFACT_INLINE constexpr int quadratic_size(int dim) { return round_up(dim * power(3, dim), 4); }
 
 /// Numbers the entries of a map. Those that are kept at each point are stored as (entry, point).
-/// A face has the Jacobians of its turned elements, and `side` is 1 for the second of those.
+/// A face has the Jacobians of its reoriented elements, and `side` is 1 for the second of those.
 struct MapEntries {
   int dim;
   MeshPart part;

@@ -29,8 +29,6 @@ struct BlockBudget {
             smaller(amd.unit_lds, gpu.unit_lds), smaller(amd.largest_lds, gpu.largest_lds)};
   }
 
-  constexpr int thread_bytes() const { return unit_bytes / unit_threads; }
-
   /// The fewest elements that fill the waves of a block, if each takes so many threads and at least
   /// so many bytes. Should no block be so full, it takes the fullest. It is 0 if not even one fits.
   constexpr int items(int threads, int bytes) const {

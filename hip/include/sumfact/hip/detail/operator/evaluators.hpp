@@ -31,11 +31,11 @@ struct TunedColumns : LargeColumns<Gpu, Physics, Sizes, variant> {
           : Plain::teams_with(round_up(Plain::threads, Gpu::architecture.wave) * registers,
                               Plain::threads, Plain::fixed_scratch_size);
 
-  /// In a loop, nvcc makes columns of one component up to 18% faster on an H200. The exception is 7
-  /// points on an axis, where it makes them 13% slower if the physics indexes its data in 64 bits.
+  /// In a loop, nvcc makes columns of one component up to 18% faster on an H200. The exceptions are
+  /// a Geometry, and 7 points on an axis if the physics indexes its data in 64 bits.
   static constexpr bool is_faster_in_a_loop = Gpu::architecture.is_nvidia() &&
-                                              mesh == MeshKind::any && Physics::slots == 1 &&
-                                              Sizes::points != 7;
+                                              !Physics::Domain::has_kinds_of_mesh &&
+                                              Physics::slots == 1 && Sizes::points != 7;
 };
 
 /// As a template on the plan, it is searched for once, however many kernels have that plan.

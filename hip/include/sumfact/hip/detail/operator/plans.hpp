@@ -73,14 +73,14 @@ class CellPlan {
   using Evaluator = typename decltype(choose())::type;
 };
 
-/// Several threads share a point of a face if one has too little LDS for its planes, or too few
-/// registers for the lines of its slots.
-constexpr FacePlan fill_waves(FacePlan faces, int slots, BlockBudget budget) {
-  const int bytes = faces.planes * faces.face_size() * faces.scalar_bytes;
+/// As on cells, each component of a point has its own thread, which takes both sides of the face.
+/// Its registers and its share of the LDS then do not grow with the components.
+template <class Physics>
+constexpr FacePlan by_component(FacePlan faces, BlockBudget budget) {
+  constexpr int components = Physics::slots * Physics::Out::count / Physics::Out::subfields;
+  faces.groups = larger(1, smaller(components, BlockBudget::most_threads / faces.points()));
   budget.block_bytes = TeamStyle::gpu_scratch_bytes;
-  faces.groups = smaller(larger(divide_up(bytes, faces.points() * budget.thread_bytes()),
-                                divide_up(slots * faces.q, int{ColumnPlan::most_column_entries})),
-                         larger(1, BlockBudget::most_threads / faces.points()));
+  const int bytes = faces.planes * faces.face_size() * faces.scalar_bytes;
   faces.items = larger(1, budget.items(faces.groups * faces.points(), bytes));
   faces.wave = 1;  // A raw launch takes a block of any size.
   return faces;
@@ -92,11 +92,12 @@ struct TunedEvaluators {
   using Columns = typename CellPlan<plan, Gpu, Physics, Sizes, variant, mesh>::Evaluator;
 
   template <class Gpu, class Physics, class Sizes>
-  using Faces = FaceEvaluator<Gpu, Physics, Sizes,
-                              plan == Vendor::nvidia
-                                  ? usual_face_plan<Gpu, Physics, Sizes>
-                                  : fill_waves(usual_face_plan<Gpu, Physics, Sizes>, Physics::slots,
-                                               BlockBudget::of(plan, Gpu::architecture))>;
+  using Faces =
+      FaceEvaluator<Gpu, Physics, Sizes,
+                    plan == Vendor::nvidia
+                        ? usual_face_plan<Gpu, Physics, Sizes>
+                        : by_component<Physics>(usual_face_plan<Gpu, Physics, Sizes>,
+                                                BlockBudget::of(plan, Gpu::architecture))>;
 };
 
 }  // namespace sumfact::hip::detail

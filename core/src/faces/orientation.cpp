@@ -1,4 +1,4 @@
-#include <sumfact/detail/faces/turn.hpp>
+#include <sumfact/detail/faces/orientation.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -22,13 +22,13 @@ bool has_symmetric_rule(const Basis1D& axis, Interval interval) {
 
 }  // namespace
 
-Turn turn_of(int dim, FaceSide side) {
-  Turn turn;
+FaceOrientation orientation_of(int dim, FaceSide side) {
+  FaceOrientation orientation;
   for (int a = 0; a < dim; ++a) {
-    turn.axes[a] = side.axis(dim, a);
-    turn.reversed[a] = side.is_reversed(dim, a);
+    orientation.axes[a] = side.axis(dim, a);
+    orientation.reversed[a] = side.is_reversed(dim, a);
   }
-  return turn;
+  return orientation;
 }
 
 Basis1D at_end(const Basis1D& axis, bool upper) {
@@ -60,12 +60,14 @@ std::string obstacle_to_faces(std::span<const Basis1D> axes, bool interior) {
   return "";
 }
 
-TurnedBasis turn_basis(std::span<const Basis1D> axes, const Turn& turn, bool gradients) {
-  TurnedBasis turned{{}, {0}};
+ReorientedBasis reorient_basis(std::span<const Basis1D> axes, const FaceOrientation& orientation,
+                               bool gradients) {
+  ReorientedBasis reoriented{{}, {0}};
   for (std::size_t a = 0; a < axes.size(); ++a) {
     const bool is_last = a + 1 == axes.size();
-    const bool reversed = turn.reversed[a];
-    const Basis1D axis = is_last ? at_end(axes[turn.axes[a]], reversed) : axes[turn.axes[a]];
+    const bool reversed = orientation.reversed[a];
+    const Basis1D axis =
+        is_last ? at_end(axes[orientation.axes[a]], reversed) : axes[orientation.axes[a]];
     std::vector<int> kept(axis.num_nodes());
     std::iota(kept.begin(), kept.end(), 0);
     if (reversed) {
@@ -87,26 +89,26 @@ TurnedBasis turn_basis(std::span<const Basis1D> axes, const Turn& turn, bool gra
       }
     }
     // Only a symmetric rule is ever reversed, so the points and weights stay.
-    turned.axes.push_back(Basis1D::from_tables(
+    reoriented.axes.push_back(Basis1D::from_tables(
         values, slopes,
         is_last ? Quadrature{{0}, {1}} : Quadrature{axis.points(), axis.weights()}));
 
     int stride = 1;
-    for (const Basis1D& below : axes.first(turn.axes[a])) {
+    for (const Basis1D& below : axes.first(orientation.axes[a])) {
       stride *= below.num_nodes();
     }
     std::vector<int> wider;
     for (const int node : kept) {
-      for (const int lower : turned.nodes) {
+      for (const int lower : reoriented.nodes) {
         wider.push_back(lower + node * stride);
       }
     }
-    turned.nodes = std::move(wider);
+    reoriented.nodes = std::move(wider);
   }
-  return turned;
+  return reoriented;
 }
 
-bool have_like_tables(const TurnedBasis& a, const TurnedBasis& b) {
+bool have_like_tables(const ReorientedBasis& a, const ReorientedBasis& b) {
   return std::equal(
       a.axes.begin(), a.axes.end(), b.axes.begin(), [](const Basis1D& x, const Basis1D& y) {
         return agree<double>(x.points(), y.points()) && agree<double>(x.weights(), y.weights()) &&
