@@ -47,6 +47,8 @@ class HipBackend final : public Backend<Scalar> {
               void** arguments) const override {
     runtime::launch(queue, {kernel}, {blocks, 1, threads, lds_bytes}, arguments);
   }
+
+  int spilled_bytes(const void* kernel) const override { return runtime::spilled_bytes(kernel); }
 };
 
 }  // namespace

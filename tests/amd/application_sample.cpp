@@ -90,6 +90,15 @@ std::vector<const void*> kernels_at() {
   return kernels;
 }
 
+// The plan for the most banks takes a compiler the most steps to find.
+struct Widest {
+  static constexpr detail::Architecture architecture = detail::architecture_of("gfx950");
+};
+using Single = FieldsOf<Gradients<float, 3>>;
+static_assert(Plan::Columns<Widest, detail::Physics<detail::QuadratureDomain, Single, Single, Gpu>,
+                            FieldSizes<10, 9, 9>, detail::ColumnVariant::plain,
+                            MeshKind::any>::can_be_compiled);
+
 }  // namespace
 
 std::vector<const void*> application_kernels() { return kernels_at<DEGREES>(); }

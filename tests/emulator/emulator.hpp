@@ -22,6 +22,7 @@ struct Settings {
   bool whole_waves = true;      ///< The HIP path promises them. A Kokkos team need not.
   std::string source_suffix{};  ///< Added to what is compiled at run time, so as to break it.
   const void* fine_grained = nullptr;  ///< An array to which an MI250X would lose additions.
+  int spilled_bytes = 0;               ///< What it says of every kernel.
 };
 
 Settings& settings();

@@ -90,6 +90,8 @@ std::string architecture(int /*device*/) { return emulator::settings().architect
 
 std::string device_name(int /*device*/) { return emulator::settings().device_name; }
 
+int spilled_bytes(const void* /*kernel*/) { return emulator::settings().spilled_bytes; }
+
 void launch(Queue /*queue*/, KernelHandle kernel, Grid grid, void** arguments) {
   const auto& entry = *static_cast<const emulator::Kernel*>(kernel.address);
   if (entry.argument_bytes >

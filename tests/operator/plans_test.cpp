@@ -100,6 +100,64 @@ TEST_P(Plans, AmdsTakesAFewPlanesAtATime) {
       {bands, bands, bands, ", by component and in bands, for a mesh of order 2"});
 }
 
+struct Counting {
+  using Point = Gradients<double, 3>;
+
+  View<int**> calls;
+
+  KOKKOS_FUNCTION void operator()(const Site<double, 3>& at, const Point& u, Point& v) const {
+    Kokkos::atomic_add(&calls(at.element, at.point), 1);
+    v = u;
+  }
+};
+
+// The last block has threads with no element.
+TEST_P(Plans, CallThePhysicsOnceAtEachPoint) {
+  constexpr int cells = 11;
+  const Geometry<double, 3> mesh(exec_, tensor(3, gauss_line(3, 3)),
+                                 cells_of<double>(MeshKind::affine, cells));
+  const Restriction<> chain = Dice(0, 1).on_elements(cells).chain(8);
+  const auto u = field<Counting::Point, Sizes<2, 3>>(tensor(3, gauss_line(2, 3)), chain);
+  const Counting physics{View<int**>("calls", cells, 27)};
+  const View<double*> x("x", chain.num_unknowns());
+  const View<double*> y("y", chain.num_unknowns());
+  make_operator(exec_, mesh, inputs(u), outputs(u),
+                detail::WithPlan<Vendor::nvidia, Counting>{physics})
+      .apply(exec_, x, y);
+  make_operator(exec_, mesh, inputs(u), outputs(u),
+                detail::WithPlan<Vendor::amd, Counting>{physics})
+      .apply(exec_, x, y);
+  EXPECT_THAT(words_of(physics.calls), testing::Each(2));
+}
+
+/// It keeps a table that no GPU can hold in registers.
+struct Tabulated {
+  using Point = Gradients<double, 3>;
+
+  static constexpr int entries = 64;
+
+  KOKKOS_FUNCTION void operator()(const Site<double, 3>& at, const Point& u, Point& v) const {
+    double table[entries] = {1};
+    for (int k = 1; k < entries; ++k) {
+      table[k] = 1 + table[(k * at.element + at.point) % k] / 2;
+    }
+    assign(v.grad, table[entries - 1] * as_tensor(u.grad));
+  }
+};
+
+TEST_P(Plans, APhysicsThatWouldSpillGetsTheKernelForAnyMesh) {
+  const Geometry<double, 3> mesh(exec_, tensor(3, gauss_line(3, 3)),
+                                 cells_of<double>(MeshKind::affine, 2));
+  const auto u =
+      Dice(0, 1).on_elements(2).field<Tabulated::Point, Sizes<2, 3>>(tensor(3, gauss_line(2, 3)));
+  pretend_to_spill(sizeof(double) * Tabulated::entries);
+  const auto a = make_operator(exec_, mesh, inputs(u), outputs(u),
+                               detail::WithPlan<Vendor::nvidia, Tabulated>{});
+  pretend_to_spill(0);
+  EXPECT_THAT(a.describe().kernel, testing::EndsWith("to a team"));
+  expect_right(a, "columns");
+}
+
 // The velocities are collocated, and the pressure is not.
 TEST_P(Plans, EXTENDED(BothSpreadSeveralComponentsOfHighDegree)) {
   const auto high = tensor(3, lobatto_line(7, 7));

@@ -11,4 +11,6 @@ void use_gpu(const std::string& name) {
 
 void allow_partial_waves(bool allowed) { emulator::settings().whole_waves = !allowed; }
 
+void pretend_to_spill(int bytes) { emulator::settings().spilled_bytes = bytes; }
+
 }  // namespace sumfact::tests

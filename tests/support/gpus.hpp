@@ -16,4 +16,7 @@ void use_gpu(const std::string& name);
 /// operators need not be.
 void allow_partial_waves(bool allowed);
 
+/// Has an emulated GPU say that each kernel takes this much local memory. A real one knows.
+void pretend_to_spill(int bytes);
+
 }  // namespace sumfact::tests

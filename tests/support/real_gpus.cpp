@@ -8,4 +8,6 @@ void use_gpu(const std::string& /*name*/) {}
 
 void allow_partial_waves(bool /*allowed*/) {}
 
+void pretend_to_spill(int /*bytes*/) {}
+
 }  // namespace sumfact::tests

@@ -143,6 +143,13 @@ void launch(Queue queue, KernelHandle kernel, Grid grid, void** arguments) {
         "launch a kernel");
 }
 
+int spilled_bytes(const void* kernel) {
+  const OutsideCapture allowed;  // The runtime may load the kernel only now.
+  SUMFACT_API(FuncAttributes) attributes{};
+  check(SUMFACT_API(FuncGetAttributes)(&attributes, kernel), "query a kernel");
+  return static_cast<int>(attributes.localSizeBytes);
+}
+
 std::string compiler() {
   int major = 0;
   int minor = 0;

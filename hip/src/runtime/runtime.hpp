@@ -50,6 +50,9 @@ std::string device_name(int device);
 /// Asynchronous. `arguments` points to each of the kernel's. Throws std::runtime_error.
 void launch(Queue queue, KernelHandle kernel, Grid grid, void** arguments);
 
+/// The local memory of each thread of a kernel that was compiled with the program.
+int spilled_bytes(const void* kernel);
+
 /// The compiler's version and options: all else that decides what `compile` returns.
 std::string compiler();
 

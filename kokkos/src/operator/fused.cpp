@@ -89,6 +89,11 @@ void launch_on_hip_path(const Exec& exec, const void* kernel, const LeagueSizes&
                                      static_cast<int>(sizes.scratch_bytes), arguments);
 }
 
+template <class Exec>
+int spilled_on_hip_path(const void* kernel) {
+  return hip_backend<double, Exec>().spilled_bytes(kernel);
+}
+
 template <class Scalar, class Exec>
 void run_fused(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind,
                const Accesses<Scalar>& vectors) {
@@ -112,8 +117,9 @@ void run_fused(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
 
-#define SUMFACT_INSTANTIATE(function, Exec) \
-  template void function(const Exec&, const void*, const LeagueSizes&, void**);
+#define SUMFACT_INSTANTIATE(function, Exec)                                     \
+  template void function(const Exec&, const void*, const LeagueSizes&, void**); \
+  template int spilled_on_hip_path<Exec>(const void*);
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, launch_on_hip_path)
 #undef SUMFACT_INSTANTIATE
 

@@ -5,6 +5,7 @@
 #undef SUMFACT_PREPARE_WIDE_ATOMICS
 #define SUMFACT_PREPARE_WIDE_ATOMICS() static_cast<void>(0)
 
+#include <sumfact/detail/geometry/monomials.hpp>
 #include <sumfact/detail/operator/compiled.hpp>
 
 #include "support.hpp"
@@ -25,6 +26,12 @@ void sumfact::detail::launch_on_hip_path(const tests::amd_operators_test::Gpu& /
                                          void** arguments) {
   tests::hip_path().launch({}, kernel, sizes.teams, sizes.threads,
                            static_cast<int>(sizes.scratch_bytes), arguments);
+}
+
+template <>
+int sumfact::detail::spilled_on_hip_path<sumfact::tests::amd_operators_test::Gpu>(
+    const void* /*kernel*/) {
+  return 0;  // No runtime is here to ask, and each case is to run whatever it spills.
 }
 
 namespace sumfact::tests::amd_operators_test {
@@ -83,6 +90,33 @@ TEST_F(Operators, Components) {
   static_assert(Evaluator::layout.band < Listed::points && Evaluator::threads > 64);
   const OperatorBasis<double> basis = basis_of(tables_);
   expect_right<Evaluator>({Evaluator::Physics::signature, {&basis, &basis}, elements});
+}
+
+/// On cells that are the reference element, with weights of 1, it is the same physics.
+struct OnCells {
+  SUMFACT_INLINE void operator()(const Site<double, 3>& at, const Point& u, Point& v) const {
+    Coupled<Point, Point>{}(at.element, at.point, u, v);
+  }
+};
+
+TEST_F(Operators, ComponentsOnAMeshOfOrder2) {
+  std::vector<double> rule(27, 1);
+  std::ranges::copy(detail::offsets_of_points(axes_), std::back_inserter(rule));
+  std::vector<double> coefficients(std::size_t{elements} * detail::quadratic_size(3));
+  for (int k = 0; k < 3 * elements; ++k) {
+    coefficients[k / 3 * detail::quadratic_size(3) + 3 * detail::power(3, k % 3) + k % 3] = 1;
+  }
+  const detail::Maps<double> maps{.rule = rule.data(),
+                                  .points = 27,
+                                  .step = detail::MapHandle::of(1, detail::MapKind::curved),
+                                  .kind = MeshKind::quadratic,
+                                  .quadratics = coefficients.data()};
+  const OperatorBasis<double> basis = basis_of(tables_);
+  OperatorForm<double> form = form_of(basis);
+  form.mesh_maps = &maps;
+  using OnMesh = detail::Physics<detail::CellDomain<double, 3>, Physics::In, Physics::Out, OnCells>;
+  expect_right<hip::detail::ComponentEvaluator<Amd, OnMesh, Listed, plain, MeshKind::quadratic,
+                                               detail::Vendor::amd>>(form);
 }
 
 TEST_F(Operators, Slices) {

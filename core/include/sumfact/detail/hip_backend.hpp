@@ -76,6 +76,9 @@ class Backend {
   virtual void launch(Queue queue, const void* kernel, int blocks, int threads, int lds_bytes,
                       void** arguments) const = 0;
 
+  /// The memory that each thread of such a kernel takes for what does not fit its registers.
+  virtual int spilled_bytes(const void* kernel) const = 0;
+
  protected:
   ~Backend() = default;
 };

@@ -74,6 +74,9 @@ class Chooser {
       // Kokkos passes a functor of any size, but a raw launch has only the kernel's arguments.
       if constexpr (path == Path::portable ||
                     sizeof(FusedKernel<Evaluator, Access>) <= Gpu::architecture.argument_bytes) {
+        if (spills<Evaluator>()) {
+          return;
+        }
         offer.kernel = Evaluator::kind;
         offer.items = Evaluator(form).items();
         offer.manner = Evaluator::manner;
@@ -115,13 +118,35 @@ class Chooser {
   }
 
   /// Most operators have one evaluator for all kinds of mesh, which is then compiled once.
-  template <class Sizes, ColumnVariant variant, std::size_t Kind = 0>
-  void ask_variant([[maybe_unused]] const Form& form) {
-    if constexpr (Kind < std::size(mesh_kinds)) {
-      using Columns =
-          typename Evaluators::template Columns<Gpu, Physics, Sizes, variant, mesh_kinds[Kind]>;
-      mesh == mesh_kinds[Kind] ? ask<Columns>(form) : ask_variant<Sizes, variant, Kind + 1>(form);
+  template <class Sizes, ColumnVariant variant>
+  void ask_variant(const Form& form) {
+    ask_for_kind<Sizes, variant, MeshKind::affine>(form);
+    ask_for_kind<Sizes, variant, MeshKind::multilinear>(form);
+    ask_for_kind<Sizes, variant, MeshKind::quadratic>(form);
+    ask<typename Evaluators::template Columns<Gpu, Physics, Sizes, variant, MeshKind::any>>(form);
+  }
+
+  template <class Sizes, ColumnVariant variant, MeshKind kind>
+  void ask_for_kind([[maybe_unused]] const Form& form) {
+    using Evaluator = typename Evaluators::template Columns<Gpu, Physics, Sizes, variant, kind>;
+    if constexpr (Evaluator::mesh == kind) {
+      mesh == kind ? ask<Evaluator>(form) : void();
     }
+  }
+
+  /// A kernel for one kind of mesh leaves few registers to the physics. One that needs many more
+  /// would spill them to memory, and is faster in the kernel for any mesh.
+  template <class Evaluator>
+  static bool spills() {
+#if defined(SUMFACT_COMPILES_HIP_OPERATORS)
+    if constexpr (Evaluator::mesh != MeshKind::any) {
+      constexpr int most_bytes = 160;
+      using hip::detail::address_of, hip::detail::run_operator;
+      return spilled_on_hip_path<Exec>(address_of(run_operator<FusedKernel<Evaluator, Access>>)) >
+             most_bytes;
+    }
+#endif
+    return false;
   }
 
   template <class Sizes>

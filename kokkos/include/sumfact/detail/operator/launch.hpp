@@ -24,6 +24,10 @@ template <class Exec>
 void launch_on_hip_path(const Exec& exec, const void* kernel, const LeagueSizes& sizes,
                         void** arguments);
 
+/// The local memory of a thread of such a kernel.
+template <class Exec>
+int spilled_on_hip_path(const void* kernel);
+
 /// In scalars.
 template <class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION int scratch_size_of([[maybe_unused]] const Kernel& kernel) {

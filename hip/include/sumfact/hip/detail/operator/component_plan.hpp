@@ -39,17 +39,29 @@ struct ComponentPlan {
 
   BlockBudget budget;
 
-  /// The bands are as high as fit the block's share of the LDS, and as even as can be.
-  constexpr ComponentLayout layout() const {
-    const int items = budget.items(threads(1), least_bytes(1));
-    if (items == 0) {
+  /// It is 0 if not even one element fits a block.
+  constexpr int items() const { return budget.items(threads(1), least_bytes(1)); }
+
+  /// The block's share of the LDS, in scalars.
+  constexpr int share() const {
+    return budget.share(threads(items()), least_bytes(items())) / columns.scalar_bytes;
+  }
+
+  constexpr ColumnTile tile_for_values() const {
+    return items() == 0 ? ColumnTile{}
+                        : columns.tile_for_values(columns.slots * items(), share() / columns.p);
+  }
+
+  /// The bands are as high as fit that share, and as even as can be.
+  constexpr ComponentLayout layout(ColumnTile for_values) const {
+    const int count = items();
+    if (count == 0) {
       return {};
     }
-    const int scalars = budget.share(threads(items), least_bytes(items)) / columns.scalar_bytes;
+    const int scalars = share();
     const int q = columns.q;
-    const int highest = tiles() == 0 ? q : smaller(q, scalars / (tiles() * threads(items)));
-    ComponentLayout made{items, threads(items), divide_up(q, divide_up(q, highest))};
-    made.for_values = columns.tile_for_values(columns.slots * items, scalars / columns.p);
+    const int highest = tiles() == 0 ? q : smaller(q, scalars / (tiles() * threads(count)));
+    ComponentLayout made{count, threads(count), divide_up(q, divide_up(q, highest)), 0, for_values};
     const int last = columns.dim - 1;
     const int room = (scalars / made.band - tiles() * made.threads) / last;
     int end = 0;

@@ -38,9 +38,13 @@ struct TunedColumns : LargeColumns<Gpu, Physics, Sizes, variant> {
                                               Physics::slots == 1 && Sizes::points != 7;
 };
 
-/// As a template on the plan, it is searched for once, however many kernels have that plan.
+// As templates on the plan, these are searched for once, however many kernels have that plan. They
+// are two because clang limits the steps of each constant.
 template <ComponentPlan plan>
-inline constexpr ComponentLayout component_layout = plan.layout();
+inline constexpr ColumnTile component_tile = plan.tile_for_values();
+
+template <ComponentPlan plan>
+inline constexpr ComponentLayout component_layout = plan.layout(component_tile<plan>);
 
 /// A thread has a column of one component. `plan` is the vendor whose budget it is planned for.
 template <class Gpu, class Physics, class Sizes, ColumnVariant variant, MeshKind Mesh, Vendor plan>

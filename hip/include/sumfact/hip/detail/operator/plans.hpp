@@ -73,14 +73,20 @@ class CellPlan {
   using Evaluator = typename decltype(choose())::type;
 };
 
-/// As on cells, each component of a point has its own thread, which takes both sides of the face.
-/// Its registers and its share of the LDS then do not grow with the components.
+/// A thread gathers and scatters only as many components of a face as it has registers and LDS for.
+/// With more, several threads share a point.
 template <class Physics>
-constexpr FacePlan by_component(FacePlan faces, BlockBudget budget) {
-  constexpr int components = Physics::slots * Physics::Out::count / Physics::Out::subfields;
-  faces.groups = larger(1, smaller(components, BlockBudget::most_threads / faces.points()));
-  budget.block_bytes = TeamStyle::gpu_scratch_bytes;
+constexpr FacePlan within_budget(FacePlan faces, BlockBudget budget) {
+  constexpr int most_gathered = 32;
+  constexpr int sides = Physics::Out::subfields / Physics::Out::count;
+  constexpr int components = larger(1, Physics::slots / sides);
   const int bytes = faces.planes * faces.face_size() * faces.scalar_bytes;
+  const int thread_bytes = budget.unit_bytes / budget.unit_threads;
+  const int each = larger(1, smaller(most_gathered / (sides * faces.q),
+                                     thread_bytes * components * faces.points() / bytes));
+  faces.groups =
+      smaller(divide_up(components, each), larger(1, BlockBudget::most_threads / faces.points()));
+  budget.block_bytes = TeamStyle::gpu_scratch_bytes;
   faces.items = larger(1, budget.items(faces.groups * faces.points(), bytes));
   faces.wave = 1;  // A raw launch takes a block of any size.
   return faces;
@@ -96,8 +102,8 @@ struct TunedEvaluators {
       FaceEvaluator<Gpu, Physics, Sizes,
                     plan == Vendor::nvidia
                         ? usual_face_plan<Gpu, Physics, Sizes>
-                        : by_component<Physics>(usual_face_plan<Gpu, Physics, Sizes>,
-                                                BlockBudget::of(plan, Gpu::architecture))>;
+                        : within_budget<Physics>(usual_face_plan<Gpu, Physics, Sizes>,
+                                                 BlockBudget::of(plan, Gpu::architecture))>;
 };
 
 }  // namespace sumfact::hip::detail

@@ -26,8 +26,8 @@ class SliceSweep {
   using Slice = Scalar[slots][q * q];
 
  public:
-  /// The block has `count` elements, which start at `element`. Threads past the last repeat it, so
-  /// that only the scatter needs a branch.
+  /// The block has `count` elements, which start at `element`. Threads past the last gather it
+  /// again, which spares a branch, but they neither call the physics nor scatter.
   SUMFACT_INLINE SliceSweep(const Kernel& kernel, const Team& team, Scalar* scratch, int element,
                             int count)
       : kernel_(kernel),
@@ -65,9 +65,11 @@ class SliceSweep {
     }
     each_slot([&](int s) { copy_line<q * q>(values[s], in_lds(s)); });
     contract_lines<In, Factor::grad, q * q>();
-    Slice sums;
-    kernel_.domain.template with_kind<false>(
-        cell, [&](const auto& element) { apply_physics<In, Out>(element, values, sums); });
+    Slice sums = {};
+    if (exists_) {
+      kernel_.domain.template with_kind<false>(
+          cell, [&](const auto& element) { apply_physics<In, Out>(element, values, sums); });
+    }
     contract_lines<Out, Factor::grad, q * q>();
     each_slot([&](int s) { add_line<q * q>(in_lds(s), sums[s]); });
     if constexpr (Out::tiled) {
