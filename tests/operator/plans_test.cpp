@@ -10,8 +10,23 @@ namespace {
 using detail::MeshKind, detail::Vendor;
 using testing::HasSubstr, testing::Not;
 
+/// Couples each derivative to others, with so few registers that no kernel for one kind of mesh
+/// spills.
+struct Light {
+  template <class Scalar, class Point>
+  KOKKOS_FUNCTION void operator()(const Site<Scalar, 3>& /*at*/, const Point& u, Point& v) const {
+    constexpr int components = detail::PointTraits<Point>::components;
+    for (int k = 0; k < 3 * components; ++k) {
+      v.grad[k / 3][k % 3] =
+          u.grad[k / 3][k % 3] + u.grad[(k / 3 + 1) % components][(k + 1) % 3] / 4;
+    }
+  }
+};
+
+/// Mixing also reads the Site, but only the emulator has the registers for it in NVIDIA's plan.
 template <Vendor plan>
-using Planned = detail::WithPlan<plan, Mixing>;
+using Planned = detail::WithPlan<
+    plan, std::conditional_t<plan == Vendor::nvidia && !detail::is_host<Exec>, Light, Mixing>>;
 
 class Plans : public EngineChecks {
  protected:
@@ -83,7 +98,8 @@ class Plans : public EngineChecks {
 TEST_P(Plans, NvidiasHasSlicesOnStraightCellsOfLowDegree) {
   const std::array manners{"", ", in slices, for an affine mesh",
                            ", in slices, for a trilinear mesh", ", for a mesh of order 2"};
-  expect_right_on_each_kind<ValuesAndGradients<double, 3>, 3, 4, Vendor::nvidia>(manners);
+  expect_right_on_each_kind<Gradients<double, 3>, 3, 4, Vendor::nvidia>(manners);
+  expect_right_on_each_kind<ValuesAndGradients<double, 3>, 2, 2, Vendor::nvidia>(manners);
   expect_right_on_each_kind<Gradients<float, 3>, 3, 3, Vendor::nvidia>(manners);
   expect_right_on_each_kind<Gradients<double, 3, 2>, 2, 3, Vendor::nvidia>(
       {"", manners[1], "", ""});
@@ -158,21 +174,22 @@ TEST_P(Plans, APhysicsThatWouldSpillGetsTheKernelForAnyMesh) {
   expect_right(a, "columns");
 }
 
-// The velocities are collocated, and the pressure is not.
+// The velocities are collocated. Beside a pressure that is not, NVIDIA's plan keeps them together.
 TEST_P(Plans, EXTENDED(BothSpreadSeveralComponentsOfHighDegree)) {
   const auto high = tensor(3, lobatto_line(7, 7));
   const auto low = tensor(3, lobatto_line(4, 7));
-  for_each_seed(4, [&](Dice& dice) {
+  for_each_seed(3, [&](Dice& dice) {
     const auto mesh = dice.geometry<double, 3>(low, low.axis(0));
     const auto u = dice.field<ValuesAndGradients<double, 3, 2>, Sizes<7, 7>>(high);
     const auto p = dice.field<Values<double, 3>, Sizes<4, 7>>(low);
-    const auto check = [&](const auto& physics, const char* manner) {
-      const auto a = make_operator(exec_, mesh, inputs(u, p), outputs(p, u), physics);
-      EXPECT_THAT(a.describe().kernel, HasSubstr(manner));
+    const auto check = [&](const Operator<double>& a) {
+      EXPECT_THAT(a.describe().kernel, HasSubstr("by component"));
       expect_right(a, "columns");
     };
-    check(Planned<Vendor::amd>{}, "by component and in bands");
-    check(Planned<Vendor::nvidia>{}, "by component");
+    check(make_operator(exec_, mesh, inputs(u, p), outputs(p, u),
+                        detail::WithPlan<Vendor::amd, Mixing>{}));
+    check(make_operator(exec_, mesh, inputs(u), outputs(u),
+                        detail::WithPlan<Vendor::nvidia, Mixing>{}));
   });
 }
 

@@ -108,17 +108,24 @@ struct SortCells {
   }
 };
 
-/// Finds the coefficients of each cell of a quadratic mesh in 3D, and counts the skewed cells. A
-/// Jacobian that is found from coefficients would lose digits in those.
+/// Unlike MapKind::skewed, this counts affine cells too.
+template <class Scalar>
+struct CountSkewed {
+  MeshShape<Scalar> mesh;
+
+  KOKKOS_FUNCTION void operator()(Index e, Index& count) const {
+    count += CellFit<Scalar, 3>(mesh, e, MapKind::affine).is_skewed() ? 1 : 0;
+  }
+};
+
+/// Finds the coefficients of each cell of a quadratic mesh in 3D.
 template <class Scalar>
 struct FitQuadratics {
   MeshShape<Scalar> mesh;
   QuadraticFit fit;
   Scalar* coefficients;
 
-  KOKKOS_FUNCTION void operator()(Index e, Index& skewed) const {
-    const CellFit<Scalar, 3> affine(mesh, e, MapKind::affine);
-    skewed += affine.is_skewed() ? 1 : 0;
+  KOKKOS_FUNCTION void operator()(Index e) const {
     SUMFACT_UNROLL_BY(1)
     for (int i = 0; i < 3; ++i) {
       const double origin = mesh.at(e, i, 0);

@@ -151,13 +151,16 @@ auto ElementMaps<Scalar, Exec>::lay_out(const Exec& exec, const MeshShape<Scalar
   if (part() != MeshPart::cells || layout_.dim != 3 || !find_hip_backend<Scalar, Exec>()) {
     return made;
   }
+  const auto fit = quadratic_fit_of(mesh_.shape().axes());
   if (affine == size() || multilinear == size()) {
     made.kind = affine == size() ? MeshKind::affine : MeshKind::multilinear;
-  } else if (const auto fit = quadratic_fit_of(mesh_.shape().axes());
-             fit && straight < size() - straight) {
+  } else if (fit && straight < size() - straight &&
+             // A Jacobian that is found from coefficients would lose digits in a skewed cell.
+             count_over(exec, label, size(), CountSkewed<Scalar>{shape}) == 0) {
+    made.kind = MeshKind::quadratic;
     made.quadratics = sized(arrays_.quadratics, Index{size()} * quadratic_size(3));
-    const FitQuadratics<Scalar> kernel{shape, *fit, made.quadratics.data()};
-    made.kind = count_over(exec, label, size(), kernel) == 0 ? MeshKind::quadratic : MeshKind::any;
+    launch_range<set_up_threads>(exec, label, size(),
+                                 FitQuadratics<Scalar>{shape, *fit, made.quadratics.data()});
   }
   return made;
 }
