@@ -40,7 +40,9 @@ add_compile_options("$<$<CXX_COMPILER_ID:IntelLLVM>:-fp-model=precise;-Wno-overr
 add_subdirectory(core)
 add_subdirectory(hip)
 add_subdirectory(kokkos)
-add_subdirectory(command/applications EXCLUDE_FROM_ALL)
+if(SUMFACT_COMMAND OR PROJECT_IS_TOP_LEVEL)  # The benchmarks use these too.
+  add_subdirectory(command/applications EXCLUDE_FROM_ALL)
+endif()
 if(SUMFACT_COMMAND)
   find_package(CLI11 REQUIRED)
   find_package(nlohmann_json REQUIRED)

@@ -134,9 +134,11 @@ void move_nodes(const Exec& exec, const std::string& label, const FieldAccess<In
     constexpr int burst = 4;
     const Index size = Index{range.count} * field.nodes;
     const Index threads = divide_up<Index>(size, burst);
-    launch_range(exec, label, threads,
-                 MoveNodes<burst, InVector, InNodes>{field, u, range.first, size, threads,
-                                                     components, divisors});
+    // This bound keeps nvcc to 80 registers, past which an SM holds a sixth fewer threads.
+    constexpr int most_threads = is_nvidia<Exec> && !std::is_const_v<InVector> ? 768 : 0;
+    launch_range<most_threads>(exec, label, threads,
+                               MoveNodes<burst, InVector, InNodes>{field, u, range.first, size,
+                                                                   threads, components, divisors});
   }
 }
 
