@@ -41,7 +41,7 @@ class Plans : public EngineChecks {
   /// MeshKind::any they have each kind in turn. `shear` flattens the last cell.
   template <class Scalar>
   static auto cells_of(MeshKind kind, int count, double shear = 0) {
-    const Kokkos::View<Scalar***, Kokkos::HostSpace> x("x", count, 3, 27);
+    Kokkos::View<Scalar***, Kokkos::HostSpace> x("x", count, 3, 27);
     for (int k = 0; k < count * 81; ++k) {
       const int e = k / 81;
       const int i = k / 27 % 3;
