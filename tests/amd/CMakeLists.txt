@@ -192,7 +192,7 @@ function(add_hiprtc_samples folder architecture)
     COMMAND "${CMAKE_COMMAND}" -E touch ${folder}/${architecture}.done VERBATIM)
   add_custom_target(${folder}_${architecture} ALL DEPENDS ${folder}/${architecture}.done)
 endfunction()
-foreach(architecture IN LISTS architectures)
+foreach(architecture IN LISTS listed_architectures)
   add_hiprtc_samples(hiprtc ${architecture})
 endforeach()
 

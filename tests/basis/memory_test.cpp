@@ -46,7 +46,7 @@ TEST_F(PeakMemory, OfARestrictionFollowsItsIndices) {
   }
 }
 
-TEST_F(PeakMemory, OfADenseBasisIsTwiceItsTables) {
+TEST_F(PeakMemory, EXTENDED(OfADenseBasisIsTwiceItsTables)) {
   constexpr std::size_t side = 2048;
   const std::vector<double> table(side * side, 1);
   const std::vector<double> weights(side, 1);

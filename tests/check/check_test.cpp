@@ -82,7 +82,7 @@ class Checks : public OnEachPath {
   }
 };
 
-TEST_P(Checks, CrossCheckCoversEveryVerbPathAndMapping) {
+TEST_P(Checks, EXTENDED(CrossCheckCoversEveryVerbPathAndMapping)) {
   const Report report = cross_check(exec_, make(2, 2, 5));
   EXPECT_TRUE(report.passed()) << report;
   std::string ran;

@@ -83,7 +83,7 @@ class RandomMesh {
 
 class GeometryProperty : public OnEachPath {};
 
-TEST_P(GeometryProperty, RandomMeshesKeepTheirVolumeAndSpoiledOnesAreRefused) {
+TEST_P(GeometryProperty, EXTENDED(RandomMeshesKeepTheirVolumeAndSpoiledOnesAreRefused)) {
   const bool is_emulated = GetParam() == Path::hip && detail::is_host<Exec>;
   for_each_scalar_and_dim([&](auto scalar, auto dim) {
     using Scalar = decltype(scalar);

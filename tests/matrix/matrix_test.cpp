@@ -147,7 +147,7 @@ TEST_F(MatrixOfALine, LeavesOutConstraintsKeepsZerosAndFollowsItsState) {
 }
 
 // A host's work space holds fewer elements than these.
-TEST_F(MatrixOfALine, RefusesAPhysicsThatIsNotLinearInTheLastChunkAndWritesNothing) {
+TEST_F(MatrixOfALine, EXTENDED(RefusesAPhysicsThatIsNotLinearInTheLastChunkAndWritesNothing)) {
   constexpr int elements = 50000;
   const Operator<double> right = make(elements);
   const Coo<double> matrix = right.assemble(exec_);

@@ -253,7 +253,7 @@ TEST_P(Engines, AtPaddedPointsAndWithFewInEachElement) {
 
 // A host's work space holds about 64,000 doubles for each thread, and the reference takes 16,384
 // points at a time.
-TEST_P(Engines, InSeveralChunks) {
+TEST_P(Engines, EXTENDED(InSeveralChunks)) {
   using Point = Values<double, 1, 6>;
   const auto basis = tensor(1, gauss_line(2, 2));
   Dice dice(1, 1000);
