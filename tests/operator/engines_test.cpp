@@ -274,13 +274,14 @@ TEST_P(Engines, EXTENDED(InSeveralChunks)) {
 // Listed sizes that do not serve must leave an operator no slower than it is with none.
 TEST_P(Engines, EachThatDeclinesSaysWhy) {
   using Point = Gradients<double, 2, 4>;
-  const auto check = [&](const Basis1D& line, const char* gpu_kernel, const char* gpu_reason) {
+  const auto check = [&](const Basis1D& line, const char* gpu_kernel, const char* gpu_reason,
+                         const char* hip_kernel = nullptr) {
     const auto basis = tensor(2, line);
     Dice dice(1, 3);
     const auto a = make_operator<Point, Point, Sizes<2, 3>, Sizes<2, 13>>(
         exec_, basis, dice.restriction(basis.num_nodes(), 4), Mixing{});
-    const Report report = cross_check(exec_, a);
-    EXPECT_TRUE(report.passed()) << report;
+    expect_hip_kernel(a, hip_kernel != nullptr ? hip_kernel : gpu_kernel);
+    EXPECT_EQ(a.describe().path, GetParam());
     EXPECT_THAT(a.describe().kernel, StartsWith(is_gpu_like() ? gpu_kernel : "simd"));
     EXPECT_THAT(a.describe().reason, StartsWith(is_gpu_like() ? gpu_reason : "it runs on a host"));
     EXPECT_THAT(a.unfused().describe().kernel, StartsWith("unfused"));
@@ -293,7 +294,8 @@ TEST_P(Engines, EachThatDeclinesSaysWhy) {
   const bool is_tuned = GetParam() == Path::hip;
   check(gauss_line(2, 13), is_tuned ? "columns" : "tiles",
         is_tuned ? "its sizes are listed"
-                 : "not columns, since its components times Q are more than 48");
+                 : "not columns, since its components times Q are more than 48",
+        "columns");
   check(gauss_line(2, 18), "unfused",
         "not columns, since it needs tensor bases with one symmetric basis on all axes, and P <= Q "
         "<= 17; "
