@@ -40,7 +40,15 @@ struct FaceEvaluator : EvaluatorBase<Gpu, Physics> {
   static constexpr bool can_be_compiled = Sizes::complete && limit == nullptr;
   static constexpr int threads = plan.threads();
   static constexpr int fixed_scratch_size = plan.scratch_size();
-  static constexpr int min_teams = 1;
+
+  /// With one component, nvcc would take up to 164 registers for long lines, which costs more in
+  /// resident teams than it gains. Several components need all that it gives them.
+  static constexpr int min_teams = Physics::slots > 2 || plan.q < 7
+                                       ? 1
+                                       : Base::teams_with(128 * round_up(threads,
+                                                                         Gpu::architecture.wave),
+                                                          threads, fixed_scratch_size);
+
   static constexpr int table_size = ColumnTables::capacity(plan.q, false);
   static constexpr int subfields = Physics::In::subfields + Physics::Out::subfields;
 

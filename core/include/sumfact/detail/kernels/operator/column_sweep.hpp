@@ -328,6 +328,10 @@ class ColumnSweep {
   SUMFACT_INLINE void apply_physics(const Element& own, const Line& points) {
     kernel_.domain.template with_kind<Physics::vectors>(own, [&](const auto& element) {
       repeat<q>([&](int k) {
+        if constexpr (Physics::vectors) {
+          SUMFACT_SCHEDULING_BARRIER();  // The Piola maps of a whole column outgrow AMD's
+                                         // registers.
+        }
         const auto at = [&](PointEntry entry) -> Scalar& {
           return entry.part == 0     ? values_[entry.slot][k]
                  : entry.part == dim ? slopes_[entry.slot][k]
