@@ -9,13 +9,13 @@ sumfact_compile_together(sumfact_bench)
 sumfact_optimize_less(sumfact_bench -O1)
 
 # The physics of both libraries is compiled as a user's would be: optimized, and for this processor.
-add_library(bench_physics OBJECT applications.cpp geometries.cpp high_degrees.cpp physics.cpp)
+add_library(bench_physics OBJECT applications.cpp forms.cpp geometries.cpp high_degrees.cpp physics.cpp)
 target_include_directories(bench_physics PRIVATE ../command)
 target_link_libraries(bench_physics PRIVATE applications bakeoff_problems benchmark::benchmark)
 sumfact_warnings(bench_physics)
 sumfact_compile_together(bench_physics)
 if(SUMFACT_KOKKOS_DEVICE)  # There these hold dozens of kernels, and compile side by side.
-  set_source_files_properties(applications.cpp geometries.cpp high_degrees.cpp
+  set_source_files_properties(applications.cpp forms.cpp geometries.cpp high_degrees.cpp
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 sumfact_host_arch(bench_physics)

@@ -12,30 +12,17 @@ struct NeoHookean {
   static constexpr double mu = 1;
   static constexpr double lambda = 2;
 
-  bakeoff::Factors data;
+  using Data = sumfact::Tensor<double, 17>;
+  using Matrix = sumfact::Tensor<double, 3, 3>;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int e, bakeoff::PointIndex q, const Displacement& u,
-                                              Displacement& v) const {
-    double slopes[3][3];
-    for (int c = 0; c < 3; ++c) {
-      for (int i = 0; i < 3; ++i) {
-        slopes[c][i] = u.grad[c][0] * data(e, i, q) + u.grad[c][1] * data(e, 3 + i, q) +
-                       u.grad[c][2] * data(e, 6 + i, q);
-      }
-    }
-    const double pressure = lambda * (slopes[0][0] + slopes[1][1] + slopes[2][2]);
-    for (int c = 0; c < 3; ++c) {
-      for (int i = 0; i < 3; ++i) {
-        double stress =
-            (mu - data(e, 16, q)) * (slopes[c][i] + slopes[i][c]) + (c == i ? pressure : 0);
-        for (int k = 0; k < 3; ++k) {
-          stress += slopes[c][k] * data(e, 10 + bakeoff::voigt(k, i), q);
-        }
-        for (int a = 0; a < 3; ++a) {
-          v.grad[c][a] += data(e, 3 * a + i, q) * (data(e, 9, q) * stress);
-        }
-      }
-    }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int /*e*/, int /*q*/, const Displacement& u,
+                                              const Data& d, Displacement& v) const {
+    const Matrix to_reference{{{d[0], d[1], d[2]}, {d[3], d[4], d[5]}, {d[6], d[7], d[8]}}};
+    const Matrix kirchhoff{{{d[10], d[15], d[14]}, {d[15], d[11], d[13]}, {d[14], d[13], d[12]}}};
+    const Matrix slopes = sumfact::as_tensor(u.grad) * to_reference;
+    const Matrix stress = (mu - d[16]) * (slopes + transpose(slopes)) + slopes * kirchhoff +
+                          lambda * trace(slopes) * sumfact::identity<double, 3>();
+    assign(v.grad, d[9] * stress * transpose(to_reference));
   }
 };
 
@@ -43,7 +30,8 @@ sumfact::Operator<double> make_neo_hookean(const sumfact::TensorBasis<double>& b
                                            const sumfact::Restriction<>& restriction,
                                            const bakeoff::Factors& data) {
   const auto u = sumfact::field<Displacement, sumfact::SizeRange<2, 16>>(basis, restriction);
-  return sumfact::make_operator(Exec(), inputs(u), outputs(u), NeoHookean{data}, data);
+  return sumfact::make_operator(Exec(), inputs(u, sumfact::point_data<NeoHookean::Data>(data)),
+                                outputs(u), NeoHookean{});
 }
 
 sumfact::Operator<double> make_high_poisson(const sumfact::TensorBasis<double>& basis,

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   bench::add_operators();
   bench::add_geometries();
   bench::add_applications();
+  bench::add_forms();
   benchmark::AddCustomContext("space", bench::Exec::name());
   benchmark::AddCustomContext("threads", std::to_string(bench::Exec().concurrency()));
   benchmark::AddCustomContext("copy GB/s", std::to_string(1e-9 * bench::copy_bandwidth()));

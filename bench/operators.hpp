@@ -88,4 +88,7 @@ void add_geometries();
 /// Poisson, elasticity and the Euler equations as applications write them, and their set-up.
 void add_applications();
 
+/// Tensors, linearized inputs, integrals, point data and the inverse mass, beside plainer forms.
+void add_forms();
+
 }  // namespace bench

@@ -11,21 +11,16 @@ using Strain = sumfact::Gradients<double, 3, 3>;
 
 /// The data at a point are the inverse Jacobian, by rows, and the weight times det J.
 struct Stokes {
-  bakeoff::Factors data;
+  using Data = sumfact::Tensor<double, 10>;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int e, std::int64_t q, const Strain& u,
-                                              const Value& p, Strain& v, Value& r) const {
-    for (int c = 0; c < 3; ++c) {
-      for (int i = 0; i < 3; ++i) {
-        const double slope = u.grad[c][0] * data(e, i, q) + u.grad[c][1] * data(e, 3 + i, q) +
-                             u.grad[c][2] * data(e, 6 + i, q);
-        const double stress = data(e, 9, q) * (slope - (c == i ? p.value[0] : 0));
-        r.value[0] -= c == i ? data(e, 9, q) * slope : 0;
-        for (int a = 0; a < 3; ++a) {
-          v.grad[c][a] += data(e, 3 * a + i, q) * stress;
-        }
-      }
-    }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int /*e*/, int /*q*/, const Strain& u, const Value& p,
+                                              const Data& d, Strain& v, Value& r) const {
+    const sumfact::Tensor<double, 3, 3> to_reference{
+        {{d[0], d[1], d[2]}, {d[3], d[4], d[5]}, {d[6], d[7], d[8]}}};
+    auto stress = d[9] * (sumfact::as_tensor(u.grad) * to_reference);
+    r.value[0] = -trace(stress);
+    stress -= d[9] * p.value[0] * sumfact::identity<double, 3>();
+    assign(v.grad, stress * transpose(to_reference));
   }
 };
 
@@ -68,7 +63,8 @@ sumfact::Operator<double> operator_of(const OperatorCase& c, sumfact::Options op
   if (c.physics == OperatorCase::Physics::stokes) {
     const auto u = field<Strain, Sizes<3, 4>, Sizes<5, 6>>(tensor(0), restriction(0));
     const auto p = field<Value, Sizes<2, 4>, Sizes<4, 6>>(tensor(1), restriction(1));
-    return make_operator(exec, inputs(u, p), outputs(u, p), Stokes{c.data}, c.data);
+    return make_operator(exec, inputs(u, p, sumfact::point_data<Stokes::Data>(c.data)),
+                         outputs(u, p), Stokes{});
   }
   const Kokkos::View<int*, Kokkos::HostSpace> offsets("offsets", c.elements() + 1);
   for (int e = 0; e <= c.elements(); ++e) {

@@ -18,8 +18,10 @@ set(operators
   src/operator/functors.cpp
   src/operator/fused.cpp
   src/operator/operator.cpp
+  src/operator/point_arguments.cpp
   src/operator/runner.cpp
   src/operator/term.cpp
+  src/operator/totals.cpp
   src/operator/work_space.cpp
   src/restriction/gather_scatter.cpp
   src/restriction/restriction.cpp
@@ -41,6 +43,7 @@ set(solving
   src/operator/kept_views.cpp
   src/operator/physics.cpp
   src/transfer/transfer.cpp)
+set(inverse_mass src/check/inverse_mass_check.cpp src/matrix/inverse_mass.cpp src/matrix/scaled_mass.cpp)
 
 function(sumfact_use_kokkos target)
   sumfact_public_headers(${target} "${sumfact_SOURCE_DIR}/kokkos/include")
@@ -55,7 +58,7 @@ function(sumfact_use_kokkos target)
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
 endfunction()
 
-foreach(part team_kernels front geometry operators solving)
+foreach(part team_kernels front geometry operators solving inverse_mass)
   add_library(sumfact_${part} OBJECT ${${part}})
   sumfact_use_kokkos(sumfact_${part})
   sumfact_compile_together(sumfact_${part})
@@ -63,6 +66,7 @@ endforeach()
 # Their loops over points are for the compiler to vectorize.
 sumfact_host_arch(sumfact_geometry)
 sumfact_host_arch(sumfact_solving)
+sumfact_host_arch(sumfact_inverse_mass)
 
 # A library of those objects, with team kernels specialized for SHAPES. The caller completes it with
 # definitions of `style_of_hosts`, `loses_additions` and `backend_for`.
@@ -75,7 +79,8 @@ function(sumfact_add_library target)
     NAMESPACE sumfact::detail TYPE PointTeamRegistry FUNCTION listed_point_teams SHAPES ${nodal})
   add_library(${target} STATIC ${listed} ${listed_points} $<TARGET_OBJECTS:sumfact_front>
                                $<TARGET_OBJECTS:sumfact_operators> $<TARGET_OBJECTS:sumfact_solving>
-                               $<TARGET_OBJECTS:sumfact_geometry> $<TARGET_OBJECTS:sumfact_team_kernels>)
+                               $<TARGET_OBJECTS:sumfact_geometry> $<TARGET_OBJECTS:sumfact_team_kernels>
+                               $<TARGET_OBJECTS:sumfact_inverse_mass>)
   sumfact_use_kokkos(${target})
 endfunction()
 

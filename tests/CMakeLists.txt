@@ -89,10 +89,12 @@ sumfact_test_objects(solver_tests
   basis/vector_test.cpp
   faces/faces_test.cpp
   geometry/cells_test.cpp
+  matrix/inverse_mass_test.cpp
   matrix/linearity_test.cpp
   matrix/matrix_test.cpp
   operator/concurrency_test.cpp
   operator/state_test.cpp
+  operator/totals_test.cpp
   transfer/transfer_test.cpp)
 sumfact_test_objects(release_tests release/fused_interface_test.cpp release/interface_test.cpp
   release/solver_interface_test.cpp)
@@ -128,6 +130,7 @@ sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems SOURCES
   basis/schedule_test.cpp
   check/reference_test.cpp
   examples/bakeoff_test.cpp
+  geometry/dual_test.cpp
   geometry/tensor_test.cpp
   support/real_gpus.cpp)
 sumfact_compile_together(suite_tests)
@@ -143,8 +146,8 @@ set(hip_path_tests
 list(TRANSFORM hip_path_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 # These compile the HIP path's kernels of operators if there is such a path, and need none.
-set(engine_tests check/operator_check_test.cpp operator/engines_test.cpp operator/functors_test.cpp
-                 operator/plans_test.cpp)
+set(engine_tests check/operator_check_test.cpp operator/direct_test.cpp operator/engines_test.cpp
+                 operator/functors_test.cpp operator/linearized_test.cpp operator/plans_test.cpp)
 list(TRANSFORM engine_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 if(SUMFACT_KOKKOS_DEVICE)
   sumfact_test_objects(gpu_engine_tests ${engine_tests})

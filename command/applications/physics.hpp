@@ -1,4 +1,4 @@
-// The physics of five applications. `sumfact check` and `sumfact bench` run them, the benchmarks
+// The physics of some applications. `sumfact check` and `sumfact bench` run them, the benchmarks
 // time them, and AMD's budgets are checked on them.
 #pragma once
 
@@ -18,6 +18,33 @@ struct Poisson {
   }
 };
 
+/// The same on the reference element, from the symmetric matrix dx J^-1 J^-T in point data.
+template <int Dim>
+struct PoissonOfPointData {
+  using Point = Gradients<double, Dim>;
+  using Factors = Tensor<double, Dim*(Dim + 1) / 2>;
+
+  /// The diagonal comes first, as in Voigt's order.
+  KOKKOS_FUNCTION static constexpr int place(int a, int b) {
+    return a == b ? a : 3 * (Dim - 1) - a - b;
+  }
+
+  /// Writes them, as an operator on a Geometry.
+  KOKKOS_FUNCTION void operator()(const Site<double, Dim>& at, Factors& factors) const {
+    const auto inverse = as_tensor(at.inverse_jacobian);
+    detail::each_index<Dim * Dim>([&](int k) {
+      factors[place(k / Dim, k % Dim)] = at.dx * dot(inverse[k / Dim], inverse[k % Dim]);
+    });
+  }
+
+  KOKKOS_FUNCTION void operator()(int /*e*/, int /*q*/, const Point& u, const Factors& factors,
+                                  Point& v) const {
+    const auto matrix =
+        detail::tabulate<Dim, Dim>([&](int a, int b) { return factors[place(a, b)]; });
+    assign(v.grad[0], matrix * as_tensor(u.grad[0]));
+  }
+};
+
 template <int Dim>
 struct Elasticity {
   using Point = Gradients<double, Dim, Dim>;
@@ -25,6 +52,20 @@ struct Elasticity {
   KOKKOS_FUNCTION void operator()(const Site<double, Dim>& /*at*/, const Point& u, Point& v) const {
     const auto strain = sym(as_tensor(u.grad));
     assign(v.grad, 1.6 * strain + 1.2 * trace(strain) * identity<double, Dim>());
+  }
+};
+
+/// `T` is double in the residual, and a Dual in its Jacobian.
+template <int Dim>
+struct NeoHookean {
+  double mu = 1;
+  double lambda = 2;
+
+  template <class T>
+  KOKKOS_FUNCTION void operator()(const Site<double, Dim>& /*at*/, const Gradients<T, Dim, Dim>& u,
+                                  Gradients<T, Dim, Dim>& v) const {
+    const auto f = identity<double, Dim>() + as_tensor(u.grad);
+    assign(v.grad, mu * f + (lambda * log(det(f)) - mu) * transpose(inverse(f)));
   }
 };
 

@@ -5,12 +5,15 @@
 #include <limits>
 #include <numbers>
 
+#include <Eigen/Eigenvalues>
 #include <Eigen/LU>
 #include <Eigen/QR>
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/check/reference_geometry.hpp>
 #include <sumfact/detail/geometry/monomials.hpp>
+#include <sumfact/detail/matrix/inverse_tables.hpp>
+#include <sumfact/detail/message.hpp>
 #include <sumfact/detail/points/polynomials.hpp>
 #include <sumfact/detail/transfer/tables.hpp>
 
@@ -181,6 +184,40 @@ Fit least_squares(const std::vector<double>& a, const std::vector<double>& b, in
   Matrix transposed = x.transpose();
   return {rounded(transposed), static_cast<double>(std::abs(pivot)),
           static_cast<double>(largest(left.lazyProduct(x) - right) / largest(right))};
+}
+
+InverseTables inverse_tables(const char* call, const Basis1D& axis, int number) {
+  const int p = axis.num_nodes();
+  if (axis.num_points() < p) {
+    refuse(call,
+           "expected at least as many points as nodes, without which the mass matrix is singular, "
+           "got ",
+           axis.num_points(), " points and ", p, " nodes on axis ", number);
+  }
+  const Matrix b = matrix_of(axis, &Basis1D::interp);
+  const Matrix weighted = row_major(axis.weights(), 1).col(0).asDiagonal() * b;
+  const Eigen::SelfAdjointEigenSolver<Matrix> mass(Matrix(b.transpose().lazyProduct(weighted)));
+  const auto& values = mass.eigenvalues();
+  if (std::ranges::min(axis.weights()) <= 0 || !(values(0) > std::sqrt(epsilon) * values(p - 1))) {
+    refuse(call, "expected positive weights, and functions that the points tell apart, on axis ",
+           number);
+  }
+  const Matrix& vectors = mass.eigenvectors();
+  const Matrix scaled = vectors * values.cwiseSqrt().cwiseInverse().asDiagonal();
+  const Matrix root = scaled.lazyProduct(vectors.transpose());
+  // A kernel finds from the tables whether it may halve its work or skip a contraction, so they are
+  // made exactly as symmetric, or as collocated, as the axis is.
+  const Shape shape = shape_of({axis});
+  const auto basis_of = [&](const Matrix& table, Quadrature rule) {
+    Matrix rows = (shape.symmetric ? Matrix((table + table.reverse()) / 2) : table).transpose();
+    const std::vector<double> entries = rounded(rows);
+    return Basis1D::from_tables(entries, std::vector<double>(entries.size()), std::move(rule));
+  };
+  const Matrix dual = Matrix(weighted.lazyProduct(root)).lazyProduct(root);
+  return {
+      basis_of(shape.collocated ? Matrix::Identity(p, p) : dual, {axis.points(), axis.weights()}),
+      basis_of(root, {gauss(p).points, std::vector<double>(p, 1)}),
+      static_cast<double>(values(p - 1) / values(0))};
 }
 
 double invert(Matrix3& matrix) {

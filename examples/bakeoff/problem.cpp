@@ -14,50 +14,38 @@ KOKKOS_INLINE_FUNCTION double solution(const double* x) {
   return sin(pi * x[0]) * sin(pi * x[1]) * sin(pi * x[2]);
 }
 
-/// Of the entry dx_i / dxi_a of a Jacobian.
-KOKKOS_INLINE_FUNCTION double cofactor(const double (*j)[3], int i, int a) {
-  return j[(i + 1) % 3][(a + 1) % 3] * j[(i + 2) % 3][(a + 2) % 3] -
-         j[(i + 1) % 3][(a + 2) % 3] * j[(i + 2) % 3][(a + 1) % 3];
-}
-
-KOKKOS_INLINE_FUNCTION double determinant(const double (*j)[3]) {
-  return j[0][0] * cofactor(j, 0, 0) + j[0][1] * cofactor(j, 0, 1) + j[0][2] * cofactor(j, 0, 2);
-}
-
 /// Fills the factors and the load.
-template <int Components>
+template <int Entries>
 void integrate(Problem& problem) {
   using In = ValuesAndGradients<double, 3, 3>;
-  using Out = Values<double, 3, Components>;
+  using Out = Values<double, 3>;
+  using AtPoint = sumfact::Tensor<double, Entries>;
   const sumfact::Evaluator<double, 3> rule(problem.basis);
-  const bool mass = problem.mass;
-  const Factors::non_const_type factors("factors", problem.mesh.elements(), mass ? 1 : 6,
+  const Factors::non_const_type factors("factors", problem.mesh.elements(), Entries,
                                         rule.num_points());
   problem.factors = factors;
-  const auto physics = KOKKOS_LAMBDA(int e, int q, const In& x, Out& f) {
-    const double det = determinant(x.grad);
-    const double eigenvalue = mass ? 1 : 3 * std::numbers::pi * std::numbers::pi;
-    for (int c = 0; c < Components; ++c) {
-      f.value[c] = rule.weight(q) * det * eigenvalue * (c + 1) * solution(x.value);
-    }
-    if (mass) {
-      factors(e, 0, q) = rule.weight(q) * det;
-      return;
-    }
-    for (int a = 0; a < 3; ++a) {
-      for (int b = a; b < 3; ++b) {
-        double sum = 0;
-        for (int i = 0; i < 3; ++i) {
-          sum += cofactor(x.grad, i, a) * cofactor(x.grad, i, b);
-        }
-        factors(e, voigt(a, b), q) = rule.weight(q) * sum / det;
-      }
+  const Vector load = problem.load;
+  const auto physics = KOKKOS_LAMBDA(int /*e*/, int q, const In& x, Out& f, AtPoint& own) {
+    const auto to_reference = inverse(sumfact::as_tensor(x.grad));
+    const double dx = rule.weight(q) * det(sumfact::as_tensor(x.grad));
+    const double eigenvalue = Entries == 1 ? 1 : 3 * std::numbers::pi * std::numbers::pi;
+    f.value[0] = dx * eigenvalue * solution(x.value);
+    for (int k = 0; k < (Entries == 1 ? 1 : 9); ++k) {
+      own[voigt(k / 3, k % 3)] =
+          Entries == 1 ? dx : dx * dot(to_reference[k / 3], to_reference[k % 3]);
     }
   };
-  sumfact::make_operator(
-      Exec(), sumfact::inputs(sumfact::field<In>(problem.basis, problem.restriction)),
-      sumfact::outputs(sumfact::field<Out>(problem.basis, problem.restriction)), physics)
-      .apply(Exec(), problem.mesh.coordinates, problem.load);
+  sumfact::make_operator(Exec(), inputs(sumfact::field<In>(problem.basis, problem.restriction)),
+                         outputs(sumfact::field<Out>(problem.basis, problem.restriction),
+                                 sumfact::point_data<AtPoint>(factors)),
+                         physics)
+      .apply(Exec(), problem.mesh.coordinates, Kokkos::subview(load, Kokkos::ALL, 0));
+  Kokkos::parallel_for(
+      "bakeoff::load", load.extent(0), KOKKOS_LAMBDA(int n) {
+        for (int c = 1; c < load.extent_int(1); ++c) {
+          load(n, c) = (c + 1) * load(n, 0);
+        }
+      });
 }
 
 sumfact::Basis1D line_of(int problem, int degree) {
@@ -80,7 +68,7 @@ Problem::Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact
       number(which),
       mesh(given),
       load("load", mesh.unknowns(), components) {
-  components == 1 ? integrate<1>(*this) : integrate<3>(*this);
+  mass ? integrate<1>(*this) : integrate<6>(*this);
 }
 
 Discretization<float> Problem::in_float() const {
@@ -93,38 +81,28 @@ Discretization<float> Problem::in_float() const {
   return {mass, components, {Exec(), 3, basis.axis(0)}, restriction, rounded};
 }
 
-// The basis functions sum to 1, so the sum of all that is scattered is the integral.
 double l2_error(const Problem& problem, const Vector& u) {
-  using In = ValuesAndGradients<double, 3, 4>;  // The coordinates, and one component of u.
-  using Out = Values<double, 3>;
-  const Mesh mesh = problem.mesh;
+  using Position = ValuesAndGradients<double, 3, 3>;
+  using Value = Values<double, 3>;
+  const Mesh& mesh = problem.mesh;
   const sumfact::TensorBasis<double> fine(
       Exec(), 3, sumfact::lagrange({.nodes = mesh.degree + 1, .points = mesh.degree + 3}),
       {.path = sumfact::Path::portable});
+  const sumfact::Restriction<> all(Exec(), mesh.indices, mesh.unknowns());
   const sumfact::Evaluator<double, 3> rule(fine);
-  const Kokkos::View<double**> parts("parts", mesh.elements(), fine.num_nodes());
+  const Kokkos::View<double*> square("square", 1);
   for (int c = 0; c < problem.components; ++c) {
-    sumfact::apply_operator<In, Out>(
-        Exec(), fine, mesh.elements(),
-        KOKKOS_LAMBDA(int e, int k, int node) {
-          return k < 3 ? mesh.coordinates(mesh.indices(e, node), k) : u(mesh.indices(e, node), c);
-        },
-        KOKKOS_LAMBDA(int /*e*/, int q, const In& in, Out& out) {
-          const double error = in.value[3] - (c + 1) * solution(in.value);
-          out.value[0] = rule.weight(q) * determinant(in.grad) * error * error;
-        },
-        KOKKOS_LAMBDA(int e, int /*k*/, int node, double part) { parts(e, node) += part; });
+    sumfact::make_operator(
+        Exec(), inputs(sumfact::field<Position>(fine, all), sumfact::field<Value>(fine, all)),
+        sumfact::outputs(sumfact::integral<double>()),
+        KOKKOS_LAMBDA(int /*e*/, int q, const Position& x, const Value& found, double& sum) {
+          const double error = found.value[0] - (c + 1) * solution(x.value);
+          sum = rule.weight(q) * det(sumfact::as_tensor(x.grad)) * error * error;
+        })
+        .apply(Exec(), std::tuple(mesh.coordinates, Kokkos::subview(u, Kokkos::ALL, c)), square,
+               sumfact::Update::add);
   }
-  double square = 0;
-  Kokkos::parallel_reduce(
-      "bakeoff::error", mesh.elements(),
-      KOKKOS_LAMBDA(int e, double& sum) {
-        for (int node = 0; node < parts.extent_int(1); ++node) {
-          sum += parts(e, node);
-        }
-      },
-      square);
-  return std::sqrt(square);
+  return std::sqrt(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), square)(0));
 }
 
 }  // namespace bakeoff

@@ -29,19 +29,15 @@ struct InteriorPenalty {
   KOKKOS_FUNCTION void operator()(const sumfact::Site<double, Dim>& at, const Point& u,
                                   const Volume& det, Point& v) const {
     v.value[0] = penalty * at.dx / weights(at.point) / det.value[0] * u.value[0];
-    for (int d = 0; d < Dim; ++d) {
-      v.value[0] -= u.grad[0][d] * at.normal[d];
-      v.grad[0][d] = -u.value[0] * at.normal[d];
-    }
+    v.value[0] -= dot(sumfact::as_tensor(u.grad[0]), sumfact::as_tensor(at.normal));
+    assign(v.grad[0], -u.value[0] * sumfact::as_tensor(at.normal));
   }
 
   /// Between elements it is the same, for the jump of the value and the mean of the gradient.
   KOKKOS_FUNCTION void operator()(const sumfact::Site<double, Dim>& at, const Sides<Point>& u,
                                   const Sides<Volume>& det, Sides<Point>& v) const {
     Point across{{u.minus.value[0] - u.plus.value[0]}, {}};
-    for (int d = 0; d < Dim; ++d) {
-      across.grad[0][d] = (u.minus.grad[0][d] + u.plus.grad[0][d]) / 2;
-    }
+    assign(across.grad, (sumfact::as_tensor(u.minus.grad) + sumfact::as_tensor(u.plus.grad)) / 2);
     (*this)(at, across, Volume{{2 / (1 / det.minus.value[0] + 1 / det.plus.value[0])}}, v.minus);
     v.plus.value[0] = -v.minus.value[0];
     for (int d = 0; d < Dim; ++d) {

@@ -8,7 +8,7 @@ sumfact_host_only(solver_support)
 sumfact_warnings(solver_support)
 sumfact_optimize_less(solver_support -O0)
 
-set(solvers advection maxwell nonlinear_diffusion stokes)
+set(solvers advection euler maxwell neo_hookean nonlinear_diffusion stokes)
 find_package(Basix CONFIG QUIET)
 if(Basix_FOUND)
   list(APPEND solvers tetrahedra)

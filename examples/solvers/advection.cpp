@@ -31,11 +31,7 @@ std::vector<Error> errors_with(int cells) {
   const sumfact::Geometry<double, 2> mesh(exec, basis, square.coordinates);
   const auto between = mesh.interior(exec, square.pairs());
   const auto boundary = mesh.boundary(exec, square.outer_sides());
-
-  // No two elements share an unknown.
-  const OnHost<int**> indices("indices", cells * cells, basis.num_nodes());
-  std::iota(indices.data(), indices.data() + indices.size(), 0);
-  const sumfact::Restriction<> all(exec, indices, std::ssize(indices));
+  const sumfact::Restriction<> all = square.own_unknowns();
   const auto value = field<Value>(basis, all);
 
   const auto in_cells = make_operator(
@@ -64,18 +60,18 @@ std::vector<Error> errors_with(int cells) {
       exec, boundary, inputs(), outputs(value), KOKKOS_LAMBDA(const Site& at, Value& v) {
         v.value[0] = fmax(-outflow(at), 0.0) * solution_at(at.x);
       });
-  const Vector b("b", indices.size());
+  const Vector b("b", all.num_unknowns());
   (source + entering).apply(exec, std::tie(), b);
   const Vector x = solve(
       Matrix::unsymmetric,
       [&](const Vector& in, const Vector& out) { advection.apply(exec, in, out); }, b);
 
   const auto error = make_operator(
-      exec, mesh, inputs(value), outputs(value),
-      KOKKOS_LAMBDA(const Site& at, const Value& u, Value& sum) {
-        sum.value[0] = pow(u.value[0] - solution_at(at.x), 2);
+      exec, mesh, inputs(value), outputs(sumfact::integral<double>()),
+      KOKKOS_LAMBDA(const Site& at, const Value& u, double& sum) {
+        sum = pow(u.value[0] - solution_at(at.x), 2);
       });
-  return {{"u", std::sqrt(integral(error, x)), 3}};
+  return {{"u", std::sqrt(result_of(error, x)[0]), 3}};
 }
 
 }  // namespace examples

@@ -7,7 +7,6 @@ namespace examples {
 using Site = sumfact::Site<double, 2>;
 using Electric = sumfact::VectorsAndCurls<double, 2>;
 using Current = sumfact::Vectors<double, 2>;
-using Value = sumfact::Values<double, 2>;
 using sumfact::field, sumfact::inputs, sumfact::make_operator, sumfact::outputs;
 
 constexpr int degree = 3;
@@ -68,20 +67,15 @@ std::vector<Error> errors_with(int cells) {
       Matrix::symmetric, [&](const Vector& in, const Vector& out) { maxwell.apply(exec, in, out); },
       b);
 
-  const auto scalar =
-      field<Value>(shape, sumfact::Restriction<>(exec, square.indices, square.unknowns()));
-  const auto error = [&](bool of_curl) {
-    const auto integrand = make_operator(
-        exec, mesh, inputs(electric), outputs(scalar),
-        KOKKOS_LAMBDA(const Site& at, const Electric& u, Value& sum) {
-          const double miss =
-              of_curl ? u.curl[0] - curl_at(at.x)
-                      : hypot(u.value[0] - solution_at(at.x, 0), u.value[1] - solution_at(at.x, 1));
-          sum.value[0] = miss * miss;
-        });
-    return std::sqrt(integral(integrand, x));
-  };
-  return {{"E", error(false), degree}, {"curl E", error(true), degree}};
+  const auto squared_errors = make_operator(
+      exec, mesh, inputs(electric), outputs(sumfact::integral<sumfact::Tensor<double, 2>>()),
+      KOKKOS_LAMBDA(const Site& at, const Electric& u, sumfact::Tensor<double, 2>& sums) {
+        sums[0] =
+            pow(u.value[0] - solution_at(at.x, 0), 2) + pow(u.value[1] - solution_at(at.x, 1), 2);
+        sums[1] = pow(u.curl[0] - curl_at(at.x), 2);
+      });
+  const std::vector<double> squares = result_of(squared_errors, x);
+  return {{"E", std::sqrt(squares[0]), degree}, {"curl E", std::sqrt(squares[1]), degree}};
 }
 
 }  // namespace examples

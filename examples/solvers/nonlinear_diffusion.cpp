@@ -1,14 +1,12 @@
 // Solves -div((1 + u^2) grad u) = f by Newton's method, with u = sin(2 x + y) on the boundary.
-#include <stdexcept>
-
 #include "square.hpp"
 
 namespace examples {
 
 using Site = sumfact::Site<double, 2>;
 using Value = sumfact::Values<double, 2>;
-using Flux = sumfact::Gradients<double, 2>;
-using Both = sumfact::ValuesAndGradients<double, 2>;
+template <class T>
+using Both = sumfact::ValuesAndGradients<T, 2>;
 using sumfact::field, sumfact::inputs, sumfact::make_operator, sumfact::outputs;
 
 constexpr int degree = 3;
@@ -21,6 +19,15 @@ KOKKOS_INLINE_FUNCTION double source(const double* x) {
   const double u = solution(x);
   return 5 * u * (3 * u * u - 1);
 }
+
+/// `T` is double in the residual, and a Dual in its Jacobian.
+struct Diffusion {
+  template <class T>
+  KOKKOS_FUNCTION void operator()(const Site& at, const Both<T>& u, Both<T>& v) const {
+    v.value[0] = -source(at.x);
+    assign(v.grad, (1 + u.value[0] * u.value[0]) * sumfact::as_tensor(u.grad));
+  }
+};
 
 std::vector<Error> errors_with(int cells) {
   const Exec exec;
@@ -40,53 +47,20 @@ std::vector<Error> errors_with(int cells) {
   inner.copy_constrained(exec, vector_of(exact), x);
 
   // The residual reads the boundary's values, and has no equations for them.
-  const auto state = field<Both, Sizes>(basis, all);
-  const auto change = field<Both, Sizes>(basis, inner);
-  const auto residual = make_operator(
-      exec, mesh, inputs(state), outputs(change),
-      KOKKOS_LAMBDA(const Site& at, const Both& u, Both& v) {
-        v.value[0] = -source(at.x);
-        for (int d = 0; d < 2; ++d) {
-          v.grad[0][d] = (1 + u.value[0] * u.value[0]) * u.grad[0][d];
-        }
-      });
-  const auto jacobian = make_operator(
-      exec, mesh, inputs(change, sumfact::frozen(state, x)),
-      outputs(field<Flux, Sizes>(basis, inner)),
-      KOKKOS_LAMBDA(const Site&, const Both& du, const Both& u, Flux& v) {
-        for (int d = 0; d < 2; ++d) {
-          v.grad[0][d] = (1 + u.value[0] * u.value[0]) * du.grad[0][d] +
-                         2 * u.value[0] * du.value[0] * u.grad[0][d];
-        }
-      });
+  const auto state = field<Both<double>, Sizes>(basis, all);
+  const auto change = field<Both<double>, Sizes>(basis, inner);
+  const auto residual = make_operator(exec, mesh, inputs(state), outputs(change), Diffusion{});
+  const auto jacobian =
+      make_operator(exec, mesh, inputs(linearized(change, x)), outputs(change), Diffusion{});
+  newton([&](const Vector& r) { residual.apply(exec, x, r); }, Matrix::unsymmetric,
+         [&](const Vector& in, const Vector& out) { jacobian.apply(exec, in, out); }, x);
 
-  const Vector r("r", square.unknowns());
-  for (int step = 0;; ++step) {
-    residual.apply(exec, x, r);
-    const std::vector<double> entries = entries_of(r);
-    const double norm =
-        std::sqrt(std::inner_product(entries.begin(), entries.end(), entries.begin(), 0.0));
-    std::cout << cells << " cells, step " << step << ": residual " << norm << '\n';
-    if (norm < 1e-11) {
-      break;
-    }
-    if (step == 8) {
-      throw std::runtime_error("Newton's method should have converged by now");
-    }
-    const Vector dx = solve(
-        Matrix::unsymmetric,
-        [&](const Vector& in, const Vector& out) { jacobian.apply(exec, in, out); }, r);
-    Kokkos::parallel_for(
-        "newton", x.size(), KOKKOS_LAMBDA(int n) { x(n) -= dx(n); });
-  }
-
-  const auto value = field<Value>(basis, all);
   const auto squared_error = make_operator(
-      exec, mesh, inputs(value), outputs(value),
-      KOKKOS_LAMBDA(const Site& at, const Value& u, Value& v) {
-        v.value[0] = (u.value[0] - solution(at.x)) * (u.value[0] - solution(at.x));
+      exec, mesh, inputs(field<Value>(basis, all)), outputs(sumfact::integral<double>()),
+      KOKKOS_LAMBDA(const Site& at, const Value& u, double& sum) {
+        sum = pow(u.value[0] - solution(at.x), 2);
       });
-  return {{"u", std::sqrt(integral(squared_error, x)), degree + 1}};
+  return {{"u", std::sqrt(result_of(squared_error, x)[0]), degree + 1}};
 }
 
 }  // namespace examples

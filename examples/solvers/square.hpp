@@ -33,28 +33,38 @@ struct Square {
 
   int unknowns() const { return side * side; }
 
+  enum class Ends { apart, periodic };
+
   /// Each row has an element and its side, and then the neighbour there and that one's side.
-  OnHost<int**> pairs() const {
-    OnHost<int**> rows("pairs", 2 * cells_along * (cells_along - 1), 4);
+  OnHost<int**> pairs(Ends ends = Ends::apart) const {
+    OnHost<int**> rows("pairs", 2 * cells_along * (cells_along - (ends == Ends::apart ? 1 : 0)), 4);
     for (int face = 0; face < rows.extent_int(0); ++face) {
       const int axis = face % 2;
       const int across = face / 2 % cells_along;
       for (int second = 0; second < 2; ++second) {
-        rows(face, 2 * second) = element_at(axis, face / 2 / cells_along + second, across);
+        rows(face, 2 * second) =
+            element_at(axis, (face / 2 / cells_along + second) % cells_along, across);
         rows(face, 2 * second + 1) = 2 * axis + 1 - second;
       }
     }
     return rows;
   }
 
-  /// Each row has an element and its side.
-  OnHost<int**> outer_sides() const {
-    OnHost<int**> rows("sides", 4 * cells_along, 2);
+  /// Each row has an element and its side. The sides of the square count as those of an element.
+  OnHost<int**> outer_sides(const std::vector<int>& sides = {0, 1, 2, 3}) const {
+    OnHost<int**> rows("sides", sides.size() * cells_along, 2);
     for (int face = 0; face < rows.extent_int(0); ++face) {
-      rows(face, 0) = element_at(face % 4 / 2, face % 2 * (cells_along - 1), face / 4);
-      rows(face, 1) = face % 4;
+      const int own = rows(face, 1) = sides[face / cells_along];
+      rows(face, 0) = element_at(own / 2, own % 2 * (cells_along - 1), face % cells_along);
     }
     return rows;
+  }
+
+  /// Of a discontinuous space, in which no two elements share an unknown.
+  sumfact::Restriction<> own_unknowns() const {
+    const OnHost<int**> own("own", indices.extent(0), indices.extent(1));
+    std::iota(own.data(), own.data() + own.size(), 0);
+    return {Exec(), own, std::ssize(own)};
   }
 
   int element_at(int axis, int along, int across) const {

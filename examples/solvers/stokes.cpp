@@ -43,11 +43,9 @@ std::vector<Error> errors_with(int cells) {
   const auto stokes = make_operator(
       exec, mesh, inputs(strain, pressure), outputs(strain, pressure),
       KOKKOS_LAMBDA(const Site&, const Strain& u, const Pressure& p, Strain& v, Pressure& r) {
-        v = u;
-        for (int d = 0; d < 2; ++d) {
-          v.grad[d][d] -= p.value[0];
-          r.value[0] -= u.grad[d][d];
-        }
+        const auto gradient = sumfact::as_tensor(u.grad);
+        assign(v.grad, gradient - p.value[0] * sumfact::identity<double, 2>());
+        r.value[0] = -trace(gradient);
       });
   std::cout << stokes.describe() << '\n';
 
@@ -67,21 +65,19 @@ std::vector<Error> errors_with(int cells) {
       Matrix::symmetric,
       [&](const Vector& in, const Vector& out) { stokes.apply(exec, split(in), split(out)); }, b);
 
-  // Integrates a mix of the velocity's squared error, the pressure's, and the pressure's error.
-  const auto error = [&](double of_u, double of_p, double of_mean) {
-    const auto integrand = make_operator(
-        exec, mesh, inputs(velocity, pressure), outputs(pressure),
-        KOKKOS_LAMBDA(const Site& at, const Velocity& u, const Pressure& p, Pressure& sum) {
-          const double du[] = {u.value[0] - velocity_at(at.x, 0),
-                               u.value[1] - velocity_at(at.x, 1)};
-          const double dp = p.value[0] - pressure_at(at.x);
-          sum.value[0] = of_u * (du[0] * du[0] + du[1] * du[1]) + of_p * dp * dp + of_mean * dp;
-        });
-    return integral(integrand, split(x));
-  };
-  const double mean = error(0, 0, 1);  // The equations fix the pressure only up to a constant.
-  return {{"velocity", std::sqrt(error(1, 0, 0)), 3},
-          {"pressure", std::sqrt(error(0, 1, 0) - mean * mean), 2}};
+  // The equations fix the pressure only up to a constant, so its mean error is taken out.
+  using Sums = sumfact::Tensor<double, 3>;
+  const auto errors = make_operator(
+      exec, mesh, inputs(velocity, pressure), outputs(sumfact::integral<Sums>()),
+      KOKKOS_LAMBDA(const Site& at, const Velocity& u, const Pressure& p, Sums& sums) {
+        const double du =
+            hypot(u.value[0] - velocity_at(at.x, 0), u.value[1] - velocity_at(at.x, 1));
+        const double dp = p.value[0] - pressure_at(at.x);
+        sums = {du * du, dp * dp, dp};
+      });
+  const std::vector<double> sums = result_of(errors, split(x));
+  return {{"velocity", std::sqrt(sums[0]), 3},
+          {"pressure", std::sqrt(sums[1] - sums[2] * sums[2]), 2}};
 }
 
 }  // namespace examples

@@ -1,11 +1,12 @@
-// What the solvers here share: vectors, a linear solve, and the study of convergence that each
-// runs.
+// What the solvers here share: vectors, linear and nonlinear solves, and the study of convergence
+// that each runs.
 #pragma once
 
 #include <cmath>
 #include <iostream>
 #include <numbers>
 #include <numeric>
+#include <stdexcept>
 
 #include <sumfact/sumfact.hpp>
 
@@ -47,17 +48,47 @@ Vector solve(Matrix kind, const Apply& apply, const Vector& b) {
   return vector_of(solve_on_host(kind, multiply, entries_of(b)));
 }
 
-/// The integral of what an operator's physics returns as its one value. Lagrange functions sum to
-/// 1, so that is the sum of the result.
+/// The entries of an operator's one output, which is an integral or a maximum.
 template <class Inputs>
-double integral(const sumfact::Operator<double>& integrand, const Inputs& x) {
-  const Vector y("y", integrand.output_sizes()[0].unknowns);
-  integrand.apply(Exec(), x, y);
-  const std::vector<double> parts = entries_of(y);
-  return std::accumulate(parts.begin(), parts.end(), 0.0);
+std::vector<double> result_of(const sumfact::Operator<double>& total, const Inputs& x) {
+  const Vector y("y", total.output_sizes()[0].unknowns);
+  total.apply(Exec(), x, y);
+  return entries_of(y);
 }
 
-/// An L2 error, and the order at which it should fall.
+struct Subtract {
+  Vector step;
+  Vector x;
+
+  KOKKOS_FUNCTION void operator()(int n) const { x(n) -= step(n); }
+};
+
+/// Takes x to a zero of the residual by Newton's method. `residual(r)` writes that at x,
+/// and `jacobian` is as the `apply` of `solve`. Throws unless the residual falls quadratically.
+template <class Residual, class Jacobian>
+void newton(const Residual& residual, Matrix kind, const Jacobian& jacobian, const Vector& x) {
+  constexpr double tolerance = 1e-10;
+  const Vector r("r", x.size());
+  std::vector<double> norms;
+  while (norms.empty() || norms.back() > tolerance) {
+    if (!norms.empty()) {
+      const Vector dx = solve(kind, jacobian, r);
+      Kokkos::parallel_for("newton", x.size(), Subtract{dx, x});
+    }
+    residual(r);
+    const std::vector<double> entries = entries_of(r);
+    norms.push_back(
+        std::sqrt(std::inner_product(entries.begin(), entries.end(), entries.begin(), 0.0)));
+    std::cout << "step " << norms.size() - 1 << ": residual " << norms.back() << '\n';
+    // An inexact Jacobian would lose a fixed share at each step, and soon miss this bound.
+    const double last = norms[std::max<std::size_t>(norms.size(), 2) - 2];
+    if (!(norms.back() <= 10 * last * last / norms[0] + tolerance) || norms.size() > 12) {
+      throw std::runtime_error("the residual of Newton's method does not fall quadratically");
+    }
+  }
+}
+
+/// The size of an error, and the order at which it should fall.
 struct Error {
   const char* name;
   double size;
@@ -74,7 +105,7 @@ inline int study(int argc, char** argv, int cells, std::vector<Error> (*errors_w
   bool converges = true;
   for (std::size_t k = 0; k < fine.size(); ++k) {
     const double order = std::log2(coarse[k].size / fine[k].size);
-    std::cout << fine[k].name << ": L2 errors " << coarse[k].size << " and " << fine[k].size
+    std::cout << fine[k].name << ": errors " << coarse[k].size << " and " << fine[k].size
               << ", order " << order << " of " << fine[k].order << '\n';
     converges = converges && order > fine[k].order - shortfall;
   }

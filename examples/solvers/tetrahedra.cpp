@@ -77,13 +77,12 @@ std::vector<Error> errors_with(int cells) {
       Matrix::symmetric, [&](const Vector& in, const Vector& out) { laplace.apply(exec, in, out); },
       b);
 
-  const auto value = field<Value>(basis, all);
   const auto squared_error = make_operator(
-      exec, mesh, inputs(value), outputs(value),
-      KOKKOS_LAMBDA(const Site& at, const Value& u, Value& v) {
-        v.value[0] = (u.value[0] - solution(at.x)) * (u.value[0] - solution(at.x));
+      exec, mesh, inputs(field<Value>(basis, all)), outputs(sumfact::integral<double>()),
+      KOKKOS_LAMBDA(const Site& at, const Value& u, double& sum) {
+        sum = pow(u.value[0] - solution(at.x), 2);
       });
-  return {{"u", std::sqrt(integral(squared_error, x)), degree + 1}};
+  return {{"u", std::sqrt(result_of(squared_error, x)[0]), degree + 1}};
 }
 
 }  // namespace examples

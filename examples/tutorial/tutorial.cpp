@@ -1,4 +1,4 @@
-// The code of docs/tutorial.md. It sets up -div grad u = 1 on the unit cube, and fails unless three
+// The code of docs/tutorial.md. It sets up -div grad u = 1 on the unit cube, and fails unless some
 // integrals that are known come out right.
 #include <cmath>
 #include <iostream>
@@ -45,7 +45,7 @@ Cube make_cube() {
   return cube;
 }
 
-double dot(const Vector& x, const Vector& y) {
+double inner_product(const Vector& x, const Vector& y) {
   double result = 0;
   Kokkos::parallel_reduce(
       unknowns, KOKKOS_LAMBDA(int n, double& sum) { sum += x(n) * y(n); }, result);
@@ -71,7 +71,7 @@ bool run(const Exec& exec, const Cube& cube) {
 
   const Vector y("y", unknowns);
   laplace.apply(exec, cube.sample, y);
-  bool right = expect("energy", dot(cube.sample, y), 2);
+  bool right = expect("x A x", inner_product(cube.sample, y), 2);
 
   using Value = sumfact::Values<double, 3>;
   const sumfact::Restriction<> inner = all.constrained(exec, cube.on_boundary);
@@ -83,7 +83,17 @@ bool run(const Exec& exec, const Cube& cube) {
 
   // A quadratic function on the boundary has a sixth of its cell's width along each axis.
   Kokkos::deep_copy(y, 1);
-  right &= expect("load", dot(b, y), std::pow(1 - 2.0 / 6 / cells, 3));
+  right &= expect("load", inner_product(b, y), std::pow(1 - 2.0 / 6 / cells, 3));
+
+  const auto energy = sumfact::make_operator(
+      exec, mesh, sumfact::inputs(flux), sumfact::outputs(sumfact::integral<double>()),
+      KOKKOS_LAMBDA(const Site&, const Flux& u, double& sum) {
+        const auto gradient = sumfact::as_tensor(u.grad);
+        sum = dot(gradient, gradient);
+      });
+  const Vector total("total", 1);
+  energy.apply(exec, cube.sample, total);
+  right &= expect("energy", Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), total)(0), 2);
 
   std::cout << laplace.describe() << '\n';
   const sumfact::Report report = sumfact::cross_check(exec, laplace);

@@ -6,6 +6,7 @@
 #include "faces/terms.hpp"
 #include "matrix/term_matrix.hpp"
 #include "operator/impl.hpp"
+#include "operator/point_arguments.hpp"
 
 namespace sumfact::detail {
 
@@ -16,6 +17,7 @@ Operator<Scalar, Exec> define_operator(const Exec& exec, const Definition<Scalar
   const auto add_term = [&](TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> geometry) {
     const auto term = std::make_shared<const Term<Scalar, Exec>>(exec, given, std::move(fields),
                                                                  std::move(geometry));
+    check_written_data(given.call(), *term, *term);
     summands.push_back(
         {std::make_shared<const TermRunner<Scalar, Exec>>(exec, term, term->choose()),
          std::make_shared<TermMatrix<Scalar, Exec>>()});

@@ -63,7 +63,8 @@ sumfact_compile_together(gpu_programs)
 foreach(target sumfact_core sumfact_simd sumfact_hip)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
-foreach(target sumfact sumfact_front sumfact_geometry sumfact_operators sumfact_solving sumfact_team_kernels sumfact_hip_kernels gpu_programs)
+foreach(target sumfact sumfact_front sumfact_geometry sumfact_operators sumfact_solving sumfact_inverse_mass
+        sumfact_team_kernels sumfact_hip_kernels gpu_programs)
   target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -O0")
 endforeach()
 
@@ -73,7 +74,8 @@ function(report origin)
   list(JOIN ARGN "" objects)
   file(GENERATE OUTPUT ${origin}.txt CONTENT "${objects}")
 endfunction()
-report(portable sumfact sumfact_team_kernels sumfact_front sumfact_geometry sumfact_operators sumfact_solving)
+report(portable sumfact sumfact_team_kernels sumfact_front sumfact_geometry sumfact_operators sumfact_solving
+       sumfact_inverse_mass)
 
 # Makes each object of a target a code object for one GPU. Compiling for the device alone writes no
 # list of the headers that it read, so the objects depend on all.

@@ -1,11 +1,11 @@
 // The kernels that the HIP path has for five applications on a curved Geometry, in DIM dimensions
 // and at each of DEGREES. report.py holds them to the budgets of AMD's plan. A system of eight
-// components stands for the operators that no list names.
+// components stands for the operators that no list names. A linearized solid is only reported.
 #include <vector>
 
-#include <sumfact/detail/kernels/operator/domain.hpp>
+#include <sumfact/detail/kernels/operator/mesh_domain.hpp>
 #include <sumfact/detail/kernels/operator/sizes.hpp>
-#include <sumfact/detail/operator/access.hpp>
+#include <sumfact/detail/operator/direct_writers.hpp>
 #include <sumfact/detail/operator/fused_kernel.hpp>
 #include <sumfact/hip/detail/operator.hpp>
 
@@ -44,8 +44,7 @@ struct Gpu {
 template <class Evaluator>
 const void* kernel_of() {
   static_assert(Evaluator::can_be_compiled, "it must run fused");
-  using Physics = typename Evaluator::Physics;
-  using Access = detail::IndexedAccess<double, Physics::In::subfields, Physics::Out::subfields>;
+  using Access = detail::AccessFor<typename Evaluator::Physics>;
   return hip::detail::address_of(hip::detail::run_operator<detail::FusedKernel<Evaluator, Access>>);
 }
 
@@ -54,6 +53,20 @@ const void* on_cells() {
   using Physics = detail::Physics<detail::CellDomain<double, DIM>, In, Out, Function>;
   return kernel_of<Plan::Columns<Gpu, Physics, Sizes, detail::ColumnVariant::plain, mesh>>();
 }
+
+template <class Domain, class Function, class Sizes, class In, class Out, class... Listings>
+const void* with_arguments() {
+  using Physics =
+      detail::Physics<Domain, In, Out, Function, detail::Arguments<double, Listings...>>;
+  return kernel_of<
+      Plan::Columns<Gpu, Physics, Sizes, detail::ColumnVariant::plain, MeshKind::any>>();
+}
+
+template <detail::ArgumentKind kind, class T>
+using Input = detail::Listing<detail::Flow::forward, kind, T, true>;
+
+template <class T>
+using Output = detail::Listing<detail::Flow::transposed, detail::ArgumentKind::field, T>;
 
 template <class Function, class Sizes, class Point>
 const void* on_faces() {
@@ -70,10 +83,19 @@ void add_kernels(std::vector<const void*>& kernels) {
   using Flow = Stokes<DIM>;
   using Gas = Euler<DIM>;
   using Mixture = Species<DIM>;
+  using Stored = PoissonOfPointData<DIM>;
+  using Strain = Elasticity<DIM>::Point;
+  using enum detail::ArgumentKind;
   kernels.insert(kernels.end(),
                  {on_cells<Poisson<DIM>, Sizes, Heat>(),
                   on_cells<Poisson<DIM>, Sizes, Heat, Heat, MeshKind::quadratic>(),
-                  on_cells<Elasticity<DIM>, Sizes, FieldsOf<Elasticity<DIM>::Point>>(),
+                  with_arguments<detail::QuadratureDomain, Stored, Sizes, Heat, Heat,
+                                 Input<field, Stored::Point>, Input<point_data, Stored::Factors>,
+                                 Output<Stored::Point>>(),
+                  on_cells<Elasticity<DIM>, Sizes, FieldsOf<Strain>>(),
+                  with_arguments<detail::CellDomain<double, DIM>, NeoHookean<DIM>,
+                                 FieldSizes<p + 1, p, p, p>, FieldsOf<Strain, Strain>,
+                                 FieldsOf<Strain>, Input<linearized, Strain>, Output<Strain>>(),
                   on_cells<Flow, FieldSizes<p + 1, p, p - 1, p, p - 1>,
                            FieldsOf<Flow::Velocity, Flow::Pressure>>(),
                   on_cells<CurlCurl<DIM>, Sizes, FieldsOf<CurlCurl<DIM>::Point>>(),

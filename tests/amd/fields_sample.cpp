@@ -1,6 +1,7 @@
 // An operator of fields for each fused kernel, on both paths: curl-curl on a curved mesh, a
 // Laplacian with no sizes listed, a mass operator at arbitrary points, and a flux on faces. Vectors
-// on interior faces have the largest of the kernels for any sizes.
+// on interior faces have the largest of the kernels for any sizes. The last has each kind of
+// output.
 #include <sumfact/operator.hpp>
 
 namespace sample {
@@ -54,6 +55,22 @@ Operator<double> curl_curl(const Mesh& mesh,
 Operator<double> swap(const sumfact::InteriorFaces<double, 3>& faces,
                       const Field<sumfact::VectorsAndCurls<double, 3>>& u) {
   return make_operator(Exec(), faces, inputs(u), outputs(u), SwapSample{});
+}
+
+struct DirectSample {
+  KOKKOS_FUNCTION void operator()(const Site& /*at*/, const Value& u, Value& v, double& sum,
+                                  double& most, double& kept) const {
+    v = u;
+    sum = most = kept = u.value[0];
+  }
+};
+
+Operator<double> direct(const Mesh& mesh, const Field<Value, Sizes<4, 5>>& u,
+                        const Kokkos::View<double**>& kept) {
+  return make_operator(Exec(), mesh, inputs(u),
+                       outputs(u, sumfact::integral<double>(), sumfact::maximum<double>(),
+                               sumfact::point_data<double>(kept)),
+                       DirectSample{});
 }
 
 }  // namespace sample

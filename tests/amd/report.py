@@ -73,7 +73,8 @@ class Kernel:
             found.append("more than a tenth of its lanes are idle")
         if self.architecture.startswith("gfx9"):  # RDNA has no atomic addition of doubles.
             found += self.scatter_faults() + ["its scatter waits for each entry"] * self.waits_in_scatter()
-        least = 3 if self.name.startswith(("Poisson", "Elasticity")) else 2
+        # The linearized solid is only reported. Its physics, and not its plan, sets its registers.
+        least = 3 if self.name.startswith(("Poisson", "Elasticity")) else 0 if self.name.startswith("NeoHookean") else 2
         if self.architecture in CDNA_WITH_64_KB and self.waves() < least:
             found.append(f"fewer than {least} waves on a SIMD")
         return found
@@ -178,7 +179,7 @@ def dynamic_lds_of(kernel: Kernel, build: pathlib.Path) -> int:
         own = usual["tiles_of_a_laplacian" if re.search(r"FieldTraits<sumfact::Gradients", name) else "most_of_tiles"]
     elif "TeamPolicy" not in name:
         return 64 * 1024 if kernel.name.startswith("bands") else 0
-    elif fixed := re.search(r"IndexedAccess<[^>]*> ?>, (\d+)>", name):
+    elif fixed := re.search(r"> ?>, (\d+)>, Kokkos::TeamPolicy", name) if "OperatorFunctor" in name else None:
         own = int(fixed[1])
     elif verb := re.search(r"Planned<\S+shape_(\d)d_p(\d+)q(\d+)(_float)?, \S+Op\)(\d), \S+Order\)(\d)", name):
         sizes = planned_lds(build, *verb.group(1, 2, 3), "4" if verb[4] else "8")

@@ -2,7 +2,7 @@ sumfact_script_test(mesh_volume examples/mesh_volume_test.cmake "PROGRAM=$<TARGE
 add_test(NAME moving_mesh COMMAND moving_mesh)
 add_test(NAME particles COMMAND particles)
 sumfact_script_test(tutorial_text examples/tutorial_test.cmake)
-foreach(solver advection maxwell nonlinear_diffusion stokes)
+foreach(solver advection euler maxwell neo_hookean nonlinear_diffusion stokes)
   add_test(NAME ${solver} COMMAND ${solver})
 endforeach()
 if(TARGET tetrahedra)

@@ -38,5 +38,11 @@ void use(const sumfact::TensorBasis<double>& basis, const sumfact::DenseBasis<do
   sumfact::make_operator<Point, Point>(exec, basis, restriction, lacks_point);
   const auto loses_out = KOKKOS_LAMBDA(int, int, const Point& in, Point out) { out = in; };
   sumfact::make_operator<Point, Point>(exec, basis, restriction, loses_out);
+  const auto sum = sumfact::integral<double>();
+  sumfact::make_operator(exec, mesh, inputs(linearized(f, x), f), outputs(f), on_mesh);
+  sumfact::make_operator(exec, mesh, inputs(linearized(f, x)), outputs(f), on_mesh);
+  sumfact::make_operator(exec, mesh, sumfact::inputs(sum), outputs(f), on_mesh);
+  sumfact::make_operator(exec, mesh, inputs(f), sumfact::outputs(sumfact::maximum<int>()), on_mesh);
+  sumfact::make_operator(exec, sumfact::inputs(), sumfact::outputs(sum), physics);
 #endif
 }

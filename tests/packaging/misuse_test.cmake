@@ -21,7 +21,12 @@ set(messages
   "apply_operator takes a TensorBasis"
   "x and y must each be a View"
   "the basis of a field must be a TensorBasis or a DenseBasis"
-  "the physics must take each output as Out&")
+  "the physics must take each output as Out&"
+  "beside a linearized input, each other field"
+  "a linearized input and all outputs hold Dual"
+  "only an input can be linearized"
+  "point data, an integral or a maximum holds float or double"
+  "an operator with no Geometry needs a field")
 if(HAS_DEVICE)
   list(APPEND messages "the execution space of the basis cannot reach")
 endif()
@@ -31,3 +36,6 @@ foreach(message IN LISTS messages)
     message(SEND_ERROR "Expected \"${message}\" in:\n${output}")
   endif()
 endforeach()
+if(NOT output MATCHES "PhysicsMustTake<[^\n]*Values<sumfact::Dual<double>, 3")
+  message(SEND_ERROR "Expected the types of the right signature in:\n${output}")
+endif()

@@ -6,7 +6,7 @@
 
 #include <sumfact/detail/basis/tensor_tables.hpp>
 #include <sumfact/detail/check/reference.hpp>
-#include <sumfact/detail/kernels/operator/domain.hpp>
+#include <sumfact/detail/kernels/operator/mesh_domain.hpp>
 #include <sumfact/detail/operator/access.hpp>
 
 #include "support/checks.hpp"

@@ -39,11 +39,7 @@ struct Mixing {
 
   template <class Point>
   KOKKOS_FUNCTION void take_or_give(Point& point, int& seed, double* sums) const {
-    using Scalar = typename detail::PointTraits<std::remove_const_t<Point>>::Scalar;
-    auto* const scalars =
-        reinterpret_cast<Scalar*>(const_cast<std::remove_const_t<Point>*>(&point));
-    for (std::size_t k = 0; k < sizeof(Point) / sizeof(Scalar); ++k) {
-      Scalar& scalar = scalars[k];
+    const auto visit = [&](auto& scalar) {
       seed = (seed + 7) % 23;
       const double a = (seed - 11.5) / 16;
       const double b = (seed % 5 - 1.5) / 4;
@@ -53,7 +49,8 @@ struct Mixing {
       } else {
         scalar += a * sums[0] + b * sums[1] + (is_linear ? 0 : sums[0] * sums[1] / 16);
       }
-    }
+    };
+    detail::each_scalar(visit, point);
   }
 };
 

@@ -1,5 +1,5 @@
 // Small vectors and matrices whose sizes are constants, for the algebra at one point. They work on
-// hosts and GPUs alike. See docs/operators.md.
+// hosts and GPUs alike. See docs/physics.md.
 #pragma once
 
 #include <cmath>
@@ -13,25 +13,9 @@ namespace sumfact {
 
 /// Tensor<T, N> is a vector, and Tensor<T, M, N> a matrix of M rows that is read as t[i][j]. It
 /// starts at zero, and takes a list of its entries or rows: `Tensor<double, 2, 2>{{{0, -1}, {1,
-/// 0}}}`.
+/// 0}}}`. It converts to a tensor of other entries as those do, such as from scalars to Duals.
 template <class T, int... Extents>
 struct Tensor;
-
-template <class T, int N>
-struct Tensor<T, N> {
-  T entries[N] = {};
-
-  SUMFACT_INLINE constexpr T& operator[](int i) { return entries[i]; }
-  SUMFACT_INLINE constexpr const T& operator[](int i) const { return entries[i]; }
-};
-
-template <class T, int M, int N>
-struct Tensor<T, M, N> {
-  Tensor<T, N> rows[M] = {};
-
-  SUMFACT_INLINE constexpr Tensor<T, N>& operator[](int i) { return rows[i]; }
-  SUMFACT_INLINE constexpr const Tensor<T, N>& operator[](int i) const { return rows[i]; }
-};
 
 namespace detail {
 
@@ -43,6 +27,9 @@ inline constexpr bool is_tensor<Tensor<T, Extents...>> = true;
 
 template <class T>
 concept Number = !is_tensor<T>;
+
+template <class To, class From>
+concept ConvertsFrom = std::is_convertible_v<From, To> && !std::is_integral_v<To>;
 
 /// The tensor with N entries, or N rows, of this type.
 template <class Entry, int N>
@@ -70,6 +57,17 @@ SUMFACT_INLINE constexpr auto sum_each(const Term& term, std::integer_sequence<i
   return (... + term(I));
 }
 
+SUMFACT_CALLS_EITHER_SIDE
+template <class Visit, int... I>
+SUMFACT_INLINE constexpr void visit_each(const Visit& visit, std::integer_sequence<int, I...>) {
+  (visit(I), ...);
+}
+
+template <int N, class Visit>
+SUMFACT_INLINE constexpr void each_index(const Visit& visit) {
+  visit_each(visit, std::make_integer_sequence<int, N>{});
+}
+
 /// The vector whose entries are `entry(i)`, or the matrix with those rows.
 template <int N, class Entry>
 SUMFACT_INLINE constexpr auto tabulate(const Entry& entry) {
@@ -86,6 +84,38 @@ template <int N, class Term>
 SUMFACT_INLINE constexpr auto sum_over(const Term& term) {
   return sum_each(term, std::make_integer_sequence<int, N>{});
 }
+
+}  // namespace detail
+
+template <class T, int N>
+struct Tensor<T, N> {
+  T entries[N] = {};
+
+  SUMFACT_INLINE constexpr T& operator[](int i) { return entries[i]; }
+  SUMFACT_INLINE constexpr const T& operator[](int i) const { return entries[i]; }
+
+  template <detail::ConvertsFrom<T> Other>
+  SUMFACT_INLINE constexpr operator Tensor<Other, N>()
+      const {  // NOLINT(google-explicit-constructor)
+    return detail::tabulate<N>([&](int i) { return Other(entries[i]); });
+  }
+};
+
+template <class T, int M, int N>
+struct Tensor<T, M, N> {
+  Tensor<T, N> rows[M] = {};
+
+  SUMFACT_INLINE constexpr Tensor<T, N>& operator[](int i) { return rows[i]; }
+  SUMFACT_INLINE constexpr const Tensor<T, N>& operator[](int i) const { return rows[i]; }
+
+  template <detail::ConvertsFrom<T> Other>
+  SUMFACT_INLINE constexpr operator Tensor<Other, M, N>()
+      const {  // NOLINT(google-explicit-constructor)
+    return detail::tabulate<M, N>([&](int i, int j) { return Other(rows[i][j]); });
+  }
+};
+
+namespace detail {
 
 /// A plain number takes the precision of the tensor that it scales, so that `2.0 * a` keeps float.
 template <class S, class T>
@@ -222,7 +252,7 @@ SUMFACT_INLINE constexpr T det(const Tensor<T, N, N>& a) {
 template <class T, int N>
 SUMFACT_INLINE constexpr Tensor<T, N, N> inverse(const Tensor<T, N, N>& a) {
   static_assert(!std::is_integral_v<T>, "sumfact: the inverse of integers is no Tensor of them");
-  return T(1) / det(a) * transpose(detail::cofactors(a));
+  return 1 / det(a) * transpose(detail::cofactors(a));
 }
 
 template <class T, int N>
@@ -243,12 +273,12 @@ SUMFACT_INLINE constexpr auto as_tensor(const T (&array)[N]) {
 /// Copies a tensor to an array of its extents.
 template <class A, class B, int N>
 SUMFACT_INLINE constexpr void assign(A (&array)[N], const Tensor<B, N>& a) {
-  detail::tabulate<N>([&](int i) { return array[i] = a[i]; });
+  detail::each_index<N>([&](int i) { array[i] = a[i]; });
 }
 
 template <class A, class B, int M, int N>
 SUMFACT_INLINE constexpr void assign(A (&array)[M][N], const Tensor<B, M, N>& a) {
-  detail::tabulate<M, N>([&](int i, int j) { return array[i][j] = a[i][j]; });
+  detail::each_index<M>([&](int i) { assign(array[i], a[i]); });
 }
 
 }  // namespace sumfact

@@ -48,6 +48,52 @@ struct Evaluated {
   Entries results;
 };
 
+/// Where the planes have the points of one element, for one entry after another.
+struct DirectEntries {
+  Index first;
+  Index pitch;
+  Index points;
+};
+
+/// Adds one element to a direct output. `runs` start with the one on the true inputs, and point
+/// data have the element's points from the unknown `first` on.
+void add_direct(const std::vector<std::vector<double>>& runs, DirectEntries at, int entries,
+                Index first, double epsilon, ExpectedVector& y) {
+  constexpr double roundings =
+      16;  // Of the physics itself, which its kernels may fuse differently.
+  double size = 0;
+  for (int c = 0; c < entries; ++c) {
+    size = larger(
+        size, largest_magnitude(std::span(runs[0]).subspan(at.first + c * at.pitch, at.points)));
+  }
+  for (int c = 0; c < entries; ++c) {
+    const Index start = at.first + c * at.pitch;
+    std::vector<double> changes(runs.size() * at.points);
+    for (Index k = 0; k < std::ssize(changes); ++k) {
+      changes[k] = runs[k / at.points][start + k % at.points] - runs[0][start + k % at.points];
+    }
+    const double tolerance =
+        perturbation_margin * largest_magnitude(changes) + roundings * epsilon * size;
+    y.not_finite += std::isfinite(tolerance) ? 0 : 1;
+    for (Index q = 0; q < at.points; ++q) {
+      const double value = runs[0][start + q];
+      const Index k = y.kind == ArgumentKind::point_data ? (first + q) * entries + c : c;
+      y.reached[k] = true;
+      if (y.kind == ArgumentKind::integral) {
+        y.values[k] += value;
+        y.tolerances[k] +=
+            tolerance + 2 * std::numeric_limits<double>::epsilon() * std::abs(y.values[k]);
+      } else if (y.kind == ArgumentKind::maximum) {
+        y.values[k] = larger(y.values[k], value);
+        y.tolerances[k] = larger(y.tolerances[k], tolerance);
+      } else {
+        y.values[k] = value;
+        y.tolerances[k] = tolerance;
+      }
+    }
+  }
+}
+
 /// The reference's work on `count` consecutive elements.
 template <class Scalar>
 class ElementRun {
@@ -62,7 +108,7 @@ class ElementRun {
         first_(first),
         count_(count),
         pitch_(points.offset(first, first + count)),
-        inputs_(pitch_ * whole.signature.planes()),
+        inputs_(pitch_ * whole.signature.planes_with_direct()),
         roundings_(inputs_.size()),
         engine_(first) {}
 
@@ -95,6 +141,18 @@ class ElementRun {
     }
     for (int field = 0; field < whole_.signature.out.count; ++field) {
       add_output(field, runs, y[whole_.out[field].vector]);
+    }
+    int plane = whole_.signature.out.planes();
+    auto own = y.end() - std::ssize(whole_.direct);
+    for (const ReferenceDirect& output : whole_.direct) {
+      for (Index e = first_; e < first_ + count_; ++e) {
+        const Index row = whole_.rows.empty() ? 0 : whole_.rows[e];
+        add_direct(runs, {plane * pitch_ + points_.offset(first_, e), pitch_, points_.count(e)},
+                   output.entries, row * output.points + points_.first(e),
+                   std::numeric_limits<Scalar>::epsilon(), *own);
+      }
+      plane += output.entries;
+      ++own;
     }
   }
 
@@ -312,7 +370,10 @@ std::vector<int> OperatorReference<Scalar>::choose_elements(const ReferencePoint
   const Index seeds = most_points / divide_up<Index>(all_points, elements) / usual_sharers;
   std::vector<bool> needed(elements);
   std::mt19937_64 engine(seed);
-  std::vector<std::vector<bool>> wanted(out.back().vector + 1);
+  for (const Index e : sample(elements, out.empty() ? larger<Index>(1, seeds) : 0, seed)) {
+    needed[e] = true;
+  }
+  std::vector<std::vector<bool>> wanted(out.size());
   for (const ReferenceField& field : out) {
     wanted[field.vector].resize(field.unknowns);
     for (const Index e : sample(elements, larger<Index>(1, seeds / std::ssize(out)), seed)) {
@@ -358,6 +419,15 @@ std::vector<ExpectedVector> OperatorReference<Scalar>::apply(
       }
     }
   }
+  for (const auto& [kind, entries, own_rows, own_points] : direct) {
+    const Index size = own_rows * own_points * entries;
+    y.push_back(
+        {HostVector(size,
+                    kind == ArgumentKind::maximum ? std::numeric_limits<Scalar>::lowest() : 0),
+         HostVector(size, std::ssize(chosen) < elements ? unknown_tolerance : 0),
+         std::vector<int>(size / entries, kind == ArgumentKind::integral ? 1 : 0),
+         std::vector<bool>(size), 0, kind});
+  }
   for (std::size_t k = 0; k < chosen.size();) {
     const int first = chosen[k++];
     int count = 1;
@@ -378,7 +448,7 @@ Finding OperatorReference<Scalar>::compare(const std::vector<HostVector>& y,
   Finding worst{Op::apply, before.empty() ? "overwriting" : "adding", "", "the reference"};
   Finding entry = worst;
   for (entry.field = 0; entry.field < std::ssize(y); ++entry.field) {
-    const auto& [values, tolerances, terms, reached, not_finite] = expected[entry.field];
+    const auto& [values, tolerances, terms, reached, not_finite, kind] = expected[entry.field];
     const Index components = std::ssize(values) / larger<Index>(1, std::ssize(terms));
     for (Index k = 0; k < std::ssize(values); ++k) {
       const double start = before.empty() ? 0 : before[entry.field][k];
@@ -386,6 +456,13 @@ Finding OperatorReference<Scalar>::compare(const std::vector<HostVector>& y,
       entry.component = k % components;
       entry.value = y[entry.field][k];
       entry.expected = start + values[k];
+      if (kind == ArgumentKind::maximum && !before.empty()) {
+        entry.expected = larger(start, values[k]);
+      } else if (kind == ArgumentKind::point_data && reached[k]) {
+        entry.expected = values[k];
+      } else if (kind == ArgumentKind::point_data && before.empty()) {
+        continue;  // Other rows must keep what they had, which is not known here.
+      }
       // Each term that a scatter adds is rounded to the size of the running sum.
       entry.tolerance = tolerances[k] + terms[entry.unknown] *
                                             (std::abs(start) + std::abs(values[k])) *

@@ -95,7 +95,7 @@ std::string OperatorForm<Scalar>::name_of(const Offer& offer) const {
   const std::string shapes = list_distinct(bases(), [](const Basis& b) {
     return b.is_dense() ? text(b.sizes.points, " x ", b.sizes.nodes) : detail::name_of(b.shape);
   });
-  return text(kernel_names[index_of(offer.kernel)], " ", shapes,
+  return text(kernel_names[index_of(offer.kernel)], shapes.empty() ? "" : " ", shapes,
               !offer                                 ? ""
               : offer.kernel == OperatorKernel::simd ? ", " + simd::describe(*this)
               : offer.kernel == OperatorKernel::points
@@ -106,6 +106,9 @@ std::string OperatorForm<Scalar>::name_of(const Offer& offer) const {
 
 template <class Scalar>
 std::string OperatorForm<Scalar>::reason_for(const Offer& offer) const {
+  if (bases().empty()) {
+    return "it has no field, so the kernel of its physics is all that runs";
+  }
   if (offer && offer.kernel != OperatorKernel::tiles) {
     return offer.kernel == OperatorKernel::simd    ? "it runs on a host"
            : offer.kernel == OperatorKernel::dense ? "its bases are dense and small"

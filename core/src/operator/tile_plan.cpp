@@ -36,7 +36,7 @@ double cycles_of(const TileWalk& walk, int count, int banks) {
 
 template <class Scalar>
 int banks_of(const OperatorForm<Scalar>& form) {
-  return form.out(0).style.bank_bytes / sizeof(Scalar);
+  return form.model().style.bank_bytes / sizeof(Scalar);
 }
 
 /// The scalars that are added to a row of a tile, and to a plane across its last axis.
@@ -81,7 +81,7 @@ class TilePlanner {
 
   TilePlan<Scalar> plan() && {
     plan_.layout = {items_,
-                    form_.out(0).sizes.points,
+                    form_.model().sizes.points,
                     static_cast<int>(pitch_),
                     static_cast<int>(scratch_size()),
                     0,
@@ -118,7 +118,7 @@ class TilePlanner {
     Tiles output;
   };
 
-  const int* points() const { return form_.out(0).shape.points; }
+  const int* points() const { return form_.model().shape.points; }
 
   const FieldSet& fields(Flow flow) const { return form_.signature.side(flow); }
 
@@ -314,8 +314,8 @@ TilePlan<Scalar> plan_tiles(const OperatorForm<Scalar>& form) {
   // With this much for each team, an SM holds about a thousand threads and a compute unit half
   // that.
   constexpr Index usual_bytes = 27 * 1024;
-  const int threads = TilePlan<Scalar>::waves * form.out(0).style.wave;
-  const int lines = form.out(0).sizes.points / form.out(0).shape.points[0];
+  const int threads = TilePlan<Scalar>::waves * form.model().style.wave;
+  const int lines = form.model().sizes.points / form.model().shape.points[0];
   // A step is fastest if each thread has a whole number of lines, and gains little past a few.
   constexpr int most_rounds = 2;
   const Index fitting = larger<Index>(1, usual_bytes / bytes);

@@ -7,7 +7,7 @@ sumfact_generate_registry(listed_points FOLDER listed HEADER simd/points.hpp
   NAMESPACE sumfact::detail::simd TYPE PointRegistry FUNCTION listed_points SHAPES ${nodal})
 
 add_library(sumfact_simd OBJECT ${listed_axes} ${listed_points} basis.cpp contraction.cpp copy.cpp
-  extensions.cpp operator.cpp points.cpp products.cpp program.cpp recorder.cpp transfer.cpp)
+  direct_outputs.cpp extensions.cpp operator.cpp points.cpp products.cpp program.cpp recorder.cpp transfer.cpp)
 sumfact_compile_together(sumfact_simd)
 set_source_files_properties(${listed_axes} ${listed_points} points.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -43,7 +43,10 @@ class OperatorRunner {
 
  public:
   explicit OperatorRunner(const OperatorForm<Scalar>& form)
-      : form_(form), maps_(form.maps()), signature_(form.signature), planes_(signature_.planes()) {
+      : form_(form),
+        maps_(form.maps()),
+        signature_(form.signature),
+        planes_(signature_.planes_with_direct()) {
     int together = 1;
     for (int k = 0; k < larger(signature_.in.count, signature_.out.count); ++k) {
       const bool has_input = k < signature_.in.count;
@@ -77,7 +80,7 @@ class OperatorRunner {
   }
 
   void run(const PackAccess<Scalar>& unknowns, const RowPhysics<Scalar>& physics,
-           const Worker& worker) const {
+           std::span<const DirectTarget<Scalar>> direct, const Worker& worker) const {
     auto* const scratch = static_cast<Pack<Scalar>*>(worker.scratch);
     auto* const lines =
         reinterpret_cast<std::uintptr_t*>(scratch + packs_ * tile_packs_ + row_size());
@@ -95,7 +98,12 @@ class OperatorRunner {
       cursor = {lines,
                 list_lines(form_.data, next, lines, listed) * Cursor::whole_line / advances_};
       for (int done = 0; done < count; done += lanes<Scalar>) {
-        apply_physics(first, count, done, physics, scratch, cursor);
+        apply_physics(first, count, done, scratch, cursor, [&](const PointRows<Scalar>& rows) {
+          physics.apply_to_rows(rows, maps_);
+          if (!direct.empty()) {
+            write_direct_rows(direct, signature_, rows, maps_, worker.index);
+          }
+        });
       }
       to_nodes(first, count, unknowns, scratch, cursor);
     }
@@ -182,7 +190,7 @@ class OperatorRunner {
         in_products += field.sweep->program.advances(packs_) * field.quantities.components;
       }
     }
-    const Index bursts = Index{packs_} * divide_up(form_.out(0).sizes.points, row_length) *
+    const Index bursts = Index{packs_} * divide_up(form_.points(), row_length) *
                          (signature_.in.planes() + signature_.out.planes());
     burst_ = larger<Index>(1, in_products / 3 / bursts);
     advances_ = in_products + bursts * burst_;
@@ -239,10 +247,11 @@ class OperatorRunner {
   /// sweeps are vectorized over elements, but the physics over points. So the tiles are transposed
   /// into rows of up to `row_length` points, and the results are transposed back. The rows play the
   /// part of a user's array for `scatter` and `gather` of transfer.hpp.
-  void apply_physics(int first, int elements, int done, const RowPhysics<Scalar>& physics,
-                     Pack<Scalar>* scratch, Cursor& cursor) const {
+  template <class Call>
+  void apply_physics(int first, int elements, int done, Pack<Scalar>* scratch, Cursor& cursor,
+                     const Call& call) const {
     const int dim = signature_.dim;
-    const int points = form_.out(0).sizes.points;
+    const int points = form_.points();
     PointRows<Scalar> rows{first + done, smaller(lanes<Scalar>, elements - done), 0, 0,
                            reinterpret_cast<Scalar*>(scratch + packs_ * tile_packs_)};
     const auto transpose = [&](const Field& field, int c, auto transfer) {
@@ -273,7 +282,7 @@ class OperatorRunner {
     for (; rows.first_point < points; rows.first_point += row_length) {
       rows.points = smaller(row_length, points - static_cast<int>(rows.first_point));
       transpose_all(inputs(), scatter<Scalar>);
-      physics.apply_to_rows(rows, maps_);
+      call(rows);
       transpose_all(outputs(), gather<Scalar>);
     }
   }
@@ -332,8 +341,9 @@ std::string describe(const OperatorForm<Scalar>& form) {
 
 template <class Scalar>
 void run(const OperatorForm<Scalar>& form, const PackAccess<Scalar>& unknowns,
-         const RowPhysics<Scalar>& physics, const Worker& worker) {
-  OperatorRunner<Scalar>(form).run(unknowns, physics, worker);
+         const RowPhysics<Scalar>& physics, std::span<const DirectTarget<Scalar>> direct,
+         const Worker& worker) {
+  OperatorRunner<Scalar>(form).run(unknowns, physics, direct, worker);
 }
 
 #define SUMFACT_INSTANTIATE(Scalar)                                                               \
@@ -342,7 +352,8 @@ void run(const OperatorForm<Scalar>& form, const PackAccess<Scalar>& unknowns,
   template std::size_t scratch_bytes(const OperatorForm<Scalar>&);                                \
   template std::string describe(const OperatorForm<Scalar>&);                                     \
   template void run(const OperatorForm<Scalar>&, const PackAccess<Scalar>&,                       \
-                    const RowPhysics<Scalar>&, const Worker&);
+                    const RowPhysics<Scalar>&, std::span<const DirectTarget<Scalar>>,             \
+                    const Worker&);
 SUMFACT_INSTANTIATE(float)
 SUMFACT_INSTANTIATE(double)
 #undef SUMFACT_INSTANTIATE

@@ -11,6 +11,8 @@ namespace sumfact {
 
 template <class Scalar, class Exec>
 class Operator;
+template <class Scalar, class Exec>
+class InverseMass;
 
 /// Runs every verb of a basis on seeded random data, with the basis's own kernels and with every
 /// other path and mapping that can serve it. Each verb runs in LayoutRight and LayoutLeft, both
@@ -36,7 +38,8 @@ Report cross_check(const Exec& exec, const VectorBasis<Scalar, Exec>& basis);
 /// Applies an operator to seeded random vectors with the fused engines of both paths, and with
 /// the unfused one on the path of its bases. It compares each entry of the result with the
 /// reference. An engine overwrites vectors in LayoutRight, and adds to vectors in LayoutLeft. A sum
-/// is checked term by term.
+/// is checked term by term. Integrals, maxima and point data are compared too, and the operator's
+/// own point data are not written.
 ///
 /// Frozen inputs keep their own values. The others lie in [-1, 1], or else in the first of several
 /// ranges on which the physics is finite. Entries at which it still is not are left out, and the
@@ -47,5 +50,10 @@ Report cross_check(const Exec& exec, const VectorBasis<Scalar, Exec>& basis);
 /// `exec`, and the reference takes time in proportion to the elements.
 template <class Scalar, class Exec>
 Report cross_check(const Exec& exec, const Operator<Scalar, Exec>& a);
+
+/// The reference applies the mass matrix of each element to a seeded random vector, and each engine
+/// must give that vector back. It takes `dx` from the geometry, which any operator's check covers.
+template <class Scalar, class Exec>
+Report cross_check(const Exec& exec, const InverseMass<Scalar, Exec>& inverse);
 
 }  // namespace sumfact

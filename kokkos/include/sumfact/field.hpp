@@ -57,12 +57,14 @@ inline constexpr bool is_dense_basis<DenseBasis<Scalar, Exec>> = true;
 template <class Basis, class T, class... Listed>
 using FieldOn = std::conditional_t<is_dense_basis<Basis>, Field<T>, Field<T, Listed...>>;
 
-template <class Field>
-struct SizesOfField;
+/// What `frozen` returns. Only its type tells it from an ordinary field beside a linearized one.
+template <class T, class... Listed>
+struct Frozen : Field<T, Listed...> {};
 
 template <class T, class... Listed>
-struct SizesOfField<Field<T, Listed...>> {
-  using List = SizeList<Listed...>;
+struct Linearized {
+  Field<T, Listed...> direction;
+  Field<T, Listed...> state;
 };
 
 }  // namespace detail
@@ -123,7 +125,7 @@ Field<T, Listed...> field(const VectorBasis<typename detail::PointTraits<T>::Sca
 /// be nonlinear in a frozen input, as the Jacobian of Newton's method is in the current solution.
 /// A state is read at constrained entries too, where its Dirichlet data are. Signs apply to it.
 template <class T, class... Listed, class State>
-Field<T, Listed...> frozen(const Field<T, Listed...>& input, const State& state) {
+detail::Frozen<T, Listed...> frozen(const Field<T, Listed...>& input, const State& state) {
   static_assert(detail::is_vector<State>,
                 "sumfact: the state must be a View of rank 2, (unknown, comp), or rank 1");
   using Scalar = typename Field<T, Listed...>::Scalar;
@@ -135,7 +137,21 @@ Field<T, Listed...> frozen(const Field<T, Listed...>& input, const State& state)
       Kokkos::SpaceAccessibility<Kokkos::DefaultHostExecutionSpace, Memory>::accessible;
   impl.device_reaches_state =
       Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Memory>::accessible;
-  return detail::SharedState::wrap<Field<T, Listed...>>(impl);
+  return {detail::SharedState::wrap<Field<T, Listed...>>(impl)};
+}
+
+/// Makes the operator the Jacobian of its physics at `state`, which is as in `frozen`. The input
+/// keeps its place in `apply`, where it takes a direction. The physics gets Duals for it and for
+/// all outputs, and the operator returns their slopes. See docs/physics.md.
+///
+/// Any other input must be linearized, frozen or point data. Point data among the outputs are not
+/// written, and `make_operator` refuses a maximum.
+template <class T, class... Listed, class State>
+detail::Linearized<T, Listed...> linearized(const Field<T, Listed...>& input, const State& state) {
+  auto direction = detail::SharedState::of(input);
+  direction.state = {};
+  direction.state_owner = nullptr;
+  return {detail::SharedState::wrap<Field<T, Listed...>>(direction), frozen(input, state)};
 }
 
 /// What `inputs` returns.
@@ -150,8 +166,8 @@ struct Outputs {
   std::tuple<Fields...> fields;
 };
 
-/// The fields that an operator reads, in the order of the arguments of its physics. There may be
-/// none, as in a load vector.
+/// The fields and the point data that an operator reads, in the order of the arguments of its
+/// physics. There may be none, as in a load vector.
 template <class... Fields>
 Inputs<Fields...> inputs(const Fields&... fields) {
   static_assert(sizeof...(Fields) <= detail::most_fields,
@@ -159,7 +175,7 @@ Inputs<Fields...> inputs(const Fields&... fields) {
   return {{fields...}};
 }
 
-/// The fields that an operator writes, in the order of the arguments of its physics.
+/// The fields, point data, integrals and maxima that an operator writes, likewise.
 template <class... Fields>
 Outputs<Fields...> outputs(const Fields&... fields) {
   static_assert(sizeof...(Fields) >= 1 && sizeof...(Fields) <= detail::most_fields,

@@ -14,6 +14,7 @@
 
 #include <sumfact/coo.hpp>
 #include <sumfact/detail/operator/compiled.hpp>
+#include <sumfact/detail/operator/listings.hpp>
 #include <sumfact/evaluator.hpp>
 #include <sumfact/field.hpp>
 #include <sumfact/fusion.hpp>
@@ -53,8 +54,8 @@ struct VectorSize {
   bool operator==(const VectorSize&) const = default;
 };
 
-/// The operator that `make_operator` returns. It is cheap to copy, and keeps its fields, its
-/// domain, its physics and the Views named after the physics alive.
+/// The operator that `make_operator` returns. It is cheap to copy, and keeps its fields, its point
+/// data, its domain, its physics and the Views named after the physics alive.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 class Operator {
  public:
@@ -64,19 +65,20 @@ class Operator {
   ~Operator() = default;
 
   /// Applies the operator. `x` is a tuple, such as `std::tie(xu, xp)`, with a vector for each input
-  /// that is not frozen, and `y` likewise for each output. A single vector needs no tuple. A vector
-  /// is a View (unknown, comp) of `Scalar` that `exec` can reach, in any layout, and may drop
-  /// `comp` if it has only one. `update` says whether the result overwrites y or is added to it.
+  /// field that is not frozen. `y` likewise has one for each output but point data. A single vector
+  /// needs no tuple. A vector is a View (unknown, comp) of `Scalar` that `exec` can reach, in any
+  /// layout, and may drop `comp` if it has only one. That of an integral or a maximum is a View
+  /// (entry). `update` says whether the result overwrites y or is added to it.
   ///
   /// The work is queued on `exec`, and the call may return before it has run. Any threads may call
   /// it at once, on any instances, each with outputs of its own. It neither allocates nor fences,
   /// unless SUMFACT_VERIFY is on, or it needs work space and is the first on a further instance.
   ///
   /// Throws std::invalid_argument, before it writes anything, if the number or the extents of the
-  /// vectors do not match, if an output overlaps itself, another vector or a View that is named
-  /// after the physics, if consecutive unknowns lie 2^31 or more entries apart, if the GPU cannot
-  /// add to the memory of an output, or if `exec` is on another device than the operator. Under
-  /// SUMFACT_VERIFY it throws Mismatch for a wrong result.
+  /// vectors do not match, if an output overlaps itself, another vector, point data or a View that
+  /// is named after the physics, if consecutive unknowns lie 2^31 or more entries apart, if the GPU
+  /// cannot add to the memory of an output, or if `exec` is on another device than the operator.
+  /// Under SUMFACT_VERIFY it throws Mismatch for a wrong result.
   template <class X, class Y>
   void apply(const Exec& exec, const X& x, const Y& y, Update update = Update::overwrite) const {
     run(exec, detail::vectors_of<const Scalar, Exec>(x), detail::vectors_of<Scalar, Exec>(y),
@@ -88,8 +90,9 @@ class Operator {
   ///
   /// This and the next three call the physics several times at each point, allocate, and fence
   /// `exec`. They throw std::invalid_argument, before they write anything, if the physics is
-  /// not linear in the inputs that are not frozen, and for arguments that `apply` would
-  /// refuse. This one also throws that unless x and y have the same sizes.
+  /// not linear in the inputs that are not frozen, if the operator has an integral or a maximum,
+  /// and for arguments that `apply` would refuse. This one also throws that unless x and y have the
+  /// same sizes.
   template <class D>
   void diagonal(const Exec& exec, const D& d, Update update = Update::overwrite) const {
     find_diagonal(exec, detail::vectors_of<Scalar, Exec>(d), update);
@@ -123,11 +126,14 @@ class Operator {
   Operator unfused() const;
 
   /// The sum of two operators, which applies one after the other. Each keeps its own domain and
-  /// constraints. Throws std::invalid_argument unless they take vectors of the same sizes.
+  /// constraints. Throws std::invalid_argument unless they take vectors of the same sizes and
+  /// kinds. It also throws that if point data that one writes overlap an array of the other, unless
+  /// both write the same View on different cells. Finding that out fences.
   Operator operator+(const Operator& other) const;
 
-  const std::vector<VectorSize>& input_sizes() const;   ///< Of each vector in x.
-  const std::vector<VectorSize>& output_sizes() const;  ///< Of each vector in y.
+  const std::vector<VectorSize>& input_sizes() const;  ///< Of each vector in x.
+  const std::vector<VectorSize>& output_sizes()
+      const;  ///< Of each in y. An integral's is (entries, 1).
 
  private:
   friend struct detail::SharedState;
@@ -161,25 +167,21 @@ template <class Domain, class Scalar, class Exec, class... In, class... Out, cla
 Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exec> definition,
                                         const Inputs<In...>& in, const Outputs<Out...>& out,
                                         const Function& function, const Views&... reads) {
-  using Wrapped =
-      Physics<Domain, FieldsOf<typename Domain::template Argument<typename In::Point>...>,
-              FieldsOf<typename Domain::template Argument<typename Out::Point>...>, Function>;
-  using Lists = SizeLists<typename SizesOfField<In>::List..., typename SizesOfField<Out>::List...>;
-  if constexpr (Wrapped::template check<Scalar>()) {
-    const auto add = [&](const auto&... fields) {
-      (definition.fields.push_back(SharedState::of(fields)), ...);
-    };
-    std::apply(add, in.fields);
-    std::apply(add, out.fields);
-    Conformities conformities;
-    for (std::size_t k = 0; k < definition.fields.size(); ++k) {
-      conformities.in_div |= (definition.fields[k].is_in_div ? 1ULL : 0ULL) << k;
+  using Given = Listings<Domain, Scalar, Inputs<In...>, Outputs<Out...>>;
+  if constexpr (Given::check()) {
+    using Wrapped = typename Given::template With<Function>;
+    using Model = PointTraits<typename Domain::Model>;
+    static_assert(Model::dim == 0 || Model::dim == Wrapped::dim,
+                  "sumfact: the fields must have the dimension of the Geometry");
+    if constexpr (Wrapped::template check<Scalar>()) {
+      Wrapped wrapped{function, {}, Given::add(definition, in, out)};
+      for (std::size_t k = 0; k < definition.fields.size(); ++k) {
+        wrapped.conformities.in_div |= (definition.fields[k].is_in_div ? 1ULL : 0ULL) << k;
+      }
+      definition.signature = {Wrapped::dim, Given::InFields::one_side, Given::OutFields::one_side,
+                              Wrapped::Arguments::direct_planes};
+      add_physics<typename Given::Sizes>(definition, wrapped, AccessFor<Wrapped>{}, reads...);
     }
-    definition.signature = {Wrapped::dim, FieldsOf<typename In::Point...>::side,
-                            FieldsOf<typename Out::Point...>::side};
-    using Access = IndexedAccess<Scalar, Wrapped::template Side<Flow::forward>::subfields,
-                                 Wrapped::template Side<Flow::transposed>::subfields>;
-    add_physics<Lists>(definition, Wrapped{function, conformities}, Access{}, reads...);
   }
   return define_operator(exec, definition);
 }
@@ -205,12 +207,15 @@ Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exe
 /// It may allocate and fence `exec`. Throws std::invalid_argument, naming the field, if one does
 /// not suit its basis, its restriction or the other fields, or if bases are forced to different
 /// paths.
-template <class Exec, class... In, class Out, class... Outs, class Function, class... Views>
-Operator<typename Out::Scalar, Exec> make_operator(const Exec& exec, const Inputs<In...>& in,
-                                                   const Outputs<Out, Outs...>& out,
-                                                   const Function& physics, const Views&... reads) {
+template <class Exec, class... In, class... Out, class Function, class... Views>
+Operator<detail::ScalarOf<Out..., In...>, Exec> make_operator(const Exec& exec,
+                                                              const Inputs<In...>& in,
+                                                              const Outputs<Out...>& out,
+                                                              const Function& physics,
+                                                              const Views&... reads) {
   return detail::compile_operator<detail::QuadratureDomain>(
-      exec, detail::Definition<typename Out::Scalar, Exec>{}, in, out, physics, reads...);
+      exec, detail::Definition<detail::ScalarOf<Out..., In...>, Exec>{}, in, out, physics,
+      reads...);
 }
 
 /// Makes an operator on the cells of a mesh, whose physics is called as
@@ -222,8 +227,6 @@ template <class Scalar, int Dim, class Exec, class... In, class... Out, class Fu
 Operator<Scalar, Exec> make_operator(const Exec& exec, const Geometry<Scalar, Dim, Exec>& mesh,
                                      const Inputs<In...>& in, const Outputs<Out...>& out,
                                      const Function& physics, const Views&... reads) {
-  static_assert(((detail::PointTraits<typename Out::Point>::dim == Dim) && ...),
-                "sumfact: the fields must have the dimension of the Geometry");
   detail::Definition<Scalar, Exec> definition{};
   definition.geometry = detail::SharedState::of(mesh);
   return detail::compile_operator<detail::CellDomain<Scalar, Dim>>(exec, definition, in, out,
@@ -241,8 +244,6 @@ Operator<Scalar, Exec> make_operator(const Exec& exec,
                                      const detail::Subdomain<Scalar, Dim, Exec, part>& subdomain,
                                      const Inputs<In...>& in, const Outputs<Out...>& out,
                                      const Function& physics, const Views&... reads) {
-  static_assert(((detail::PointTraits<typename Out::Point>::dim == Dim) && ...),
-                "sumfact: the fields must have the dimension of the Geometry");
   detail::Definition<Scalar, Exec> definition{};
   definition.subdomain = detail::SharedState::of(subdomain);
   return detail::compile_operator<detail::MeshDomain<Scalar, Dim, part>>(exec, definition, in, out,
@@ -259,6 +260,8 @@ Operator<Scalar, Exec> make_operator(const Exec& exec,
                                      const detail::PointsOfRank<Scalar, Exec, Rank>& points,
                                      const Inputs<In...>& in, const Outputs<Out...>& out,
                                      const Function& physics, const Views&... reads) {
+  static_assert(std::is_same_v<Scalar, detail::ScalarOf<Out..., In...>>,
+                "sumfact: the fields must have the scalar type of the points");
   detail::Definition<Scalar, Exec> definition{};
   definition.points = detail::SharedState::of(points);
   return detail::compile_operator<detail::PointsDomain>(exec, definition, in, out, physics,

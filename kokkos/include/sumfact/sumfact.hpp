@@ -5,12 +5,16 @@
 #include <sumfact/coo.hpp>
 #include <sumfact/cross_check.hpp>
 #include <sumfact/dense_basis.hpp>
+#include <sumfact/dual.hpp>
 #include <sumfact/evaluator.hpp>
 #include <sumfact/field.hpp>
 #include <sumfact/fusion.hpp>
 #include <sumfact/geometry.hpp>
+#include <sumfact/integral.hpp>
+#include <sumfact/inverse_mass.hpp>
 #include <sumfact/operator.hpp>
 #include <sumfact/path.hpp>
+#include <sumfact/point_data.hpp>
 #include <sumfact/points.hpp>
 #include <sumfact/quadrature.hpp>
 #include <sumfact/report.hpp>

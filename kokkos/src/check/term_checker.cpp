@@ -6,6 +6,7 @@
 
 #include <sumfact/cross_check.hpp>
 
+#include "check/term_vectors.hpp"
 #include "operator/impl.hpp"
 #include "operator/physics.hpp"
 
@@ -19,62 +20,6 @@ constexpr Index verified_points = 10000;
 
 /// Likewise for each try of `cross_check` at finding inputs that the physics can take.
 constexpr Index tried_points = 2000;
-
-template <class Scalar, class Exec>
-Layout layout_of(const TermField<Scalar, Exec>& field, Index unknown, Index component) {
-  return {2, {field.restriction->unknowns, field.components}, {unknown, component}};
-}
-
-template <class Scalar, class Exec, class T>
-HostVector download(const Exec& exec, const TermField<Scalar, Exec>& field,
-                    const Vector<T>& vector) {
-  const Layout layout = layout_of(field, vector.unknown, vector.component);
-  const HostArray<Scalar> copy(exec, {vector.data, layout}, is_host<Exec>, layout.strides);
-  HostVector entries(count_of(layout));
-  for (Index k = 0; k < std::ssize(entries); ++k) {
-    entries[k] = copy(k / layout.extents[1], k % layout.extents[1]);
-  }
-  return entries;
-}
-
-template <class Scalar, class Exec, class T>
-std::vector<HostVector> download(const Exec& exec,
-                                 const std::vector<TermField<Scalar, Exec>>& fields,
-                                 std::span<const Vector<T>> vectors) {
-  std::vector<HostVector> all(fields.size());
-  for (std::size_t k = 0; k < fields.size(); ++k) {
-    all[k] = download(exec, fields[k], vectors[k]);
-  }
-  return all;
-}
-
-/// Vectors on the device for the fields of one side, with these entries.
-template <class T, class Exec>
-struct UploadedVectors {
-  using Scalar = std::remove_const_t<T>;
-
-  /// They are in LayoutRight for Order::entries, and else in LayoutLeft.
-  UploadedVectors(const Exec& exec, const std::vector<TermField<Scalar, Exec>>& fields,
-                  const std::vector<HostVector>& entries, Order order) {
-    for (std::size_t k = 0; k < fields.size(); ++k) {
-      const int components = fields[k].components;
-      Vector<T> vector = order == Order::entries
-                             ? Vector<T>{nullptr, components, 1}
-                             : Vector<T>{nullptr, 1, fields[k].restriction->unknowns};
-      std::vector<Scalar> arranged(entries[k].size());
-      for (Index i = 0; i < std::ssize(arranged); ++i) {
-        arranged[vector.offset(i / components, static_cast<int>(i % components))] =
-            static_cast<Scalar>(entries[k][i]);
-      }
-      views.push_back(to_device(exec, "sumfact::check::vector", arranged));
-      vector.data = views.back().data();
-      vectors.push_back(vector);
-    }
-  }
-
-  std::vector<Kokkos::View<Scalar*, typename Exec::memory_space>> views;
-  std::vector<Vector<T>> vectors;
-};
 
 /// Where the entries of a random vector lie.
 struct InputRange {
@@ -91,21 +36,20 @@ constexpr InputRange input_ranges[] = {{0, 1},     {1, 0.1F},  {0.25F, 0.02F},
 
 /// A frozen input keeps its state. Other entries are exact in float.
 template <class Scalar, class Exec>
-std::vector<HostVector> random_vectors(const Exec& exec,
-                                       const std::vector<TermField<Scalar, Exec>>& fields,
+std::vector<HostVector> random_vectors(const Exec& exec, const Term<Scalar, Exec>& term, Flow side,
                                        InputRange range, unsigned seed) {
   std::mt19937 engine(seed);
   std::vector<HostVector> all;
-  for (const TermField<Scalar, Exec>& field : fields) {
-    if (field.is_frozen()) {
-      all.push_back(download(exec, field, field.state_vector()));
+  for (const VectorShape shape : shapes_of(term, side)) {
+    if (side == Flow::forward && term.inputs[all.size()].is_frozen()) {
+      all.push_back(download(exec, shape, term.inputs[all.size()].state_vector()));
       continue;
     }
-    HostVector& entries = all.emplace_back(count_of(layout_of(field, 0, 0)));
+    HostVector& entries = all.emplace_back(shape.size());
     for (std::size_t k = 0; k < entries.size(); ++k) {
       const float entry =
           range.centre + range.spread * std::uniform_real_distribution<float>(-1, 1)(engine);
-      entries[k] = (k + 1) % field.components == 0 ? range.last_factor * entry : entry;
+      entries[k] = (k + 1) % shape.components == 0 ? range.last_factor * entry : entry;
     }
   }
   return all;
@@ -121,15 +65,15 @@ Finding failure(const std::string& why, int output) {
 }
 
 /// Says how much of each output cannot be compared, and fails one of which nothing can.
-void report_losses(const std::vector<ExpectedVector>& expected, const std::string& name,
-                   Report& report) {
+void report_losses(const std::vector<ExpectedVector>& expected, const std::vector<int>& positions,
+                   const std::string& name, Report& report) {
   for (int k = 0; k < std::ssize(expected); ++k) {
     const HostVector& tolerances = expected[k].tolerances;
     const auto lost =
         std::ranges::count_if(tolerances, [](double bound) { return !std::isfinite(bound); });
     if (lost > 0) {
       report.skipped.push_back(text(name, lost, " of the ", tolerances.size(),
-                                    " entries of output ", k,
+                                    " entries of output ", positions[k],
                                     ", where the physics is not finite on random inputs"));
     }
     if (lost > 0 &&
@@ -137,7 +81,7 @@ void report_losses(const std::vector<ExpectedVector>& expected, const std::strin
       report.findings.push_back(failure(
           name +
               "nothing was compared, since the physics is not finite on any inputs that were tried",
-          k));
+          positions[k]));
     }
   }
 }
@@ -160,6 +104,16 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
   }
   for (const TermField<Scalar, Exec>& field : term_->outputs) {
     output_indices_.push_back(field.restriction->indices_on_host(exec));
+    positions_.push_back(field.position);
+  }
+  const std::vector<VectorShape> shapes = shapes_of(*term_, Flow::transposed);
+  for (const AnyPointArgument<Scalar>& output : term_->direct) {
+    const VectorShape shape = shapes[positions_.size()];
+    reference_.direct.push_back({output.kind, output.entries, shape.rows, shape.points});
+    positions_.push_back(output.position);
+  }
+  if (!term_->direct.empty() && !term_->is_ragged()) {
+    reference_.rows = term_->rows_on_host(exec);
   }
   if (term_->geometry.maps) {
     reference_.part = term_->geometry.maps->part();
@@ -210,7 +164,7 @@ std::vector<ExpectedVector> TermChecker<Scalar, Exec>::expect(const Exec& exec,
   const PointField<const Scalar>& strides = term.form.cloud.x;
   const HostArray<Scalar> coordinates(exec, given, is_host<Exec>,
                                       {strides.element, strides.direction, strides.point});
-  ReferencePoints points{Sites::quadrature, term.form.out(0).sizes.points};
+  ReferencePoints points{Sites::quadrature, term.form.points()};
   if (term.points) {
     points = {term.form.cloud.padded() ? Sites::padded : Sites::ragged, term.form.cloud.slots,
               term.bounds, std::cref(coordinates)};
@@ -273,15 +227,24 @@ Finding TermChecker<Scalar, Exec>::run(const Exec& exec, const TermRunner<Scalar
                                        const std::vector<HostVector>& before,
                                        const std::vector<ExpectedVector>& expected) const {
   runner.apply(exec, vectors, before.empty() ? Update::overwrite : Update::add);
-  Finding worst = reference_.compare(download(exec, term_->outputs, vectors.y), expected, before);
+  Finding worst =
+      reference_.compare(download(exec, *term_, Flow::transposed, vectors), expected, before);
   worst.kernel = runner.source();
-  if (worst.field >= 0) {  // The user's own restriction has the elements and nodes that they know.
+  if (const Index k = worst.field - std::ssize(term_->outputs); k >= 0) {
+    const ReferenceDirect& output = reference_.direct[k];
+    worst.element = worst.point = -1;
+    if (output.kind == ArgumentKind::point_data) {
+      worst.call += text(", at point ", worst.unknown % output.points, " of row ",
+                         worst.unknown / output.points);
+    }
+  } else if (worst.field >= 0) {  // The user's own restriction has the nodes that they know.
     const RestrictionImpl<Exec>& restriction = *term_->outputs[worst.field].restriction;
     const std::vector<int>& indices = output_indices_[worst.field];
     const Index at = std::find(indices.begin(), indices.end(), worst.unknown) - indices.begin();
     worst.element = at == std::ssize(indices) ? -1 : at / restriction.nodes;
     worst.point = at == std::ssize(indices) ? -1 : at % restriction.nodes;
   }
+  worst.field = worst.field < 0 ? -1 : positions_[worst.field];
   return worst;
 }
 
@@ -294,10 +257,10 @@ void TermChecker<Scalar, Exec>::verify(const Exec& exec, const TermRunner<Scalar
   std::vector<ExpectedVector> expected;
   views.around(exec, [&] {
     Run how{views, verified_points, seed_++};
-    expected = expect(exec, download(exec, term_->inputs, vectors.x), how);
+    expected = expect(exec, download(exec, *term_, Flow::forward, vectors), how);
   });
-  const auto before =
-      update == Update::add ? download(exec, term_->outputs, vectors.y) : std::vector<HostVector>();
+  const auto before = update == Update::add ? download(exec, *term_, Flow::transposed, vectors)
+                                            : std::vector<HostVector>();
   Finding worst = run(exec, runner, vectors, before, expected);
   if (!worst.passed()) {
     throw Mismatch(std::move(worst));
@@ -310,7 +273,7 @@ std::vector<HostVector> TermChecker<Scalar, Exec>::choose_inputs(
   std::vector<HostVector> best;
   Index fewest = std::numeric_limits<Index>::max();
   for (const InputRange range : input_ranges) {
-    std::vector<HostVector> x = random_vectors(exec, term_->inputs, range, 1);
+    std::vector<HostVector> x = random_vectors(exec, *term_, Flow::forward, range, 1);
     Run how{views, tried_points, 0};
     Index not_finite = 0;
     for (const ExpectedVector& output : expect(exec, x, how)) {
@@ -338,10 +301,11 @@ template <class Scalar, class Exec>
 void TermChecker<Scalar, Exec>::compare_engines(const Exec& exec, const KeptViews<Exec>& views,
                                                 const std::string& name, Report& report) const {
   const std::vector<HostVector> x = choose_inputs(exec, views);
-  const std::vector<HostVector> added_to = random_vectors(exec, term_->outputs, input_ranges[0], 2);
+  const std::vector<HostVector> added_to =
+      random_vectors(exec, *term_, Flow::transposed, input_ranges[0], 2);
   Run how{views, std::numeric_limits<Index>::max(), 0, true};
   const auto expected = expect(exec, x, how);
-  report_losses(expected, name, report);
+  report_losses(expected, positions_, name, report);
   if (how.has_changed) {  // Its changes would be taken for rounding, and widen the tolerance.
     report.findings.push_back(failure(name + "the physics gives another result at each call", 0));
   }
@@ -356,12 +320,9 @@ void TermChecker<Scalar, Exec>::compare_engines(const Exec& exec, const KeptView
     const TermRunner<Scalar, Exec> runner(exec, term_, kind);
     for (const Order order : orders) {
       const bool adds = order == Order::items;
-      const UploadedVectors<const Scalar, Exec> from(exec, term_->inputs, x, order);
-      const UploadedVectors<Scalar, Exec> to(exec, term_->outputs, adds ? added_to : spoiled,
-                                             order);
-      Finding& worst =
-          report.findings.emplace_back(run(exec, runner, {from.vectors, to.vectors},
-                                           adds ? added_to : std::vector<HostVector>(), expected));
+      const UploadedVectors<Scalar, Exec> own(exec, *term_, x, adds ? added_to : spoiled, order);
+      Finding& worst = report.findings.emplace_back(
+          run(exec, runner, own.vectors(), adds ? added_to : std::vector<HostVector>(), expected));
       views.restore(exec);
       worst.call = name + worst.call;
       worst.kernel += adds ? ", in LayoutLeft" : ", in LayoutRight";
@@ -379,7 +340,7 @@ Report cross_check(const Exec& exec, const Operator<Scalar, Exec>& a) {
   Report report;
   for (std::size_t k = 0; k < summands.size(); ++k) {
     const auto& term = summands[k].runner->term();
-    term->out[0].restriction->check_device("cross_check", exec);
+    term->check_device("cross_check", exec);
     detail::TermChecker<Scalar, Exec>(exec, term)
         .cross_check(exec, summands.size() == 1 ? "" : detail::text("term ", k, ", "), report);
   }

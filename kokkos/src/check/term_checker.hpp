@@ -63,6 +63,7 @@ class TermChecker {
   std::vector<Face> faces_;                       // Its elements, if they are faces.
   std::vector<int> cells_;                        // Its elements, if they are a list of cells.
   std::vector<std::vector<int>> output_indices_;  // They locate an unknown for a Finding.
+  std::vector<int> positions_;  // Of the outputs in the order of the reference, among the user's.
   mutable std::atomic<Index> seed_ = 0;  // It advances, so that each apply has another sample.
 };
 

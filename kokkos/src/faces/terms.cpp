@@ -12,10 +12,11 @@ class FaceFields {
   using Reoriented = typename ReorientedBases<Scalar, Exec>::Reoriented;
 
  public:
-  FaceFields(const Exec& exec, MeshPart part, const TermFields<Scalar, Exec>& cells)
+  FaceFields(const Exec& exec, const SubdomainImpl<Scalar, Exec>& faces,
+             const TermFields<Scalar, Exec>& cells)
       : exec_(exec),
-        sides_(sides_of(part)),
-        dim_(cells.out[0].basis->sizes().dim),
+        sides_(sides_of(faces.part)),
+        dim_(faces.mesh->shape().sizes().dim),
         cells_(cells),
         bases_(exec, *cells.dispatcher) {}
 
@@ -34,6 +35,7 @@ class FaceFields {
 
   TermFields<Scalar, Exec> on(const Face* faces, const FaceGroup<Exec>& group) {
     TermFields<Scalar, Exec> fields = cells_;
+    fields.elements = group.size;
     selected_.clear();
     fields.in = subfields_on(faces, group, cells_.in, cells_.inputs);
     fields.out = subfields_on(faces, group, cells_.out, cells_.outputs);
@@ -140,7 +142,7 @@ std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(
       }
     }
   }
-  FaceFields<Scalar, Exec> fields(exec, faces->part, cells);
+  FaceFields<Scalar, Exec> fields(exec, *faces, cells);
   std::vector<FaceTerm<Scalar, Exec>> terms;
   for (const auto& maps : faces->batches) {
     const FaceBatch<Exec>& batch = maps->batch();

@@ -1,35 +1,9 @@
 // The members of a Geometry.
 #include <sumfact/geometry.hpp>
 
-#include <sumfact/detail/kernels/operator/domain.hpp>
-
 #include "geometry/impl.hpp"
-#include "labels.hpp"
 
 namespace sumfact {
-namespace detail {
-
-/// Writes the position or the measure of each point.
-template <class Scalar, int Dim>
-struct WriteSites {
-  Maps<Scalar> maps;
-  PointField<Scalar> out;
-  bool positions;
-
-  KOKKOS_FUNCTION void operator()(Index index) const {
-    const auto e = static_cast<int>(index / maps.points);
-    const Index q = index % maps.points;
-    const Site<Scalar, Dim> site = CellDomain<Scalar, Dim>(maps).element(e).at(q).site;
-    SUMFACT_UNROLL
-    for (int d = 0; d < Dim; ++d) {
-      if (positions || d == 0) {
-        out(e, 0, d, q) = positions ? site.x[d] : site.dx;
-      }
-    }
-  }
-};
-
-}  // namespace detail
 
 template <class Scalar, int Dim, class Exec>
 void Geometry<Scalar, Dim, Exec>::set_up(const Exec& exec, const BasisVerbs<Scalar, Exec>& shape,
@@ -58,10 +32,8 @@ void Geometry<Scalar, Dim, Exec>::write_sites(const Exec& exec,
       output.match({{"elem", elements}, {positions ? "dir" : nullptr, Dim}, {"point", points}});
   output.check_distinct();
   impl_->shape().dispatcher().check_device(call, "exec", detail::device_of(exec));
-  detail::launch_range(
-      exec, detail::kernel_labels().sites, elements * points,
-      detail::WriteSites<Scalar, Dim>{
-          impl_->cells().maps(), {out.data, strides[0], 0, strides[1], strides[2]}, positions});
+  impl_->write_sites(exec, {out.data, strides[0], 0, strides[1], strides[2]},
+                     positions ? detail::SiteQuantity::position : detail::SiteQuantity::measure);
 }
 
 template <class Scalar, int Dim, class Exec>

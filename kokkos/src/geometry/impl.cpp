@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <sumfact/detail/basis/interval.hpp>
+#include <sumfact/detail/kernels/operator/mesh_domain.hpp>
 
 #include "labels.hpp"
 #include "strips.hpp"
@@ -23,6 +24,26 @@ struct PackCoordinates {
     for (int k = 0; k < strip.count; ++k) {
       packed[strip.first + k] = given.at(strip.row / dim, static_cast<int>(strip.row % dim),
                                          static_cast<int>(strip.start) + k);
+    }
+  }
+};
+
+/// Writes the position or the measure of each point.
+template <class Scalar, int Dim>
+struct WriteSites {
+  Maps<Scalar> maps;
+  PointField<Scalar> out;
+  bool positions;
+
+  KOKKOS_FUNCTION void operator()(Index index) const {
+    const auto e = static_cast<int>(index / maps.points);
+    const Index q = index % maps.points;
+    const Site<Scalar, Dim> site = CellDomain<Scalar, Dim>(maps).element(e).at(q).site;
+    SUMFACT_UNROLL
+    for (int d = 0; d < Dim; ++d) {
+      if (positions || d == 0) {
+        out(e, 0, d, q) = positions ? site.x[d] : site.dx;
+      }
     }
   }
 };
@@ -126,6 +147,25 @@ void GeometryImpl<Scalar, Exec>::move(const Exec& exec, const Array<const Scalar
     all[k]->adopt(found[k]);
   }
   copy_in(exec, given, coordinates.layout, false);
+  for (const auto& known : followers_) {
+    if (const auto follower = known.lock()) {
+      follower->follow(exec);
+    }
+  }
+}
+
+template <class Scalar, class Exec>
+void GeometryImpl<Scalar, Exec>::write_sites(const Exec& exec, const PointField<Scalar>& out,
+                                             SiteQuantity quantity) const {
+  const Maps<Scalar>& maps = cells_->maps();
+  const auto launch = [&](const auto& kernel) {
+    launch_range(exec, kernel_labels().sites, Index{elements} * maps.points, kernel);
+  };
+  const bool positions = quantity == SiteQuantity::position;
+  const int dim = shape_->sizes().dim;
+  dim == 1   ? launch(WriteSites<Scalar, 1>{maps, out, positions})
+  : dim == 2 ? launch(WriteSites<Scalar, 2>{maps, out, positions})
+             : launch(WriteSites<Scalar, 3>{maps, out, positions});
 }
 
 template <class Scalar, class Exec>
@@ -178,6 +218,13 @@ template <class Scalar, class Exec>
 void GeometryImpl<Scalar, Exec>::keep_moving(const FaceMaps& faces) const {
   std::erase_if(faces_, [](const auto& earlier) { return earlier.expired(); });
   faces_.push_back(faces);
+}
+
+template <class Scalar, class Exec>
+void GeometryImpl<Scalar, Exec>::keep_following(
+    const std::shared_ptr<MeshFollower<Exec>>& follower) const {
+  std::erase_if(followers_, [](const auto& earlier) { return earlier.expired(); });
+  followers_.push_back(follower);
 }
 
 template <class Scalar, class Exec>

@@ -11,6 +11,19 @@
 
 namespace sumfact::detail {
 
+/// What keeps arrays of its own that depend on the shape of a mesh.
+template <class Exec>
+class MeshFollower {
+ public:
+  /// Finds them for the present shape, which it must not refuse. Fences `exec`.
+  virtual void follow(const Exec& exec) = 0;
+
+ protected:
+  ~MeshFollower() = default;
+};
+
+enum class SiteQuantity { position, measure };
+
 /// It owns the coordinates and the maps of the cells, and knows the maps of all faces that are
 /// still in use, so that those can follow a move. Nothing of it that grows with the mesh is on the
 /// host.
@@ -31,6 +44,9 @@ class GeometryImpl {
   const ElementMaps<Scalar, Exec>& cells() const { return *cells_; }
   const MeshShape<Scalar>& present_shape() const { return present_; }
 
+  /// Writes one of them for each point of each cell. The work is queued on `exec`.
+  void write_sites(const Exec& exec, const PointField<Scalar>& out, SiteQuantity quantity) const;
+
   /// The coordinates as a check reads them. Fences `exec`.
   std::shared_ptr<const HostArray<Scalar>> coordinates_on_host(const Exec& exec) const;
 
@@ -39,6 +55,9 @@ class GeometryImpl {
 
   /// Has the maps of some faces follow each move for as long as they live.
   void keep_moving(const FaceMaps& faces) const;
+
+  /// The same for what is found from the maps, after a move has been accepted.
+  void keep_following(const std::shared_ptr<MeshFollower<Exec>>& follower) const;
 
   signed char* orientations() const { return orientations_.data(); }
 
@@ -69,6 +88,7 @@ class GeometryImpl {
   mutable std::mutex mutex_;
   mutable MeshShape<Scalar> present_{};
   mutable std::vector<std::weak_ptr<ElementMaps<Scalar, Exec>>> faces_;
+  mutable std::vector<std::weak_ptr<MeshFollower<Exec>>> followers_;
 };
 
 }  // namespace sumfact::detail

@@ -1,5 +1,6 @@
 // The members of an Operator that give its diagonal and its matrix, and the checks of their
 // arguments.
+#include <algorithm>
 #include <iomanip>
 
 #include <sumfact/detail/kernels/team.hpp>
@@ -31,13 +32,20 @@ struct PutVector {
 
 namespace {
 
+template <class Scalar, class Exec>
+void check_has_matrix(const Exec& exec, const char* call, const OperatorImpl<Scalar, Exec>& whole) {
+  whole.summands[0].term().check_device(call, exec);
+  if (whole.output_kinds.empty() || !std::ranges::all_of(whole.output_kinds, is_field)) {
+    refuse(call, "expected output fields, and no integral or maximum, got ", whole.sizes());
+  }
+}
+
 /// The terms write to vectors of their own, since a later chunk may show that the physics is not
 /// linear, and the user's must then be untouched.
 template <class Scalar, class Exec>
 void write_diagonal(const Exec& exec, const char* call, const OperatorImpl<Scalar, Exec>& whole,
                     const std::vector<DiagonalTarget<Scalar>>& targets, Update update) {
   check_update(call, update);
-  whole.summands[0].term().out[0].restriction->check_device(call, exec);
   std::vector<Kokkos::View<Scalar*, typename Exec::memory_space>> memory;
   std::vector<DiagonalTarget<Scalar>> found = targets;
   for (DiagonalTarget<Scalar>& target : found) {
@@ -79,7 +87,7 @@ class Assembler {
 
   /// Refuses a matrix that is too large.
   Assembler(const Exec& exec, const OperatorImpl<Scalar, Exec>& whole) : exec_(exec) {
-    whole.summands[0].term().out[0].restriction->check_device(call, exec);
+    check_has_matrix(exec, call, whole);
     double count = 0;
     for (const auto& summand : whole.summands) {
       terms_.push_back(&summand.matrix->assembly.get(
@@ -129,6 +137,7 @@ void Operator<Scalar, Exec>::find_diagonal(const Exec& exec,
                                            std::span<const detail::Array<Scalar>> d,
                                            Update update) const {
   const char* const call = "Operator::diagonal";
+  detail::check_has_matrix(exec, call, *impl_);
   if (input_sizes() != output_sizes()) {
     detail::refuse(call, "expected inputs and outputs with the same unknowns x components, got ",
                    impl_->sizes());
@@ -156,6 +165,7 @@ template <class Scalar, class Exec>
 void Operator<Scalar, Exec>::find_blocks(const Exec& exec, const detail::Array<Scalar>& blocks,
                                          Update update) const {
   const char* const call = "Operator::block_diagonal";
+  detail::check_has_matrix(exec, call, *impl_);
   if (input_sizes() != output_sizes() || output_sizes().size() != 1) {
     detail::refuse(call,
                    "expected one input and one output, with the same unknowns x components, got ",

@@ -149,8 +149,7 @@ TermDiagonal<Scalar, Exec>::TermDiagonal(const Exec& exec, const Term<Scalar, Ex
   }
   // A host works on a pack of elements at once, and a GPU on about this many points.
   constexpr int points_at_once = 1 << 16;
-  find_runs(is_other, is_host<Exec> ? 8 : divide_up(points_at_once, term.form.out(0).sizes.points),
-            ranges_);
+  find_runs(is_other, is_host<Exec> ? 8 : divide_up(points_at_once, term.form.points()), ranges_);
 }
 
 template <class Scalar, class Exec>

@@ -9,6 +9,7 @@
 
 #include "basis/same_points.hpp"
 #include "geometry/subdomain.hpp"
+#include "operator/point_arguments.hpp"
 #include "points/verbs.hpp"
 #include "restriction/gather_scatter.hpp"
 
@@ -42,6 +43,7 @@ void keep_only(const Exec& exec, const SubdomainImpl<Scalar, Exec>& list,
       subfield.restriction = made;
     }
   }
+  fields.elements = list.cells.extent_int(0);
 }
 
 /// Appends a subfield for each direction of a field on a vector basis.
@@ -76,7 +78,7 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
   const bool is_input = std::ssize(fields.inputs) < signature.in.count;
   const auto number = static_cast<int>((is_input ? fields.inputs : fields.outputs).size());
   const Quantities& quantities = (is_input ? signature.in : signature.out).fields[number];
-  const std::string name = text(is_input ? "input " : "output ", number);
+  const std::string name = text(is_input ? "input " : "output ", given.position);
   if (*given.space != typeid(Exec)) {
     refuse(making, "expected ", name, " to be made for ", Exec::name(), ", like exec");
   }
@@ -85,6 +87,7 @@ void add_field(const Exec& exec, const Signature& signature, const AnyField<Scal
   // A state is read at constrained entries too, since that is where its Dirichlet data are.
   const auto whole = std::static_pointer_cast<const RestrictionImpl<Exec>>(given.restriction);
   const TermField<Scalar, Exec> field{
+      given.position,
       name,
       basis,
       given.state_owner ? std::make_shared<const RestrictionImpl<Exec>>(whole->unconstrained())
@@ -130,11 +133,10 @@ void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
   const auto& geometry = definition.subdomain ? definition.subdomain->mesh : definition.geometry;
   const auto& points = definition.points;
   const bool has_two_sides = definition.subdomain && sides_of(definition.subdomain->part) == 2;
-  const auto check_elements = [&, expected = fields.outputs[0].restriction->elements](
-                                  const std::string& what, Index elements) {
-    if (elements != expected) {
-      refuse(making, "expected ", what, " to have the ", expected, " elements of output 0, got ",
-             elements);
+  const auto check_elements = [&](const std::string& what, Index elements) {
+    if (elements != fields.elements) {
+      refuse(making, "expected ", what, " to have the ", fields.elements, " elements of ",
+             (fields.outputs.empty() ? fields.inputs : fields.outputs)[0].name, ", got ", elements);
     }
   };
   std::vector<std::pair<const Subfield<Scalar, Exec>*, std::string>> named;
@@ -198,7 +200,17 @@ TermFields<Scalar, Exec> check_fields(const Exec& exec,
   for (const AnyField<Scalar>& field : definition.fields) {
     add_field(exec, definition.signature, field, fields);
   }
-  check_domain(exec, definition, fields);
+  if (definition.fields.empty()) {
+    const auto& mesh = definition.subdomain ? *definition.subdomain->mesh : *definition.geometry;
+    fields.elements = mesh.elements;
+    fields.dispatcher = &mesh.shape().dispatcher();
+    fields.dispatcher->check_device(making, "exec", device_of(exec));
+  } else {
+    fields.elements =
+        (fields.outputs.empty() ? fields.inputs : fields.outputs)[0].restriction->elements;
+    check_domain(exec, definition, fields);
+  }
+  check_point_arguments(definition, fields);
   if (definition.subdomain && definition.subdomain->part == MeshPart::cells) {
     keep_only(exec, *definition.subdomain, fields);
   }

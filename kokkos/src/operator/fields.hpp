@@ -13,6 +13,7 @@ namespace sumfact::detail {
 /// An input or an output as the user gave it, which has one vector.
 template <class Scalar, class Exec>
 struct TermField {
+  int position;      ///< Among the user's inputs, or outputs.
   std::string name;  ///< As in "input 1".
   std::shared_ptr<const BasisImpl<Scalar, Exec>> basis;
   std::shared_ptr<const RestrictionImpl<Exec>> restriction;
@@ -61,6 +62,7 @@ struct TermFields {
   std::vector<Subfield<Scalar, Exec>> in;
   std::vector<Subfield<Scalar, Exec>> out;
 
+  int elements = 0;
   const Dispatcher* dispatcher = nullptr;  ///< That of the basis whose path the operator follows.
 };
 

@@ -1,4 +1,6 @@
-// The library's side of `apply_operator`: a term that lives for one call.
+// This is also the library's side of `apply_operator`.
+#include "operator/functors.hpp"
+
 #include <limits>
 
 #include <sumfact/operator.hpp>
@@ -8,8 +10,8 @@
 namespace sumfact::detail {
 
 template <class Scalar, class Exec>
-void apply_definition(const Exec& exec, const std::shared_ptr<const BasisImpl<Scalar, Exec>>& basis,
-                      Index elements, const Definition<Scalar, Exec>& given) {
+Term<Scalar, Exec> term_of_functors(const Exec& exec, const BasisPointer<Scalar, Exec>& basis,
+                                    Index elements, const Definition<Scalar, Exec>& given) {
   const Signature& signature = given.signature;
   if (signature.dim != basis->sizes().dim) {
     refuse(given.call(), "expected a basis of dimension ", signature.dim, ", like In and Out, got ",
@@ -25,15 +27,20 @@ void apply_definition(const Exec& exec, const std::shared_ptr<const BasisImpl<Sc
   TermFields<Scalar, Exec> fields;
   fields.in.push_back({0, basis, counted, signature.in.fields[0]});
   fields.out.push_back({0, basis, counted, signature.out.fields[0]});
+  fields.elements = counted->elements;
   fields.dispatcher = &basis->dispatcher();
-  const Term<Scalar, Exec> term(exec, given, std::move(fields), {});
+  return {exec, given, std::move(fields), {}};
+}
+
+template <class Scalar, class Exec>
+void run_functors(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind) {
   const FieldAccess<const Scalar> no_input{};
   const FieldAccess<Scalar> no_output{};
   const Accesses<Scalar> none{&no_input, &no_output};
-  if (elements > 0 && term.choose() != EngineKind::unfused) {
-    run_fused(exec, term, term.choose(), none);
-  } else if (elements > 0) {
-    basis->kept_memory().use(
+  if (term.elements > 0 && kind != EngineKind::unfused) {
+    run_fused(exec, term, kind, none);
+  } else if (term.elements > 0) {
+    term.in[0].basis->kept_memory().use(
         exec, [] { return KeptMemory<Scalar, Exec>(); },
         [&](KeptMemory<Scalar, Exec>& kept) {
           WorkSpace<Scalar, Exec>(exec, term, &kept).apply(exec, none);
@@ -41,9 +48,18 @@ void apply_definition(const Exec& exec, const std::shared_ptr<const BasisImpl<Sc
   }
 }
 
+template <class Scalar, class Exec>
+void apply_definition(const Exec& exec, const BasisPointer<Scalar, Exec>& basis, Index elements,
+                      const Definition<Scalar, Exec>& given) {
+  const Term<Scalar, Exec> term = term_of_functors(exec, basis, elements, given);
+  run_functors(exec, term, term.choose());
+}
+
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                                      \
-  template void apply_definition(const Exec&,                                                  \
-                                 const std::shared_ptr<const BasisImpl<Scalar, Exec>>&, Index, \
+  template Term<Scalar, Exec> term_of_functors(const Exec&, const BasisPointer<Scalar, Exec>&, \
+                                               Index, const Definition<Scalar, Exec>&);        \
+  template void run_functors(const Exec&, const Term<Scalar, Exec>&, EngineKind);              \
+  template void apply_definition(const Exec&, const BasisPointer<Scalar, Exec>&, Index,        \
                                  const Definition<Scalar, Exec>&);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE

@@ -104,7 +104,7 @@ void run_fused(const Exec& exec, const Term<Scalar, Exec>& term, EngineKind kind
       unknowns = term.functors == nullptr ? unknowns : term.functors;
       return run_workers(exec, operator_label(), term.form.elements, simd::scratch_bytes(term.form),
                          [&](const simd::Worker& worker) {
-                           simd::run(term.form, *unknowns, *term.physics, worker);
+                           simd::run(term.form, *unknowns, *term.physics, vectors.direct, worker);
                          });
     }
   }

@@ -39,7 +39,8 @@ class OperatorImpl {
   void apply(const Exec& exec, std::span<const Array<const Scalar>> x,
              std::span<const Array<Scalar>> y, Update update) const;
 
-  /// Refuses, in the name of `call`, an output that overlaps itself or what a term reads by itself.
+  /// Refuses, in the name of `call`, an output that overlaps itself or an array to which a term is
+  /// bound.
   void check_output(const char* call, const Argument& output) const;
 
   /// The sizes for a message, as in "(81 x 2, 25 x 1) -> (81 x 2)".
@@ -48,14 +49,23 @@ class OperatorImpl {
   std::vector<Summand> summands;
   std::vector<VectorSize> input_sizes;
   std::vector<VectorSize> output_sizes;
+  std::vector<ArgumentKind> output_kinds;  ///< Of each vector in y.
 
  private:
   void check_apart(std::span<const Array<const Scalar>> x, std::span<const Array<Scalar>> y) const;
   void check_additions(std::span<const Array<Scalar>> y, Update update) const;
 
+  /// The arrays of one apply for the direct outputs of a term.
+  void find_direct(const Term<Scalar, Exec>& term, std::span<const Array<Scalar>> y,
+                   PointField<Scalar>* direct) const;
+
   // What messages call each vector.
   std::vector<std::string> x_names_;
   std::vector<std::string> y_names_;
+
+  // Where in y the vector of each output field lies, and that of each integral or maximum.
+  std::vector<std::size_t> field_places_;
+  std::vector<std::size_t> total_places_;
 };
 
 }  // namespace sumfact::detail

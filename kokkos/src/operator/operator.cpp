@@ -1,9 +1,11 @@
 // The members of an Operator, and the checks of the vectors that it is applied to.
 #include <sumfact/operator.hpp>
 
+#include <map>
 #include <utility>
 
 #include "operator/impl.hpp"
+#include "operator/point_arguments.hpp"
 #include "restriction/gather_scatter.hpp"
 
 namespace sumfact {
@@ -20,11 +22,15 @@ std::vector<std::string> names_of(const char* tuple, std::size_t count) {
   return names;
 }
 
-/// As in "(81 x 2, 25 x 1)".
-std::string list_of(const std::vector<VectorSize>& sizes) {
+/// As in "(81 x 2, an integral of 3)". `kinds` may be empty.
+std::string list_of(const std::vector<VectorSize>& sizes, const std::vector<ArgumentKind>& kinds) {
   std::string joined;
-  for (const VectorSize& size : sizes) {
-    joined += text(joined.empty() ? "" : ", ", size.unknowns, " x ", size.components);
+  for (std::size_t k = 0; k < sizes.size(); ++k) {
+    joined += k == 0 ? "" : ", ";
+    joined += kinds.empty() || is_field(kinds[k])
+                  ? text(sizes[k].unknowns, " x ", sizes[k].components)
+                  : text(kinds[k] == ArgumentKind::integral ? "an integral of " : "a maximum of ",
+                         sizes[k].unknowns);
   }
   return text("(", joined, ")");
 }
@@ -34,13 +40,25 @@ std::string list_of(const std::vector<VectorSize>& sizes) {
 template <class Scalar, class Exec>
 OperatorImpl<Scalar, Exec>::OperatorImpl(std::vector<Summand> all) : summands(std::move(all)) {
   const Term<Scalar, Exec>& term = summands.front().term();
-  for (const auto& [fields, sizes] :
-       {std::pair{&term.inputs, &input_sizes}, std::pair{&term.outputs, &output_sizes}}) {
-    for (const TermField<Scalar, Exec>& field : *fields) {
-      if (!field.is_frozen()) {
-        sizes->push_back({field.restriction->unknowns, field.components});
-      }
+  for (const TermField<Scalar, Exec>& field : term.inputs) {
+    if (!field.is_frozen()) {
+      input_sizes.push_back({field.restriction->unknowns, field.components});
     }
+  }
+  std::map<int, std::pair<ArgumentKind, VectorSize>> by_position;
+  for (const TermField<Scalar, Exec>& field : term.outputs) {
+    by_position[field.position] = {ArgumentKind::field,
+                                   {field.restriction->unknowns, field.components}};
+  }
+  for (const AnyPointArgument<Scalar>& output : term.direct) {
+    if (output.kind != ArgumentKind::point_data) {
+      by_position[output.position] = {output.kind, {output.entries, 1}};
+    }
+  }
+  for (const auto& [position, output] : by_position) {
+    (is_field(output.first) ? field_places_ : total_places_).push_back(output_sizes.size());
+    output_kinds.push_back(output.first);
+    output_sizes.push_back(output.second);
   }
   x_names_ = names_of("x", input_sizes.size());
   y_names_ = names_of("y", output_sizes.size());
@@ -59,6 +77,14 @@ void OperatorImpl<Scalar, Exec>::check_apart(std::span<const Array<const Scalar>
       output.check_apart_from(Argument(applying, y_names_[other].c_str(), y[other]));
     }
   }
+  for (const Summand& summand : summands) {
+    for (const AnyPointArgument<Scalar>& written : summand.term().direct) {
+      for (std::size_t k = 0; k < x.size(); ++k) {
+        Argument(applying, "the point data of an output", written.view)
+            .check_apart_from(Argument(applying, x_names_[k].c_str(), x[k]));
+      }
+    }
+  }
 }
 
 template <class Scalar, class Exec>
@@ -66,8 +92,8 @@ void OperatorImpl<Scalar, Exec>::check_additions(std::span<const Array<Scalar>> 
                                                  Update update) const {
   for (const Summand& summand : summands) {
     for (const Subfield<Scalar, Exec>& output : summand.term().out) {
-      output.restriction->check_additions(applying, y_names_[output.field].c_str(), y[output.field],
-                                          update);
+      const std::size_t place = field_places_[output.field];
+      output.restriction->check_additions(applying, y_names_[place].c_str(), y[place], update);
     }
     update = Update::add;
   }
@@ -77,29 +103,41 @@ template <class Scalar, class Exec>
 void OperatorImpl<Scalar, Exec>::check_output(const char* call, const Argument& output) const {
   output.check_distinct();
   for (const Summand& summand : summands) {
-    for (const TermField<Scalar, Exec>& field : summand.term().inputs) {
-      output.check_apart_from(Argument(call, "the state of a frozen input", field.state));
-    }
-    for (const NamedView& view : summand.term().named_views) {
-      output.check_apart_from(Argument(call, "a View that is named after the physics", view.array));
-    }
-    if (const auto& points = summand.term().points) {
-      output.check_apart_from(Argument(call, "the points", points->x));
+    check_apart_from_bound(call, output, summand.term());
+  }
+}
+
+template <class Scalar, class Exec>
+void OperatorImpl<Scalar, Exec>::find_direct(const Term<Scalar, Exec>& term,
+                                             std::span<const Array<Scalar>> y,
+                                             PointField<Scalar>* direct) const {
+  auto place = total_places_.begin();
+  for (const AnyPointArgument<Scalar>& output : term.direct) {
+    if (const PointField<const Scalar>& own = output.array;
+        output.kind == ArgumentKind::point_data) {
+      *direct++ = {const_cast<Scalar*>(own.data), own.element, own.component, 0, own.point};
+    } else {
+      const Index entries = output.entries;
+      const char* const column = y[*place].layout.rank == 1 ? nullptr : "comp";
+      const auto strides = Argument(applying, y_names_[*place].c_str(), y[*place])
+                               .match({{"entry", entries}, {column, 1}});
+      *direct++ = {y[*place++].data, 0, strides[0], 0, 0};
     }
   }
 }
 
 template <class Scalar, class Exec>
 std::string OperatorImpl<Scalar, Exec>::sizes() const {
-  return text(list_of(input_sizes), " -> ", list_of(output_sizes));
+  return text(list_of(input_sizes, {}), " -> ", list_of(output_sizes, output_kinds));
 }
 
 template <class Scalar, class Exec>
 void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<const Scalar>> x,
                                        std::span<const Array<Scalar>> y, Update update) const {
   if (x.size() != input_sizes.size() || y.size() != output_sizes.size()) {
-    refuse(applying, "expected ", input_sizes.size(), " vectors in x, one for each input that is ",
-           "not frozen, and ", output_sizes.size(), " in y, got ", x.size(), " and ", y.size());
+    refuse(applying, "expected ", input_sizes.size(),
+           " vectors in x, one for each input field that is ", "not frozen, and ",
+           output_sizes.size(), " in y, got ", x.size(), " and ", y.size());
   }
   check_update(applying, update);
   // All terms take the same vectors, so any that do not match are refused before the first runs.
@@ -117,15 +155,18 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
                                   : vector(field, x_names_[given], x[given]);
       given += field.is_frozen() ? 0 : 1;
     }
-    for (std::size_t k = 0; k < y.size(); ++k) {
-      to[k] = vector(term.outputs[k], y_names_[k], y[k]);
+    for (std::size_t k = 0; k < term.outputs.size(); ++k) {
+      to[k] = vector(term.outputs[k], y_names_[field_places_[k]], y[field_places_[k]]);
     }
+    PointField<Scalar> direct[most_fields];
+    find_direct(term, y, direct);
     if (&summand == summands.data()) {
       check_apart(x, y);
-      term.out[0].restriction->check_device(applying, exec);
+      term.check_device(applying, exec);
       check_additions(y, update);
     }
-    const TermVectors<Scalar> vectors{{from, term.inputs.size()}, {to, y.size()}};
+    const TermVectors<Scalar> vectors{
+        {from, term.inputs.size()}, {to, term.outputs.size()}, {direct, term.direct.size()}};
     if (summand.verify) {
       summand.verify(exec, *summand.runner, vectors, update);
     } else {
@@ -170,13 +211,19 @@ Operator<Scalar, Exec> Operator<Scalar, Exec>::unfused() const {
 template <class Scalar, class Exec>
 Operator<Scalar, Exec> Operator<Scalar, Exec>::operator+(const Operator& other) const {
   const char* const call = "Operator::operator+";
-  if (input_sizes() != other.input_sizes() || output_sizes() != other.output_sizes()) {
+  if (input_sizes() != other.input_sizes() || output_sizes() != other.output_sizes() ||
+      impl_->output_kinds != other.impl_->output_kinds) {
     detail::refuse(call, "expected terms with the same unknowns x components in each field, got ",
                    impl_->sizes(), " and ", other.impl_->sizes());
   }
   auto summands = impl_->summands;
-  summands[0].term().out[0].restriction->check_device(call,
-                                                      other.impl_->summands[0].term().instance());
+  summands[0].term().check_device(call, other.impl_->summands[0].term().instance());
+  for (const auto& own : summands) {
+    for (const auto& added : other.impl_->summands) {
+      detail::check_written_data(call, own.term(), added.term());
+      detail::check_written_data(call, added.term(), own.term());
+    }
+  }
   summands.insert(summands.end(), other.impl_->summands.begin(), other.impl_->summands.end());
   return impl_->sum_of(std::move(summands));
 }

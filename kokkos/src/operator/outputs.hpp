@@ -23,9 +23,10 @@ class TermOutputs {
 
   /// Writes to `accesses` how a kernel is to write each subfield.
   void begin(const Exec& exec, std::span<const Vector<Scalar>> y, Update update,
-             FieldAccess<Scalar>* accesses) const {
+             FieldAccess<Scalar>* accesses, Constraints constraints = Constraints::in_signs) const {
     for (std::size_t k = 0; k < scatterers_.size(); ++k) {
-      accesses[k] = scatterers_[k].begin(exec, y[term_.out[k].field], update_of(k, update));
+      accesses[k] =
+          scatterers_[k].begin(exec, y[term_.out[k].field], update_of(k, update), constraints);
     }
   }
 

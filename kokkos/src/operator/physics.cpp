@@ -23,21 +23,24 @@ class RowRunner {
  public:
   /// The rows, and for probes those of the sums after them.
   static std::size_t scratch_bytes(const Signature& signature, const Probes<Scalar>& probes) {
-    return sizeof(Scalar) * (1 + (probes.empty() ? 0 : rows_of_sums)) * length * signature.planes();
+    return sizeof(Scalar) * (1 + (probes.empty() ? 0 : rows_of_sums)) * length *
+           signature.planes_with_direct();
   }
 
   RowRunner(const RowPhysics<Scalar>& physics, const OperatorForm<Scalar>& form,
             const Planes<Scalar>& planes, const Maps<Scalar>& maps, const Probes<Scalar>& probes,
-            void* scratch)
+            std::span<const DirectTarget<Scalar>> direct, const simd::Worker& worker)
       : physics_(physics),
         form_(form),
         planes_(planes),
         maps_(maps),
         probes_(probes),
+        direct_(direct),
+        worker_(worker.index),
         inputs_(form.signature.in.planes()),
         outputs_(form.signature.out.planes()),
-        rows_(static_cast<Scalar*>(scratch)),
-        sums_(rows_ + length * form.signature.planes()) {}
+        rows_(static_cast<Scalar*>(worker.scratch)),
+        sums_(rows_ + length * form.signature.planes_with_direct()) {}
 
   /// For element `k` of the planes.
   void run(Index k) const {
@@ -60,7 +63,9 @@ class RowRunner {
       std::copy_n(first + plane * planes_.pitch, rows.points, rows_ + plane * length);
     }
     physics_.apply_to_rows(rows, maps_);
-    for (int plane = 0; plane < outputs_; ++plane) {
+    write_direct_rows(direct_, form_.signature, rows, maps_, worker_);
+    const int kept = direct_.empty() ? form_.signature.outputs_with_direct() : outputs_;
+    for (int plane = 0; plane < kept; ++plane) {
       std::copy_n(rows_ + plane * length, rows.points, first + plane * planes_.pitch);
     }
   }
@@ -153,6 +158,8 @@ class RowRunner {
   const Planes<Scalar>& planes_;
   const Maps<Scalar>& maps_;
   const Probes<Scalar>& probes_;
+  std::span<const DirectTarget<Scalar>> direct_;
+  int worker_;
   int inputs_;
   int outputs_;
   Scalar* rows_;
@@ -163,26 +170,29 @@ class RowRunner {
 
 template <class Scalar, class Exec>
 void apply_physics(const Exec& exec, const Term<Scalar, Exec>& term, const Planes<Scalar>& planes,
-                   const Maps<Scalar>& maps, const Probes<Scalar>& probes) {
+                   const Maps<Scalar>& maps, const Probes<Scalar>& probes,
+                   std::span<const DirectTarget<Scalar>> direct) {
   if constexpr (is_host<Exec>) {
     run_workers(exec, kernel_labels().unfused_physics, planes.elements,
                 RowRunner<Scalar>::scratch_bytes(term.form.signature, probes),
                 [&](const simd::Worker& worker) {
                   const RowRunner<Scalar> runner(*term.physics, term.form, planes, maps, probes,
-                                                 worker.scratch);
+                                                 direct, worker);
                   for (Index k = worker.first(planes.elements); k < worker.end(planes.elements);
                        ++k) {
                     runner.run(k);
                   }
                 });
   } else {
-    term.physics->apply_to_planes(exec, kernel_labels().unfused_physics, planes, maps, probes);
+    term.physics->apply_to_planes(exec, kernel_labels().unfused_physics, planes, maps, probes,
+                                  direct);
   }
 }
 
 #define SUMFACT_INSTANTIATE(Scalar, Exec)                                                    \
   template void apply_physics(const Exec&, const Term<Scalar, Exec>&, const Planes<Scalar>&, \
-                              const Maps<Scalar>&, const Probes<Scalar>&);
+                              const Maps<Scalar>&, const Probes<Scalar>&,                    \
+                              std::span<const DirectTarget<Scalar>>);
 SUMFACT_FOR_EACH_SCALAR_AND_SPACE(SUMFACT_INSTANTIATE)
 #undef SUMFACT_INSTANTIATE
 

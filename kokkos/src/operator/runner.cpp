@@ -12,7 +12,7 @@ TermRunner<Scalar, Exec>::TermRunner(const Exec& exec,
   const auto sums_in_order = [](const Subfield<Scalar, Exec>& output) {
     return output.restriction->sums_in_order();
   };
-  if (kind == EngineKind::unfused ||
+  if (kind == EngineKind::unfused || TermTotals<Scalar, Exec>::takes_memory(*term_) ||
       std::any_of(term_->out.begin(), term_->out.end(), sums_in_order)) {
     by_instance_.emplace(make_work(exec));
   } else {
@@ -22,7 +22,7 @@ TermRunner<Scalar, Exec>::TermRunner(const Exec& exec,
 
 template <class Scalar, class Exec>
 auto TermRunner<Scalar, Exec>::make_work(const Exec& exec) const -> Work {
-  Work work{std::nullopt, TermOutputs<Scalar, Exec>(exec, *term_)};
+  Work work{std::nullopt, {exec, *term_}, {exec, *term_}};
   if (kind_ == EngineKind::unfused) {
     work.unfused.emplace(exec, *term_, nullptr);
   }
@@ -46,24 +46,23 @@ void TermRunner<Scalar, Exec>::run(const Exec& exec, const Work& work,
                                    const TermVectors<Scalar>& vectors, Update update) const {
   FieldAccess<const Scalar> in[most_fields];
   FieldAccess<Scalar> out[most_fields];
+  DirectTarget<Scalar> direct[most_fields];
+  const bool on_a_gpu = !work.unfused && term_->fused(kind_).kernel != OperatorKernel::simd;
+  const Constraints constraints = on_a_gpu ? Constraints::in_indices : Constraints::in_signs;
   for (std::size_t k = 0; k < term_->in.size(); ++k) {
-    in[k] = term_->in[k].restriction->access(vectors.x[term_->in[k].field]);
+    const Subfield<Scalar, Exec>& input = term_->in[k];
+    in[k] = input.restriction->access(vectors.x[input.field], ScatterMode::atomic, constraints);
   }
-  work.outputs.begin(exec, vectors.y, update, out);
+  work.outputs.begin(exec, vectors.y, update, out, constraints);
+  work.totals.begin(exec, vectors.direct, direct);
+  const Accesses<Scalar> accesses{in, out, {direct, vectors.direct.size()}};
   if (work.unfused) {
-    work.unfused->apply(exec, {in, out});
+    work.unfused->apply(exec, accesses);
   } else if (term_->form.elements > 0) {
-    if (term_->fused(kind_).kernel != OperatorKernel::simd) {
-      for (std::size_t k = 0; k < term_->in.size(); ++k) {
-        term_->in[k].restriction->use_marks(in[k]);
-      }
-      for (std::size_t k = 0; k < term_->out.size(); ++k) {
-        term_->out[k].restriction->use_marks(out[k]);
-      }
-    }
-    run_fused(exec, *term_, kind_, Accesses<Scalar>{in, out});
+    run_fused(exec, *term_, kind_, accesses);
   }
   work.outputs.finish(exec, vectors.y, update);
+  work.totals.finish(exec, accesses.direct, update);
 }
 
 template <class Scalar, class Exec>

@@ -3,6 +3,7 @@
 #include "operator/term.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "hip_bridge.hpp"
 
@@ -12,9 +13,12 @@ template <class Scalar, class Exec>
 Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& definition,
                          TermFields<Scalar, Exec> fields, TermGeometry<Scalar, Exec> on)
     : TermFields<Scalar, Exec>(std::move(fields)),
-      form{{definition.signature.dim, {}, {}}, {}, out[0].restriction->elements},
+      form{{definition.signature.dim, {}, {}, definition.signature.direct_planes},
+           {},
+           this->elements},
       functors(definition.functors),
       physics(definition.physics),
+      point_arguments(definition.point_arguments),
       named_views(definition.named_views),
       geometry(std::move(on)),
       points(definition.points) {
@@ -26,17 +30,9 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
       side->fields[side->count++] = subfield.quantities;
     }
   }
-  // On faces, the first index of a View counts the rows of the user's list, and not a term's
-  // elements.
-  const int elements = geometry.maps ? geometry.maps->size() : form.elements;
-  for (const NamedView& view : std::span(named_views).first(on_faces() ? 0 : named_views.size())) {
-    if (const Index rows = view.array.layout.rank == 0 ? 1 : view.array.layout.extents[0];
-        rows < elements) {
-      refuse(definition.call(), "expected each View after the physics to have all ", elements,
-             " elements, got ", rows);
-    }
-    form.data.add(view.array);
-  }
+  std::ranges::copy_if(point_arguments, std::back_inserter(direct),
+                       &AnyPointArgument<Scalar>::is_direct);
+  list_prefetches(definition.call());
   form.mesh_maps = geometry.maps ? &geometry.maps->maps() : nullptr;
   form.subset = geometry.subset.size() == 0 ? nullptr : geometry.subset.data();
   if (points) {
@@ -44,15 +40,39 @@ Term<Scalar, Exec>::Term(const Exec& exec, const Definition<Scalar, Exec>& defin
   }
   // A move may give the mesh any kind, so the kernel for each is found now.
   const bool has_kinds = geometry.maps && !on_faces();
-  if (find_hip_backend<Scalar, Exec>() != nullptr) {
+  const bool has_fields = !form.bases().empty();
+  if (has_fields && find_hip_backend<Scalar, Exec>() != nullptr) {
     for (const MeshKind mesh : std::span(mesh_kinds).first(has_kinds ? std::size(mesh_kinds) : 1)) {
       on_hip_path_[index_of(mesh)] = physics->prepare(Path::hip, form, mesh);
     }
   }
-  portable_ =
-      is_host<Exec> ? form.offer_packs() : physics->prepare(Path::portable, form, MeshKind::any);
+  portable_ = !has_fields     ? Offer{}
+              : is_host<Exec> ? form.offer_packs()
+                              : physics->prepare(Path::portable, form, MeshKind::any);
   if (device_of(exec) != device_of(Exec())) {
     other_device_ = exec;
+  }
+}
+
+template <class Scalar, class Exec>
+void Term<Scalar, Exec>::list_prefetches(const char* call) {
+  if (on_faces()) {
+    return;  // The first index of a View counts the rows of the user's list, and not these
+             // elements.
+  }
+  const int cells = geometry.maps ? geometry.maps->size() : form.elements;
+  for (const NamedView& view : named_views) {
+    if (const Index rows = view.array.layout.rank == 0 ? 1 : view.array.layout.extents[0];
+        rows < cells) {
+      refuse(call, "expected each View after the physics to have all ", cells, " elements, got ",
+             rows);
+    }
+    form.data.add(view.array);
+  }
+  for (const AnyPointArgument<Scalar>& data : point_arguments) {
+    if (data.is_input && !points) {
+      form.data.add(untyped(data.view));
+    }
   }
 }
 
@@ -85,7 +105,8 @@ Description Term<Scalar, Exec>::describe(EngineKind kind) const {
   }
   if (form.data.ignored > 0) {
     reason +=
-        "; a View after the physics is not prefetched, as a small one in LayoutRight would be, and "
+        "; point data or a View after the physics is not prefetched, as the first three small ones "
+        "in LayoutRight are, and "
         "in another layout its loads do not coalesce";
   }
   return {on_hip ? Path::hip : Path::portable, form.name_of(fused(kind)), reason};
@@ -102,6 +123,16 @@ std::vector<Face> Term<Scalar, Exec>::faces_on_host(const Exec& exec) const {
 }
 
 template <class Scalar, class Exec>
+std::vector<int> Term<Scalar, Exec>::rows_on_host(const Exec& exec) const {
+  std::vector<int> rows(form.elements);
+  std::iota(rows.begin(), rows.end(), 0);
+  if (on_faces()) {
+    std::ranges::transform(faces_on_host(exec), rows.begin(), &Face::row);
+  }
+  return form.subset == nullptr || on_faces() ? rows : to_host(exec, geometry.subset);
+}
+
+template <class Scalar, class Exec>
 int Term<Scalar, Exec>::place_in_x(int input) const {
   const auto first = this->inputs.begin();
   const auto frozen =
@@ -111,7 +142,7 @@ int Term<Scalar, Exec>::place_in_x(int input) const {
 
 template <class Scalar, class Exec>
 Index Term<Scalar, Exec>::first_point(Index element) const {
-  return !points               ? element * out[0].basis->sizes().points
+  return !points               ? element * form.points()
          : form.cloud.padded() ? element * form.cloud.slots
                                : bounds[element];
 }
@@ -119,8 +150,7 @@ Index Term<Scalar, Exec>::first_point(Index element) const {
 template <class Scalar, class Exec>
 TermPart<Scalar, Exec> Term<Scalar, Exec>::part(const Exec& exec, int first, int count) const {
   const Index size = first_point(first + count) - first_point(first);
-  TermPart<Scalar, Exec> made{
-      {nullptr, size, size, first, count, out[0].basis->sizes().points, {}, 0}, points};
+  TermPart<Scalar, Exec> made{{nullptr, size, size, first, count, form.points(), {}, 0}, points};
   if (points && count < form.elements) {
     const bool ragged = !form.cloud.padded();
     made.planes.first_point = ragged ? bounds[first] : 0;

@@ -58,6 +58,16 @@ class Term : public TermFields<Scalar, Exec> {
   /// Its elements, which must be faces. Fences `exec`.
   std::vector<Face> faces_on_host(const Exec& exec) const;
 
+  /// The row of point data that each of its elements has: its cell, or its place in the user's list
+  /// of faces. Fences `exec`.
+  std::vector<int> rows_on_host(const Exec& exec) const;
+
+  /// Throws std::invalid_argument in the name of `call`.
+  void check_device(const char* call, const Exec& exec) const {
+    dispatcher->check_device(call, "exec", device_of(exec));
+  }
+
+  bool is_ragged() const { return points && !form.cloud.padded(); }
   bool on_faces() const { return geometry.maps && geometry.maps->part() != MeshPart::cells; }
 
   /// For a message. Fences `exec`.
@@ -83,6 +93,8 @@ class Term : public TermFields<Scalar, Exec> {
   OperatorForm<Scalar> form;
   const NodeFunctors<Scalar, Exec>* functors;  ///< Null unless they stand in for its restrictions.
   std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics;
+  std::vector<AnyPointArgument<Scalar>> point_arguments;
+  std::vector<AnyPointArgument<Scalar>> direct;  ///< Those of them that are direct outputs.
   std::vector<NamedView> named_views;
   TermGeometry<Scalar, Exec> geometry;
   std::shared_ptr<const PointSet<Scalar, Exec>> points;
@@ -90,6 +102,7 @@ class Term : public TermFields<Scalar, Exec> {
 
  private:
   void read_points(const Exec& exec);
+  void list_prefetches(const char* call);
   EngineKind own_path() const {
     return dispatcher->wants_hip() ? EngineKind::hip : EngineKind::portable;
   }

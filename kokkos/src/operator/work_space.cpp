@@ -85,7 +85,8 @@ int WorkSpace<Scalar, Exec>::elements_that_fit(int first, int rest, Index scalar
   int low = 1;
   for (int high = rest; low < high;) {
     const int middle = high - (high - low) / 2;
-    if (scalars_for(first, middle) <= scalars) {
+    // An operator with no field takes no memory, but its kernel too counts its points in int.
+    if (scalars_for(first, middle) <= scalars && pitch_of(first, middle) <= 1 << 30) {
       low = middle;
     } else {
       high = middle - 1;
@@ -102,7 +103,7 @@ void WorkSpace<Scalar, Exec>::apply(const Exec& exec, const Accesses<Scalar>& ve
     for (std::size_t k = 0; k < term_.in.size(); ++k) {
       to_points(exec, part, term_.in[k], vectors.in[k]);
     }
-    apply_physics(exec, term_, part.planes, term_.form.maps());
+    apply_physics(exec, term_, part.planes, term_.form.maps(), {}, vectors.direct);
     for (std::size_t k = 0; k < term_.out.size(); ++k) {
       to_unknowns(exec, part, term_.out[k], vectors.out[k]);
     }

@@ -146,14 +146,15 @@ void move_nodes(const Exec& exec, const std::string& label, const FieldAccess<In
 
 template <class Scalar, class Exec>
 FieldAccess<Scalar> GatherScatter<Scalar, Exec>::begin_scatter(const Vector<Scalar>& y,
-                                                               Update update) const {
+                                                               Update update,
+                                                               Constraints constraints) const {
   if (restriction_.only_stores(update)) {
-    return restriction_.access(y, ScatterMode::store);
+    return restriction_.access(y, ScatterMode::store, constraints);
   }
   // Additions take atomics, unless a single thread does all the work.
   const bool is_serial = is_host<Exec> && exec_.concurrency() == 1 && !style_of_hosts().gpu();
   FieldAccess<Scalar> access =
-      restriction_.access(y, is_serial ? ScatterMode::serial : ScatterMode::atomic);
+      restriction_.access(y, is_serial ? ScatterMode::serial : ScatterMode::atomic, constraints);
   if (update == Update::overwrite) {
     // A branch at each node pays only if it spares a good part of y the clearing and the atomics.
     const int unknowns = restriction_.unknowns;

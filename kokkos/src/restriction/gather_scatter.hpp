@@ -73,7 +73,8 @@ class GatherScatter {
       : exec_(exec), label_(label), restriction_(restriction), components_(components) {}
 
   /// Clears y if that is needed, and says how a kernel is then to write to it.
-  FieldAccess<Scalar> begin_scatter(const Vector<Scalar>& y, Update update) const;
+  FieldAccess<Scalar> begin_scatter(const Vector<Scalar>& y, Update update,
+                                    Constraints constraints = Constraints::in_signs) const;
 
   // These two divide each value by the entry that `divisors` has for its unknown, unless that is
   // null.

@@ -12,6 +12,10 @@
 
 namespace sumfact::detail {
 
+/// Where a kernel finds which nodes are constrained. A GPU's fused kernels are faster if it is in
+/// the sign bit of the indices, where that says all that the signs do.
+enum class Constraints { in_signs, in_indices };
+
 /// All that a Restriction owns. Its size follows that of the indices, however many unknowns there
 /// are. An *element node* is one node of one element, numbered element * nodes + node.
 template <class Exec>
@@ -88,21 +92,14 @@ struct RestrictionImpl {
   }
 
   template <class T>
-  FieldAccess<T> access(const Vector<T>& vector, ScatterMode mode = ScatterMode::atomic) const {
-    return {indices.data(), signs_by_node(), vector, nodes, mode};
+  FieldAccess<T> access(const Vector<T>& vector, ScatterMode mode = ScatterMode::atomic,
+                        Constraints constraints = Constraints::in_signs) const {
+    const bool marks = constraints == Constraints::in_indices && marked_indices.size() > 0;
+    return {(marks ? marked_indices : indices).data(), signs_by_node(), vector, nodes, mode, marks};
   }
 
   /// For a kernel that reads no vector.
   FieldAccess<const double> access() const { return access(Vector<const double>{}); }
-
-  /// Makes one of this restriction's accesses faster for the fused kernels of a GPU.
-  template <class T>
-  void use_marks(FieldAccess<T>& access) const {
-    if (marked_indices.size() > 0) {
-      access.indices = marked_indices.data();
-      access.marks_constraints = true;
-    }
-  }
 
   /// The unknown of each element node. Fences `exec`.
   std::vector<int> indices_on_host(const Exec& exec) const {

@@ -22,11 +22,13 @@ class Scatterer {
   }
 
   /// Clears y if that is needed, and says how a kernel is then to write.
-  FieldAccess<Scalar> begin(const Exec& exec, const Vector<Scalar>& y, Update update) const {
+  FieldAccess<Scalar> begin(const Exec& exec, const Vector<Scalar>& y, Update update,
+                            Constraints constraints = Constraints::in_signs) const {
     const Vector<Scalar> kept{by_element_.data(), 1,
                               static_cast<Index>(restriction_.indices.size())};
-    return restriction_.sums_in_order() ? restriction_.access(kept, ScatterMode::by_element)
-                                        : mover(exec).begin_scatter(y, update);
+    return restriction_.sums_in_order()
+               ? restriction_.access(kept, ScatterMode::by_element, constraints)
+               : mover(exec).begin_scatter(y, update, constraints);
   }
 
   /// Takes the arguments that `begin` took.

@@ -28,6 +28,16 @@ struct ReferenceField {
   FunctionSpace space;             ///< Of its field if it is the first direction of a vector.
 };
 
+/// Point data that are written, an integral or a maximum. The reference takes each for a vector
+/// whose components are its entries. Point data have an unknown for each (row, point), and a total
+/// has one.
+struct ReferenceDirect {
+  ArgumentKind kind;
+  int entries;
+  Index rows = 1;
+  Index points = 1;
+};
+
 /// The entries of a vector as (unknown, comp), row-major.
 using HostVector = std::vector<double>;
 
@@ -39,6 +49,7 @@ struct ExpectedVector {
 
   std::vector<bool> reached{};  ///< For each entry, whether anything was added to it.
   Index not_finite = 0;         ///< The components of elements whose results are not.
+  ArgumentKind kind = ArgumentKind::field;
 };
 
 /// Where the points of an operator are.
@@ -84,14 +95,16 @@ struct OperatorReference {
   std::vector<ReferenceField> in{};
   std::vector<ReferenceField> out{};
   MeshPart part = MeshPart::cells;
+  std::vector<ReferenceDirect> direct{};  ///< Among the outputs, these follow the fields.
+  std::vector<int> rows{};                ///< Of point data, for each element. Empty at Points.
 
   /// All elements if they have about `most_points` points or fewer. Otherwise those that a few
   /// unknowns need, which follow `seed`.
   std::vector<int> choose_elements(const ReferencePoints& points, Index most_points,
                                    Index seed) const;
 
-  /// The outputs for these inputs, at the unknowns whose elements are all among `chosen`. A
-  /// geometry has one of `sides`, and its interior faces two.
+  /// The outputs for these inputs, at the unknowns whose elements are all among `chosen`, and
+  /// the totals if all are chosen. A geometry has one of `sides`, and its interior faces two.
   std::vector<ExpectedVector> apply(const std::vector<HostVector>& x, const ReferencePoints& points,
                                     const std::vector<ReferenceSide>& sides,
                                     const std::vector<int>& chosen,

@@ -64,8 +64,8 @@ struct DenseEvaluator : EvaluatorBase<Gpu, Physics> {
   }
 
   static DenseSweepPlan plan_of(const Form& form) {
-    return DenseSweepPlan::of(threads, form.out(0).sizes.points, first_row(form, inputs),
-                              Physics::Out::planes, group_size, sizeof(Scalar));
+    return DenseSweepPlan::of(threads, form.points(), first_row(form, inputs), Physics::Out::planes,
+                              group_size, sizeof(Scalar));
   }
 };
 

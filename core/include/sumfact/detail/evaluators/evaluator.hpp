@@ -12,7 +12,7 @@
 //   static constexpr int min_teams;                 // Its second launch bound.
 //   explicit Evaluator(const Form& form);
 //   int items() const;                              // The elements of a team.
-//   template <class Kernel, class Team> using Sweep;  // Made as in FusedKernel, and has `run()`.
+//   template <class Kernel, class Team> using Sweep;  // As in FusedKernel, with `run(physics)`.
 #pragma once
 
 #include <sumfact/detail/operator/form.hpp>

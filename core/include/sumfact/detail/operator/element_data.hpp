@@ -37,13 +37,14 @@ struct ElementData {
   int ignored = 0;
 
   /// Puts an array, whose first index is the element, at the front of the list, to be prefetched
-  /// first. Ignores an array whose elements interleave in memory or are too large.
+  /// first. Ignores an array whose elements interleave in memory or are too large, and any for
+  /// which it has no room.
   void add(const UntypedArray& array) {
     Layout one = array.layout;
     one.extents[0] = 1;
     const Index bytes = span_of(one) * array.bytes;
     const Index step = array.layout.strides[0] * array.bytes;
-    if (array.layout.rank > 0 && bytes <= step && bytes <= most_element_bytes) {
+    if (count < capacity && array.layout.rank > 0 && bytes <= step && bytes <= most_element_bytes) {
       std::copy_backward(arrays, arrays + count, arrays + count + 1);
       ++count;
       arrays[0] = {static_cast<const char*>(array.data), step, static_cast<int>(bytes)};

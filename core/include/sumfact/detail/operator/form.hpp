@@ -68,6 +68,12 @@ struct OperatorForm {
     return current;
   }
 
+  /// A basis that has the quadrature points of all. The form must have a field.
+  const Basis& model() const { return *bases().back(); }
+
+  /// The quadrature points of an element.
+  int points() const { return bases().empty() ? mesh_maps->points : model().sizes.points; }
+
   const Basis& in(int field) const { return *all_bases[field]; }
   const Basis& out(int field) const { return *all_bases[signature.in.count + field]; }
 

@@ -6,7 +6,8 @@
 
 namespace sumfact::detail {
 
-/// `Access` has a field of node_access.hpp for each input and each output.
+/// `Access` has a field of node_access.hpp for each input and each output, and DirectWriters if the
+/// physics has direct outputs.
 template <class EvaluatorType, class Access>
 struct FusedKernel : EvaluatorType {
   using Evaluator = EvaluatorType;
@@ -29,7 +30,14 @@ struct FusedKernel : EvaluatorType {
     if constexpr (can_fetch_ranges && !Domain::at_arbitrary_points && !Domain::on_faces) {
       prefetch_data(team.team_rank(), first, count);
     }
-    typename Evaluator::template Sweep<FusedKernel, Team>(*this, team, scratch, first, count).run();
+    using OwnSweep = typename Evaluator::template Sweep<FusedKernel, Team>;
+    if constexpr (Physics::Arguments::direct_outputs == 0) {
+      OwnSweep(*this, team, scratch, first, count).run(physics);
+    } else {
+      auto writing = access.direct.around(physics);
+      OwnSweep(*this, team, scratch, first, count).run(writing);
+      writing.finish(static_cast<unsigned>(number) * Evaluator::threads + team.team_rank());
+    }
   }
 
   /// Starts to fetch the user's data for a team's elements. It arrives while the team gathers and

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include <sumfact/detail/operator/callbacks.hpp>
+#include <sumfact/detail/operator/direct_outputs.hpp>
 #include <sumfact/detail/operator/form.hpp>
 #include <sumfact/detail/simd/kernels.hpp>
 
@@ -33,6 +33,7 @@ std::string describe(const OperatorForm<Scalar>& form);
 /// Applies an operator to a worker's share of the elements.
 template <class Scalar>
 void run(const OperatorForm<Scalar>& form, const PackAccess<Scalar>& unknowns,
-         const RowPhysics<Scalar>& physics, const Worker& worker);
+         const RowPhysics<Scalar>& physics, std::span<const DirectTarget<Scalar>> direct,
+         const Worker& worker);
 
 }  // namespace sumfact::detail::simd

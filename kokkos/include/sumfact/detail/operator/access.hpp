@@ -12,6 +12,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <sumfact/detail/kernels/operator/node_access.hpp>
+#include <sumfact/detail/operator/direct_outputs.hpp>
 #include <sumfact/detail/spaces.hpp>
 #include <sumfact/enums.hpp>
 
@@ -128,6 +129,7 @@ template <class Scalar>
 struct Accesses {
   const FieldAccess<const Scalar>* in;
   const FieldAccess<Scalar>* out;
+  std::span<const DirectTarget<Scalar>> direct{};
 };
 
 /// The same as a kernel's argument.
@@ -148,7 +150,7 @@ struct IndexedAccess {
   }
 
   FieldAccess<const Scalar> in[larger(1, Inputs)] = {};
-  FieldAccess<Scalar> out[Outputs] = {};
+  FieldAccess<Scalar> out[larger(1, Outputs)] = {};
 };
 
 /// Says what is wrong with the functors of `apply_operator`, and returns whether they are right.
@@ -185,16 +187,24 @@ struct FunctorField {
   }
 };
 
-template <class Scalar, class Gather, class Scatter>
-struct FunctorAccess {
+/// One input and one output that have the same indices, and that are bound to their unknowns before
+/// the library sees them.
+template <class In, class Out>
+struct OneFieldAccess {
   static constexpr bool is_indexed = false;
 
-  FunctorField<Scalar, Gather> in[1];
-  FunctorField<Scalar, Scatter> out[1];
+  In in[1];
+  Out out[1];
 
-  const FunctorAccess& with(const Accesses<Scalar>& /*vectors*/) const { return *this; }
+  template <class Scalar>
+  const OneFieldAccess& with(const Accesses<Scalar>& /*vectors*/) const {
+    return *this;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION static bool shares_first_indices() { return true; }
 };
+
+template <class Scalar, class Gather, class Scatter>
+using FunctorAccess = OneFieldAccess<FunctorField<Scalar, Gather>, FunctorField<Scalar, Scatter>>;
 
 }  // namespace sumfact::detail

@@ -2,7 +2,7 @@
 // the physics, behind the interfaces of definition.hpp.
 #pragma once
 
-#include <sumfact/detail/kernels/operator/domain.hpp>
+#include <sumfact/detail/kernels/operator/mesh_domain.hpp>
 #include <sumfact/detail/kernels/operator/sizes.hpp>
 #include <sumfact/detail/operator/chooser.hpp>
 #include <sumfact/detail/operator/definition.hpp>
@@ -46,19 +46,23 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
     }
   }
 
-  void apply_to_planes([[maybe_unused]] const Exec& exec, [[maybe_unused]] const std::string& label,
-                       [[maybe_unused]] const Planes<Scalar>& planes,
-                       [[maybe_unused]] const Maps<Scalar>& maps,
-                       [[maybe_unused]] const Probes<Scalar>& probes) const override {
+  void apply_to_planes(
+      [[maybe_unused]] const Exec& exec, [[maybe_unused]] const std::string& label,
+      [[maybe_unused]] const Planes<Scalar>& planes, [[maybe_unused]] const Maps<Scalar>& maps,
+      [[maybe_unused]] const Probes<Scalar>& probes,
+      [[maybe_unused]] std::span<const DirectTarget<Scalar>> direct) const override {
     if constexpr (!is_host<Exec>) {
       // Unbounded, AMD's compiler plans for 1024 threads, which leaves each too few registers.
       constexpr int most_threads = is_nvidia<Exec> ? 0 : 256;
       if (probes.empty()) {
+        launch_range<most_threads>(
+            exec, label, planes.size,
+            PlaneKernel<Physics, false>{
+                physics_, planes, maps, {}, DirectWriters<Physics>::of(direct)});
+      } else if constexpr (Access::is_indexed &&
+                           Physics::Out::count > 0) {  // Others have no matrix.
         launch_range<most_threads>(exec, label, planes.size,
-                                   PlaneKernel<Physics, false>{physics_, planes, maps, {}});
-      } else if constexpr (Access::is_indexed) {  // `apply_operator` has no matrix to probe for.
-        launch_range<most_threads>(exec, label, planes.size,
-                                   PlaneKernel<Physics, true>{physics_, planes, maps, probes});
+                                   PlaneKernel<Physics, true>{physics_, planes, maps, probes, {}});
       }
     }
   }
@@ -67,7 +71,7 @@ class CompiledPhysicsOf final : public CompiledPhysics<typename Physics::Scalar,
   template <Path path>
   static Offer choose([[maybe_unused]] const Form& form, [[maybe_unused]] MeshKind mesh) {
     // The library refuses more subfields than this.
-    if constexpr (compiles_gpu_kernels<Exec, path> &&
+    if constexpr (compiles_gpu_kernels<Exec, path> && Physics::slots > 0 &&
                   larger(Physics::In::subfields, Physics::Out::subfields) <= most_fields) {
       Chooser<path, Exec, Physics, Access> chooser{mesh};
       chooser.template choose<Lists>(form);
@@ -91,7 +95,7 @@ struct FunctorKernel {
 
   KOKKOS_FUNCTION void operator()(Index k) const {
     const ElementNode at{packs.first_element + static_cast<int>(k / packs.nodes), k % packs.nodes};
-    const int index = 0;
+    const int index = field.locate(at.element, at.node);
     if constexpr (flow == Flow::forward) {
       gather_nodes<1>(field, at, &index, packs.component, packs.data + k);
     } else {
@@ -100,7 +104,7 @@ struct FunctorKernel {
   }
 };
 
-/// `Access` is a FunctorAccess, which must outlive this.
+/// `Access` is a OneFieldAccess, which must outlive this.
 template <class Scalar, class Exec, class Access>
 class NodeFunctorsOf final : public NodeFunctors<Scalar, Exec> {
  public:

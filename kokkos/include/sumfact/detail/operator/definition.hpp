@@ -6,6 +6,7 @@
 #include <typeinfo>
 #include <vector>
 
+#include <sumfact/detail/message.hpp>
 #include <sumfact/detail/operator/access.hpp>
 #include <sumfact/detail/operator/form.hpp>
 #include <sumfact/detail/operator/physics_kernels.hpp>
@@ -28,12 +29,30 @@ struct AnyField {
   std::shared_ptr<const void> basis;        ///< A BasisImpl of that space.
   std::shared_ptr<const void> restriction;  ///< Likewise a RestrictionImpl.
   bool is_in_div = false;
+  int position = 0;  ///< Among the user's inputs, or outputs.
 
   // A frozen input has the rest.
   Array<const Scalar> state{};
   std::shared_ptr<const void> state_owner{};
   bool host_reaches_state = false;
   bool device_reaches_state = false;
+};
+
+/// Point data, an integral or a maximum.
+template <class Scalar>
+struct AnyPointArgument {
+  ArgumentKind kind;
+  bool is_input;
+  int position;  ///< Among the user's inputs, or outputs.
+  int entries;
+  bool is_direct;  ///< As in arguments.hpp.
+
+  // Point data have the rest. An output's View is not const.
+  Array<const Scalar> view{};
+  PointField<const Scalar> array{};
+  std::shared_ptr<const void> owner{};
+
+  std::string name() const { return text(is_input ? "input " : "output ", position); }
 };
 
 /// The kernels that hold a user's physics. The terms of an operator on faces all share one.
@@ -53,7 +72,8 @@ class CompiledPhysics : public RowPhysics<Scalar> {
   /// For a GPU. A host has `apply_to_rows` in its place.
   virtual void apply_to_planes(const Exec& exec, const std::string& label,
                                const Planes<Scalar>& planes, const Maps<Scalar>& maps,
-                               const Probes<Scalar>& probes) const = 0;
+                               const Probes<Scalar>& probes,
+                               std::span<const DirectTarget<Scalar>> direct) const = 0;
 };
 
 /// The gather and the scatter of `apply_operator`, which take the place of restrictions.
@@ -73,6 +93,8 @@ template <class Scalar, class Exec>
 struct Definition {
   Signature signature{};                   ///< Of the fields' own types, on one side.
   std::vector<AnyField<Scalar>> fields{};  ///< The inputs, and then the outputs.
+  std::vector<AnyPointArgument<Scalar>> point_arguments{};  ///< Likewise.
+  bool is_linearized = false;
   std::shared_ptr<const CompiledPhysics<Scalar, Exec>> physics{};
   std::vector<NamedView> named_views{};
   PhysicsCalls calls = PhysicsCalls::any;

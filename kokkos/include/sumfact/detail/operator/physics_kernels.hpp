@@ -5,16 +5,19 @@
 #include <sumfact/detail/kernels/operator/physics.hpp>
 #include <sumfact/detail/kernels/points/cloud.hpp>
 #include <sumfact/detail/operator/callbacks.hpp>
+#include <sumfact/detail/operator/direct_writers.hpp>
 #include <sumfact/detail/operator/probes.hpp>
 #include <sumfact/detail/spaces.hpp>
 
 namespace sumfact::detail {
 
 /// This is the loop that the user's compiler vectorizes, which any call in it would prevent. In a
-/// file with many operators GCC stops inlining by itself, so it is told to.
+/// file with many operators GCC stops inlining by itself, so it is told to. Only hosts call
+/// it, but nvcc would warn of its lambdas if a GPU could not.
 template <class Physics, class Element, class Scalar>
-[[gnu::flatten]] void apply_to_row(const Physics& physics, const Element element, Index first,
-                                   int points, Scalar* __restrict__ data) {
+[[gnu::flatten]] KOKKOS_FUNCTION void apply_to_row(const Physics& physics, const Element element,
+                                                   Index first, int points,
+                                                   Scalar* __restrict__ data) {
   for (int q = 0; q < points; ++q) {
     const auto at = [&](PointEntry entry) -> Scalar& {
       return data[entry.plane * PointRows<Scalar>::row_length + q];
@@ -29,14 +32,15 @@ template <class Physics, class Element, class Scalar>
 }
 
 template <class Physics, class Scalar>
-void apply_to_each_row(const Physics& physics, const PointRows<Scalar>& rows,
-                       const Maps<Scalar>& maps) {
+KOKKOS_FUNCTION void apply_to_each_row(const Physics& physics, const PointRows<Scalar>& rows,
+                                       const Maps<Scalar>& maps) {
+  constexpr int planes = Physics::signature.planes_with_direct();
   const typename Physics::Domain domain(maps);
   for (int k = 0; k < rows.elements; ++k) {
     domain.template with_kind<Physics::vectors>(
         domain.element(rows.first_element + k), [&](const auto& element) {
           apply_to_row(physics, element, rows.first_point, rows.points,
-                       rows.data + k * Physics::planes * PointRows<Scalar>::row_length);
+                       rows.data + k * planes * PointRows<Scalar>::row_length);
         });
   }
 }
@@ -64,6 +68,9 @@ struct PlaneKernel {
   Maps<Scalar> maps;
   Probes<Scalar> probes;
 
+  /// A check has none, and finds the direct planes after the others.
+  DirectWriters<Physics> writers;
+
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index index) const {
     const typename Physics::Domain domain(maps);
     if constexpr (Physics::Domain::at_arbitrary_points) {
@@ -88,6 +95,13 @@ struct PlaneKernel {
       const auto at = [&](PointEntry entry) -> Scalar& {
         return planes.data[index + entry.plane * planes.pitch];
       };
+      if constexpr (Physics::Arguments::direct_outputs > 0) {
+        if (writers.targets[0].entries > 0) {
+          const auto writing = writers.around(physics);
+          writing(mapped, at, at);
+          return writing.finish(static_cast<unsigned>(index));
+        }
+      }
       physics(mapped, at, at);
     }
   }
@@ -116,7 +130,7 @@ struct PlaneKernel {
   KOKKOS_FORCEINLINE_FUNCTION void respond(const MappedPoint& mapped, Scalar* point, int k,
                                            ResponseSums<Scalar>* sums) const {
     constexpr int outputs = Physics::Out::planes;
-    Scalar response[outputs];
+    Scalar response[outputs + Physics::Arguments::direct_planes];
     const auto read = [&](PointEntry entry) {
       const auto input = probes.inputs[k * Physics::In::planes + entry.plane];
       return input.is_set ? input.value : point[entry.plane * planes.pitch];

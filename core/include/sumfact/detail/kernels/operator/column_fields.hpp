@@ -137,8 +137,8 @@ struct ColumnFields {
   }
 
   /// Calls the physics at a point. `at(entry)` is where the kernel has that scalar.
-  template <class MappedPoint, class At>
-  SUMFACT_INLINE static void call(const Physics& physics, const MappedPoint& mapped, const At& at) {
+  template <class Call, class MappedPoint, class At>
+  SUMFACT_INLINE static void call(const Call& physics, const MappedPoint& mapped, const At& at) {
     using Scalar = typename Physics::Scalar;
     Scalar unused = 0;  // This stands for the derivatives that no curl or divergence has.
     physics(

@@ -62,7 +62,8 @@ class ColumnSweep {
         element_(element),
         count_(count) {}
 
-  SUMFACT_INLINE void run() {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) {
     // As members, these arrays would be split into registers too late. LLVM would first merge a
     // load from one with a load of the restriction's indices, and then keep this whole object in
     // memory.
@@ -83,7 +84,7 @@ class ColumnSweep {
         [&](auto field, int e, const Line& nodes) { start(field, e, nodes, from[field.number]); });
     contract_all<Flow::forward>();
     if (points.item < count_) {
-      apply_physics(own, points);
+      apply_physics(physics, own, points);
     }
     contract_all<Flow::transposed>();
     each_line<Flow::transposed>([&](auto field, int e, const Line& nodes) {
@@ -324,8 +325,8 @@ class ColumnSweep {
 
   /// Calls the physics at each point of this thread's column. The values and the derivatives along
   /// the column are in registers, and the other derivatives in their tiles.
-  template <class Element>
-  SUMFACT_INLINE void apply_physics(const Element& own, const Line& points) {
+  template <class Call, class Element>
+  SUMFACT_INLINE void apply_physics(const Call& physics, const Element& own, const Line& points) {
     kernel_.domain.template with_kind<Physics::vectors>(own, [&](const auto& element) {
       repeat<q>([&](int k) {
         if constexpr (Physics::vectors) {
@@ -337,8 +338,7 @@ class ColumnSweep {
                  : entry.part == dim ? slopes_[entry.slot][k]
                                      : column_for(entry.part - 1, entry.slot)[k];
         };
-        Fields::call(kernel_.physics, element.at(points.entry + k * power(q, last), points.entry),
-                     at);
+        Fields::call(physics, element.at(points.entry + k * power(q, last), points.entry), at);
       });
     });
   }

@@ -86,13 +86,14 @@ class DenseSweep {
         element_(element),
         count_(count) {}
 
-  SUMFACT_INLINE void run() const {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) const {
     In::each([&](auto field) {
       spread(kernel_.fields[decltype(field)::number].nodes,
              [&](int group, int node) { gather(field, group, node); });
     });
     team_.team_barrier();
-    spread(plan_.points, [&](int group, int point) { apply_physics(group, point); });
+    spread(plan_.points, [&](int group, int point) { apply_physics(physics, group, point); });
     team_.team_barrier();
     Out::each([&](auto field) {
       spread(kernel_.fields[In::count + decltype(field)::number].nodes,
@@ -140,7 +141,8 @@ class DenseSweep {
   }
 
   /// Evaluates the inputs at one point, calls the physics, and leaves its outputs in the tile.
-  SUMFACT_INLINE void apply_physics(int group, int point) const {
+  template <class Call>
+  SUMFACT_INLINE void apply_physics(const Call& physics, int group, int point) const {
     Group planes[Physics::planes] = {};
     In::each([&](auto traits) {
       using F = decltype(traits);
@@ -160,7 +162,7 @@ class DenseSweep {
     repeat<size>([&](int k) {
       if (exists(group, k)) {
         const auto at = [&](PointEntry entry) -> Scalar& { return planes[entry.plane].of[k]; };
-        kernel_.physics(kernel_.domain.element(element_of(group, k)).at(point), at, at);
+        physics(kernel_.domain.element(element_of(group, k)).at(point), at, at);
       }
     });
     repeat<Out::planes>([&](int plane) {

@@ -81,7 +81,8 @@ class FaceSweep {
         face_(face),
         count_(count) {}
 
-  SUMFACT_INLINE void run() const {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) const {
     const Spot point = spot<q>(rank_);
     const auto element = kernel_.domain.element(face_ + smaller(point.item, count_ - 1));
     each_field<Flow::forward>([&](auto field) { gather(field); });
@@ -90,7 +91,7 @@ class FaceSweep {
     team_.team_barrier();
     if (point.item < count_) {
       const auto at = [&](PointEntry entry) -> Scalar& { return tile(entry.plane)[point.offset]; };
-      kernel_.physics(element.at(point.entry), at, at);
+      physics(element.at(point.entry), at, at);
     }
     sweep_by_collocation<Flow::transposed>(*this);
     team_.team_barrier();

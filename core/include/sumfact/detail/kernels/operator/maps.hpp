@@ -141,6 +141,9 @@ struct Maps {
   // are 0.
   int first_element = 0;
   int check_offset = 0;
+
+  /// The cell or face that a term's element is.
+  SUMFACT_INLINE int listed(int e) const { return subset == nullptr ? e : subset[e]; }
 };
 
 }  // namespace sumfact::detail

@@ -42,7 +42,7 @@ struct PointSweepPlan {
   template <class Sizes>
   static constexpr PointSweepPlan of(const Signature& signature, TeamBudget budget,
                                      int scalar_bytes) {
-    PointSweepPlan plan{.tile = budget.wave};
+    PointSweepPlan plan{.threads = budget.wave, .tile = budget.wave};
     int deposit_size = 0;
     for (int k = 0; k < Sizes::count; ++k) {
       const int p = Sizes::nodes_of(k);
@@ -94,7 +94,8 @@ class PointSweep {
                             int /*count*/)
       : kernel_(kernel), team_(team), scratch_(scratch), element_(element) {}
 
-  SUMFACT_INLINE void run() const {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) const {
     const auto points = kernel_.cloud.run(element_);
     Scalar x[dim];
     load_coordinates(points, 0, x);  // They arrive while the nodes do.
@@ -106,7 +107,7 @@ class PointSweep {
       const auto count = static_cast<int>(smaller<Index>(tile, points.count - done));
       // A Deposit gives each point to the same thread, so no barrier need follow.
       if (const int k = team_.team_rank(); k < count) {
-        apply_physics(x, points.first + done + k, k);
+        apply_physics(physics, x, points.first + done + k, k);
       }
       load_coordinates(points, done + tile, x);
       Out::each([&](auto field) {
@@ -183,7 +184,9 @@ class PointSweep {
   }
 
   /// Evaluates the inputs at one point, and leaves the outputs of the physics in row `k`.
-  SUMFACT_INLINE void apply_physics(const Scalar* x, Index point, int k) const {
+  template <class Call>
+  SUMFACT_INLINE void apply_physics(const Call& physics, const Scalar* x, Index point,
+                                    int k) const {
     Scalar inputs[larger(1, In::planes)] = {};
     In::each([&](auto field) {
       using F = decltype(field);
@@ -198,7 +201,7 @@ class PointSweep {
         copy_line<F::parts>(sums + first, inputs + F::first_plane + c * F::parts);
       });
     });
-    kernel_.physics(
+    physics(
         kernel_.domain.element(element_).at(point),
         [&](PointEntry entry) { return inputs[entry.plane]; },
         [&](PointEntry entry) -> Scalar& {

@@ -13,6 +13,13 @@ namespace sumfact::detail {
 /// The most inputs, and the most outputs. An apply keeps them on the stack, so as not to allocate.
 inline constexpr int most_fields = 32;
 
+/// What a user can list among the inputs or the outputs.
+enum class ArgumentKind { field, frozen, linearized, point_data, integral, maximum };
+
+SUMFACT_INLINE constexpr bool is_field(ArgumentKind kind) {
+  return kind <= ArgumentKind::linearized;
+}
+
 /// What one field holds at a point.
 struct Quantities {
   int components = 0;
@@ -48,9 +55,16 @@ struct Signature {
   int dim;
   FieldSet in;
   FieldSet out;
+  int direct_planes = 0;  ///< See arguments.hpp.
 
   /// Most kernels let the outputs replace the inputs, and so need room for the larger of the two.
   SUMFACT_INLINE constexpr int planes() const { return larger(in.planes(), out.planes()); }
+
+  /// Where the physics runs by itself on rows or planes, the direct ones follow those of `out`.
+  SUMFACT_INLINE constexpr int outputs_with_direct() const { return out.planes() + direct_planes; }
+  SUMFACT_INLINE constexpr int planes_with_direct() const {
+    return larger(in.planes(), outputs_with_direct());
+  }
 
   SUMFACT_INLINE constexpr const FieldSet& side(Flow flow) const {
     return flow == Flow::forward ? in : out;

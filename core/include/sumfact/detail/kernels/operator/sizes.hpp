@@ -92,7 +92,7 @@ struct FieldSizes {
 /// longest list, rather than for every combination, so that compile time grows with the lists.
 template <class... Lists>
 struct SizeLists {
-  static constexpr int sets = std::max({Lists::count...});
+  static constexpr int sets = std::max({0, Lists::count...});
 
   static constexpr int points_of(int set) {
     int points = 0;

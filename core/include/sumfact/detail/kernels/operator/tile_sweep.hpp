@@ -33,7 +33,8 @@ class TileSweep {
         element_(element),
         count_(count) {}
 
-  SUMFACT_INLINE void run() const {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) const {
     SUMFACT_UNROLL_BY(1)
     for (int k = 0; k != inputs; ++k) {
       gather(kernel_.nodal[k], kernel_.access.in[k]);
@@ -44,7 +45,7 @@ class TileSweep {
     for (int k = 0; true; ++k) {
       if (k == kernel_.layout.forward_steps) {
         team_.team_barrier();
-        apply_physics();
+        apply_physics(physics);
       }
       if (k == kernel_.layout.steps) {
         break;
@@ -53,7 +54,7 @@ class TileSweep {
     }
     team_.team_barrier();
     SUMFACT_UNROLL_BY(1)
-    for (int k = 0; k < Physics::Out::subfields; ++k) {
+    for (int k = 0; k != Physics::Out::subfields; ++k) {
       scatter(kernel_.nodal[inputs + k], kernel_.access.out[k]);
     }
   }
@@ -136,7 +137,8 @@ class TileSweep {
     });
   }
 
-  SUMFACT_INLINE void apply_physics() const {
+  template <class Call>
+  SUMFACT_INLINE void apply_physics(const Call& physics) const {
     const TileLayout& layout = kernel_.layout;
     SUMFACT_UNROLL_BY(1)
     for (int point = rank_; point < count_ * layout.points; point += threads) {
@@ -144,9 +146,9 @@ class TileSweep {
       const auto at = [&](PointEntry entry) -> Scalar& {
         return scratch_[found.offset + entry.plane * layout.pitch];
       };
-      kernel_.physics(kernel_.domain.element(element_ + found.outermost)
-                          .at(point - found.outermost * layout.points),
-                      at, at);
+      physics(kernel_.domain.element(element_ + found.outermost)
+                  .at(point - found.outermost * layout.points),
+              at, at);
     }
   }
 

@@ -49,14 +49,15 @@ class ComponentSweep {
         element_(element),
         count_(count) {}
 
-  SUMFACT_INLINE void run() {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) {
     const int item = quotient(modulo(rank_, slot_threads), columns);
     const auto own = kernel_.domain.element(element_ + smaller(item, count_ - 1));
     each_line_of_nodes<in>([&](auto field, const NodeLine& line) { gather(field, line); });
     kernel_.prefetch_maps(rank_, element_, count_);
     interpolate<in>();
     differentiate_column<in>();
-    run_bands<0>(own, item < count_);
+    run_bands<0>(physics, own, item < count_);
     // Offsets are found again from here on, which is cheaper than holding them in registers.
     rank_ = opaque_rank<Kernel::threads>(rank_);
     int indices[q] = {};
@@ -222,18 +223,18 @@ class ComponentSweep {
   }
 
   /// Takes the planes from `First` on through the physics, one band after another.
-  template <int First, class Element>
-  SUMFACT_INLINE void run_bands(const Element& own, bool exists) {
+  template <int First, class Call, class Element>
+  SUMFACT_INLINE void run_bands(const Call& physics, const Element& own, bool exists) {
     constexpr int planes = smaller(band, q - First);
     with_field<in>([&](auto field, int /*rank*/) { hand_over<First, planes>(field); });
     differentiate_band<in, planes>();
     if (exists) {
-      apply_physics<First, planes>(own);
+      apply_physics<First, planes>(physics, own);
     }
     differentiate_band<out, planes>();
     with_field<out>([&](auto field, int /*rank*/) { take_back<First, planes>(field); });
     if constexpr (First + planes < q) {
-      run_bands<First + planes>(own, exists);
+      run_bands<First + planes>(physics, own, exists);
     }
   }
 
@@ -309,8 +310,8 @@ class ComponentSweep {
   }
 
   /// The threads of a column, one from each slot, share out its points in the band.
-  template <int First, int Planes, class Element>
-  SUMFACT_INLINE void apply_physics(const Element& own) {
+  template <int First, int Planes, class Call, class Element>
+  SUMFACT_INLINE void apply_physics(const Call& physics, const Element& own) {
     const int column = modulo(rank_, slot_threads);
     const int first_point = modulo(column, columns);
     kernel_.domain.template with_kind<Physics::vectors>(own, [&](const auto& element) {
@@ -321,8 +322,7 @@ class ComponentSweep {
           }
           return in_band(entry.part, k, entry.slot * slot_threads + column);
         };
-        Fields::call(kernel_.physics, element.at(first_point + (First + k) * columns, first_point),
-                     at);
+        Fields::call(physics, element.at(first_point + (First + k) * columns, first_point), at);
       };
       if constexpr (slots == 1) {
         repeat<Planes>(call);

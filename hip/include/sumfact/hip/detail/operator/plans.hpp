@@ -78,7 +78,7 @@ class CellPlan {
 template <class Physics>
 constexpr FacePlan within_budget(FacePlan faces, BlockBudget budget) {
   constexpr int most_gathered = 32;
-  constexpr int sides = Physics::Out::subfields / Physics::Out::count;
+  constexpr int sides = Physics::Domain::sides;
   constexpr int components = larger(1, Physics::slots / sides);
   const int bytes = faces.planes * faces.face_size() * faces.scalar_bytes;
   const int thread_bytes = budget.unit_bytes / budget.unit_threads;

@@ -37,15 +37,16 @@ class SliceSweep {
         element_(element + smaller(quotient(team.team_rank(), q), count - 1)),
         exists_(team.team_rank() < count * q) {}
 
-  SUMFACT_INLINE void run() const {
+  template <class Call>
+  SUMFACT_INLINE void run(const Call& physics) const {
     Fields::template each<Flow::forward>([&](auto input) {
-      Fields::template each<Flow::transposed>([&](auto output) { apply(input, output); });
+      Fields::template each<Flow::transposed>([&](auto output) { apply(physics, input, output); });
     });
   }
 
  private:
-  template <class In, class Out>
-  SUMFACT_INLINE void apply(In /*input*/, Out /*output*/) const {
+  template <class Call, class In, class Out>
+  SUMFACT_INLINE void apply(const Call& physics, In /*input*/, Out /*output*/) const {
     const auto cell = kernel_.domain.element(element_);
     if (exists_ && slice_ == 0) {
       kernel_.prefetch_maps(0, element_, 1);
@@ -67,8 +68,9 @@ class SliceSweep {
     contract_lines<In, Factor::grad, q * q>();
     Slice sums = {};
     if (exists_) {
-      kernel_.domain.template with_kind<false>(
-          cell, [&](const auto& element) { apply_physics<In, Out>(element, values, sums); });
+      kernel_.domain.template with_kind<false>(cell, [&](const auto& element) {
+        apply_physics<In, Out>(physics, element, values, sums);
+      });
     }
     contract_lines<Out, Factor::grad, q * q>();
     each_slot([&](int s) { add_line<q * q>(in_lds(s), sums[s]); });
@@ -87,8 +89,9 @@ class SliceSweep {
 
   /// Finds the derivatives within the slice, calls the physics at each point, and sums the
   /// transposes of those derivatives. The one along axis 0 is in LDS.
-  template <class In, class Out, class Element>
-  SUMFACT_INLINE void apply_physics(const Element& element, Slice& values, Slice& sums) const {
+  template <class In, class Out, class Call, class Element>
+  SUMFACT_INLINE void apply_physics(const Call& physics, const Element& element, Slice& values,
+                                    Slice& sums) const {
     Slice along_rows;
     each_row([&](int s, int k) {
       multiply<In, Factor::grad, 1>(values[s] + k * q, along_rows[s] + k * q);
@@ -104,7 +107,7 @@ class SliceSweep {
                  : entry.part == 2 ? along_rows[entry.slot][k * q + j]
                                    : along_column[entry.slot][k];
         };
-        Fields::call(kernel_.physics, element.at((k * q + j) * q + slice_, j * q + slice_), at);
+        Fields::call(physics, element.at((k * q + j) * q + slice_, j * q + slice_), at);
       });
       each_slot(
           [&](int s) { multiply<Out, Factor::grad, 2>(along_column[s], column(sums[s], j)); });
