@@ -28,11 +28,8 @@ void expect_slopes(const char* formula, const Function& function) {
   }
 }
 
-#define EXPECT_SLOPES(formula)                                                   \
-  expect_slopes(#formula, []([[maybe_unused]] auto x, [[maybe_unused]] auto y) { \
-    using std::abs;                                                              \
-    return formula;                                                              \
-  })
+#define EXPECT_SLOPES(formula) \
+  expect_slopes(#formula, []([[maybe_unused]] auto x, [[maybe_unused]] auto y) { return formula; })
 
 TEST(Duals, HaveTheSlopesOfTheirFunctions) {
   EXPECT_SLOPES(+x - y + (1 - x) * (y - 2.0) * (3 + y));
@@ -66,6 +63,16 @@ TEST(Duals, AreComparedByTheirValues) {
   const D x{1, 5};
   EXPECT_TRUE(x == D(1, -5) && x != 2 && x < 2 && 0 < x && x <= 1 && x >= 1.0 && 3 > x);
   EXPECT_EQ(fmax(D(NAN, 1), x).slope, 5);
+}
+
+TEST(Duals, AndTheirScalarsKeepTheirPrecision) {
+  EXPECT_EQ(abs(-0.75), 0.75);
+  EXPECT_TRUE((std::is_same_v<decltype(sqrt(2.0F)), float>));
+  const D wide = Dual<float>{0.5, 2};
+  EXPECT_EQ(wide.slope, 2);
+  Tensor<double, 1, 1> third{{{1.0 / 3}}};
+  EXPECT_EQ((third * identity<float, 1>())[0][0], 1.0 / 3);
+  EXPECT_EQ(((third *= 3) /= 4)[0][0], 0.25);
 }
 
 TEST(Duals, MixWithScalarsInTensors) {

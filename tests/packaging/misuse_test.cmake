@@ -25,7 +25,7 @@ set(messages
   "beside a linearized input, each other field"
   "a linearized input and all outputs hold Dual"
   "only an input can be linearized"
-  "point data, an integral or a maximum holds float or double"
+  "inputs and outputs are fields, or else point data"
   "an operator with no Geometry needs a field")
 if(HAS_DEVICE)
   list(APPEND messages "the execution space of the basis cannot reach")

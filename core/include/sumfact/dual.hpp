@@ -2,6 +2,11 @@
 // residual also gives its exact Jacobian. They work on hosts and GPUs alike. See docs/physics.md.
 #pragma once
 
+// A physics calls its functions unqualified. These two put the overloads for float and double in
+// the global namespace, where `abs` would otherwise take a double for an int.
+#include <math.h>
+#include <stdlib.h>
+
 #include <cmath>
 #include <type_traits>
 
@@ -26,6 +31,11 @@ struct Dual {
   // NOLINTNEXTLINE(google-explicit-constructor): formulas mix constants with Duals.
   SUMFACT_INLINE constexpr Dual(Scalar own_value, Scalar own_slope = 0)
       : value(own_value), slope(own_slope) {}
+
+  template <class Other>  // NOLINTNEXTLINE(google-explicit-constructor): as float and double
+                          // convert.
+  SUMFACT_INLINE constexpr Dual(const Dual<Other>& other)
+      : value(static_cast<Scalar>(other.value)), slope(static_cast<Scalar>(other.slope)) {}
 
   // A scalar operand has overloads of its own, since a compiler may not drop a product with zero.
 

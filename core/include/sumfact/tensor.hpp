@@ -189,11 +189,26 @@ SUMFACT_INLINE constexpr Tensor<A, N...>& operator-=(Tensor<A, N...>& a, const T
   return a = a - b;
 }
 
-/// A matrix times a vector, or times a matrix.
-template <class A, class B, int M, int K, int... N>
-SUMFACT_INLINE constexpr auto operator*(const Tensor<A, M, K>& a, const Tensor<B, K, N...>& b) {
+template <detail::Number S, class T, int... N>
+SUMFACT_INLINE constexpr Tensor<T, N...>& operator*=(Tensor<T, N...>& a, const S& factor) {
+  return a = factor * a;
+}
+
+template <detail::Number S, class T, int... N>
+SUMFACT_INLINE constexpr Tensor<T, N...>& operator/=(Tensor<T, N...>& a, const S& divisor) {
+  return a = a / divisor;
+}
+
+template <class A, class B, int M, int K>
+SUMFACT_INLINE constexpr auto operator*(const Tensor<A, M, K>& a, const Tensor<B, K>& b) {
   return detail::tabulate<M>(
       [&](int i) { return detail::sum_over<K>([&](int k) { return a[i][k] * b[k]; }); });
+}
+
+template <class A, class B, int M, int K, int N>
+SUMFACT_INLINE constexpr auto operator*(const Tensor<A, M, K>& a, const Tensor<B, K, N>& b) {
+  return detail::tabulate<M, N>(
+      [&](int i, int j) { return detail::sum_over<K>([&](int k) { return a[i][k] * b[k][j]; }); });
 }
 
 /// The sum of the products of all entries. For matrices it is the double contraction.

@@ -183,4 +183,9 @@ Outputs<Fields...> outputs(const Fields&... fields) {
   return {{fields...}};
 }
 
+namespace detail {
+// An unqualified call finds these by a field among its arguments, and with this by any other too.
+using sumfact::inputs, sumfact::outputs;  // NOLINT(misc-unused-using-decls)
+}  // namespace detail
+
 }  // namespace sumfact

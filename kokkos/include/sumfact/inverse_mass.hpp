@@ -41,7 +41,9 @@ class InverseMass {
   ~InverseMass() = default;
 
   /// `x` and `y` are Views (unknown, comp) with any number of components, or (unknown). An unknown
-  /// that no element has gets zero. In all else this is like `Operator::apply`.
+  /// that no element has gets zero. It is queued, serves threads and throws as `Operator::apply`
+  /// does. It allocates and fences only for work space: on a further instance if it iterates, or
+  /// where it is unfused.
   template <class X, class Y>
   void apply(const Exec& exec, const X& x, const Y& y, Update update = Update::overwrite) const {
     static_assert(detail::is_vector<X> && detail::is_vector<Y>,

@@ -71,8 +71,9 @@ class Operator {
   /// (entry). `update` says whether the result overwrites y or is added to it.
   ///
   /// The work is queued on `exec`, and the call may return before it has run. Any threads may call
-  /// it at once, on any instances, each with outputs of its own. It neither allocates nor fences,
-  /// unless SUMFACT_VERIFY is on, or it needs work space and is the first on a further instance.
+  /// it at once, on any instances, each with outputs of its own. So one that writes point data
+  /// takes one apply at a time. It neither allocates nor fences, unless SUMFACT_VERIFY is on, or it
+  /// needs work space and is the first on a further instance.
   ///
   /// Throws std::invalid_argument, before it writes anything, if the number or the extents of the
   /// vectors do not match, if an output overlaps itself, another vector, point data or a View that

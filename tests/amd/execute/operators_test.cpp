@@ -5,6 +5,8 @@
 #undef SUMFACT_PREPARE_WIDE_ATOMICS
 #define SUMFACT_PREPARE_WIDE_ATOMICS() static_cast<void>(0)
 
+#include <numeric>
+
 #include <sumfact/detail/geometry/monomials.hpp>
 #include <sumfact/detail/operator/compiled.hpp>
 
@@ -59,14 +61,20 @@ class Operators : public testing::Test {
     return {Physics::signature, {&basis, &basis}, elements};
   }
 
+  /// All inputs are the one vector.
   template <class Evaluator>
-  void expect_right(const OperatorForm<double>& form) const {
-    detail::Chooser<Path::hip, Gpu, typename Evaluator::Physics, Access> chooser;
+  void expect_right(const OperatorForm<double>& form,
+                    const typename Evaluator::Physics& physics = {},
+                    std::span<const detail::DirectTarget<double>> direct = {}) const {
+    using Own = detail::AccessFor<typename Evaluator::Physics>;
+    detail::Chooser<Path::hip, Gpu, typename Evaluator::Physics, Own> chooser;
     chooser.template ask<Evaluator>(form);
     ASSERT_TRUE(chooser.offer);
     const OperatorCase c{axes_, form.signature, elements};
     c.expect(c.result_of([&](const Access& access) {
-      launch_offer(chooser.offer, Gpu{}, form, typename Evaluator::Physics{}, access);
+      const std::array inputs{access.in[0], access.in[0]};
+      launch_offer(chooser.offer, Gpu{}, form, physics,
+                   Own::with({inputs.data(), access.out, direct}));
     }),
              2e-16);
   }
@@ -117,6 +125,59 @@ TEST_F(Operators, ComponentsOnAMeshOfOrder2) {
   using OnMesh = detail::Physics<detail::CellDomain<double, 3>, Physics::In, Physics::Out, OnCells>;
   expect_right<hip::detail::ComponentEvaluator<Amd, OnMesh, Listed, plain, MeshKind::quadratic,
                                                detail::Vendor::amd>>(form);
+}
+
+using detail::ArgumentKind, detail::Flow, detail::Listing;
+
+template <class Function, class In, class... Listings>
+using InComponents = hip::detail::ComponentEvaluator<
+    Amd,
+    detail::Physics<detail::QuadratureDomain, In, Physics::Out, Function,
+                    detail::Arguments<double, Listings...>>,
+    std::conditional_t<In::count == 1, Listed, FieldSizes<3, 2, 2, 2>>, plain, MeshKind::any,
+    detail::Vendor::amd>;
+
+// A linear physics is its own Jacobian.
+TEST_F(Operators, Linearized) {
+  using Duals = ValuesAndGradients<Dual<double>, 3>;
+  using Evaluator = InComponents<Coupled<Duals, Duals>, detail::FieldsOf<Point, Point>,
+                                 Listing<Flow::forward, ArgumentKind::linearized, Point>,
+                                 Listing<Flow::transposed, ArgumentKind::field, Point>>;
+  const OperatorBasis<double> basis = basis_of(tables_);
+  expect_right<Evaluator>({Evaluator::Physics::signature, {&basis, &basis, &basis}, elements});
+}
+
+struct Counting {
+  SUMFACT_INLINE void operator()(int e, int q, const Point& u, double given, Point& v, double& sum,
+                                 double& most, double& kept) const {
+    Coupled<Point, Point>{}(e, q, u, v);
+    sum = given;
+    most = kept = -given;
+  }
+};
+
+TEST_F(Operators, PointDataAndTotals) {
+  using Evaluator =
+      InComponents<Counting, Physics::In, Listing<Flow::forward, ArgumentKind::field, Point>,
+                   Listing<Flow::forward, ArgumentKind::point_data, double>,
+                   Listing<Flow::transposed, ArgumentKind::field, Point>,
+                   Listing<Flow::transposed, ArgumentKind::integral, double>,
+                   Listing<Flow::transposed, ArgumentKind::maximum, double>,
+                   Listing<Flow::transposed, ArgumentKind::point_data, double>>;
+  std::vector<double> given(std::size_t{27} * elements);
+  std::iota(given.begin(), given.end(), 1);
+  std::vector<double> kept(given.size());
+  std::vector<detail::PartialTotal> totals(2);
+  const detail::DirectTarget<double> targets[] = {
+      {ArgumentKind::integral, 1, {}, totals.data(), 1},
+      {ArgumentKind::maximum, 1, {}, &totals[1], 1},
+      {ArgumentKind::point_data, 1, {kept.data(), 27, 0, 0, 1}, nullptr, 1}};
+  const OperatorBasis<double> basis = basis_of(tables_);
+  expect_right<Evaluator>(form_of(basis), {{}, {}, {{{given.data(), 27, 0, 0, 1}}}}, targets);
+  EXPECT_EQ(totals[0].sum, 54 * 55 / 2);
+  EXPECT_EQ(detail::PartialTotal::number_of(totals[1].rank), -1);
+  std::ranges::transform(given, given.begin(), std::negate<>());
+  EXPECT_EQ(kept, given);
 }
 
 TEST_F(Operators, Slices) {

@@ -20,11 +20,11 @@ struct ListedAs {
   static constexpr bool is_layout_right = false;
 };
 
+/// Nothing up to ScalarOf may fail on any type, since nvcc also tries the explicit template
+/// arguments of `make_operator<In, Out>` on the overload that returns it. `Listings::check` refuses
+/// this one.
 template <class Given>
-struct KindOf {
-  static_assert(std::is_void_v<Given>,
-                "sumfact: inputs and outputs take fields, point_data, integral and maximum");
-};
+struct KindOf : ListedAs<ArgumentKind::point_data, Given*> {};
 
 template <class T, class... Listed>
 struct KindOf<Field<T, Listed...>> : ListedAs<ArgumentKind::field, T, Field<T, Listed...>> {};
@@ -51,7 +51,6 @@ using FieldsIn = decltype(std::tuple_cat(std::declval<typename KindOf<Given>::Al
 /// The scalar type of the first of some fields.
 template <class Fields>
 struct ScalarOfFirst {
-  static_assert(std::is_void_v<Fields>, "sumfact: an operator with no Geometry needs a field");
   using Type = double;
 };
 
@@ -136,14 +135,17 @@ struct Listings<Domain, Scalar, Inputs<In...>, Outputs<Out...>> {
         is_linear,
         "sumfact: beside a linearized input, each other field must be linearized or frozen");
     constexpr bool has_numbers = (holds_numbers<In> && ...) && (holds_numbers<Out> && ...);
-    static_assert(
-        has_numbers,
-        "sumfact: point data, an integral or a maximum holds float or double, or a Tensor "
-        "of those");
+    static_assert(has_numbers,
+                  "sumfact: inputs and outputs are fields, or else point data, integrals and "
+                  "maxima of float or double, or of a Tensor of those");
     constexpr bool are_few = std::tuple_size_v<FieldsIn<In...>> <= most_fields;
     static_assert(are_few,
                   "sumfact: an operator has at most 32 inputs, where a linearized one is two");
-    return sides_fit && is_linear && has_numbers && are_few;
+    constexpr bool has_model = !std::is_void_v<typename Domain::Model> ||
+                               std::tuple_size_v < FieldsIn < In...,
+                   Out... >>> 0;
+    static_assert(has_model, "sumfact: an operator with no Geometry needs a field");
+    return has_model && sides_fit && is_linear && has_numbers && are_few;
   }
 
   /// Appends all to the definition, which has its domain. It returns what the kernels need of them.
