@@ -27,15 +27,14 @@ Multigrid::Multigrid(const Problem& problem)
       system_(problem, rounded_),
       free_(problem.mass ? problem.restriction
                          : problem.restriction.constrained(Exec(), problem.mesh.on_boundary)),
-      b_(zeros_like<float>(problem.load)),
-      x_(zeros_like<float>(b_)),
-      product_(zeros_like<float>(b_)),
-      direction_(zeros_like<float>(b_)) {
+      x_(zeros_like<float>(problem.load)),
+      move_(zeros_like<float>(x_)),
+      excess_(zeros_like<float>(x_)) {
   constexpr double margin = 1.1;  // The estimates lie within the spectrum.
   if (problem.mesh.degree == 1) {
     // The last level damps its whole spectrum, by a factor that no mesh size changes.
     constexpr double reduction = 0.03;
-    const Spectrum whole = spectrum_of(system_, product_, std::numeric_limits<int>::max());
+    const Spectrum whole = spectrum_of(system_, x_, std::numeric_limits<int>::max());
     const Spectrum damped{whole.lower / margin, whole.upper * margin};
     const double count = std::sqrt(damped.upper / damped.lower) * std::log(2 / reduction) / 2;
     steps_ = chebyshev_steps(damped, static_cast<int>(std::ceil(count)));
@@ -43,7 +42,7 @@ Multigrid::Multigrid(const Problem& problem)
   }
   // Any other leaves the smooth modes to the levels below.
   constexpr double damped_share = 1.0 / 15;
-  const double upper = margin * spectrum_of(system_, product_, 10).upper;
+  const double upper = margin * spectrum_of(system_, x_, 10).upper;
   steps_ = chebyshev_steps({damped_share * upper, upper}, 4);
   auto coarse = std::make_unique<const Multigrid>(
       Problem(problem.number, (problem.mesh.degree + 1) / 2, problem.mesh.cells));
@@ -52,10 +51,10 @@ Multigrid::Multigrid(const Problem& problem)
 }
 
 void Multigrid::precondition(const Vector& r, const Vector& z) const {
-  const VectorOf<float> b = b_;
+  const VectorOf<float> excess = excess_;
   const VectorOf<float> x = x_;
   for_each_entry(
-      r, KOKKOS_LAMBDA(int i, int c) { b(i, c) = static_cast<float>(r(i, c)); });
+      r, KOKKOS_LAMBDA(int i, int c) { excess(i, c) = static_cast<float>(-r(i, c)); });
   cycle();
   for_each_entry(
       z, KOKKOS_LAMBDA(int i, int c) { z(i, c) = x(i, c); });
@@ -63,39 +62,34 @@ void Multigrid::precondition(const Vector& r, const Vector& z) const {
 
 void Multigrid::smooth(Update update) const {
   const Kokkos::View<float*> m = system_.inverse;
-  const VectorOf<float> b = b_;
   const VectorOf<float> x = x_;
-  const VectorOf<float> ax = product_;
-  const VectorOf<float> d = direction_;
-  bool from_zero = update == Update::overwrite;
-  for (const ChebyshevStep step : steps_) {
+  const VectorOf<float> move = move_;
+  const VectorOf<float> excess = excess_;
+  for (std::size_t k = 0; k < steps_.size(); ++k) {
+    const bool from_zero = k == 0 && update == Update::overwrite;
     if (!from_zero) {
-      system_.a.apply(Exec(), x, ax);
+      system_.a.apply(Exec(), move, excess, Update::add);
     }
-    const auto kept = static_cast<float>(step.kept);
-    const auto gain = static_cast<float>(step.gain);
+    const float pending = k == 0 ? 1 : 0;  // The share of the last move that x lacks.
+    const auto kept = static_cast<float>(steps_[k].kept);
+    const auto gain = static_cast<float>(steps_[k].gain);
     for_each_entry(
         x, KOKKOS_LAMBDA(int i, int c) {
-          const float residual = from_zero ? b(i, c) : b(i, c) - ax(i, c);
-          const float move = (kept == 0 ? 0 : kept * d(i, c)) + gain * m(i) * residual;
-          x(i, c) = from_zero ? move : x(i, c) + move;
-          d(i, c) = move;
+          const float last = from_zero ? 0 : move(i, c);
+          const float next = kept * last - gain * m(i) * excess(i, c);
+          x(i, c) = from_zero ? next : x(i, c) + pending * last + next;
+          move(i, c) = next;
         });
-    from_zero = false;
   }
 }
 
 void Multigrid::cycle() const {
   smooth(Update::overwrite);
   if (below_) {
-    const VectorOf<float> b = b_;
-    const VectorOf<float> r = product_;
-    system_.a.apply(Exec(), x_, r);
-    for_each_entry(
-        r, KOKKOS_LAMBDA(int i, int c) { r(i, c) = b(i, c) - r(i, c); });
-    below_->up.apply_transpose(Exec(), r, below_->level->b_);
+    system_.a.apply(Exec(), move_, excess_, Update::add);
+    below_->up.apply_transpose(Exec(), excess_, below_->level->excess_);
     below_->level->cycle();
-    below_->up.apply(Exec(), below_->level->x_, x_, Update::add);
+    below_->up.apply(Exec(), below_->level->x_, move_);
     smooth(Update::add);
   }
 }

@@ -22,10 +22,11 @@ class Multigrid {
 
   // nvcc lets only public members hold kernels.
 
-  /// The same from `b_` to `x_`.
+  /// The same from `excess_` to `x_`, which it overwrites.
   void cycle() const;
 
-  /// Chebyshev's iteration. It starts from `x_` if that is to be added to, and else from zero.
+  /// Chebyshev's iteration. It starts from zero, or else from `x_` plus `move_`. It does not take
+  /// its last move into `excess_`.
   void smooth(sumfact::Update update) const;
 
  private:
@@ -40,10 +41,13 @@ class Multigrid {
   /// A transfer through this neither reads nor writes where the solution is prescribed.
   sumfact::Restriction<> free_;
 
-  VectorOf<float> b_;
   VectorOf<float> x_;
-  VectorOf<float> product_;
-  VectorOf<float> direction_;
+  VectorOf<float> move_;  ///< The last change of x.
+
+  /// A x - b. The operator adds each move's share to it, which spares a step the clearing of a
+  /// product and the reading of b. A small level waits for little else than such launches.
+  VectorOf<float> excess_;
+
   std::vector<ChebyshevStep> steps_;
   std::optional<Below> below_;
 };

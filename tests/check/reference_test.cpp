@@ -1,6 +1,7 @@
 // The reference for tensor bases goes axis by axis. Here it meets the matrix that it stands for.
 #include <sumfact/detail/check/reference.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
+#include <sumfact/path.hpp>
 
 #include "support/checks.hpp"
 

@@ -249,7 +249,8 @@ SUMFACT_INLINE constexpr Tensor<T, N, M> transpose(const Tensor<T, M, N>& a) {
 /// The mean of a matrix and its transpose.
 template <class T, int N>
 SUMFACT_INLINE constexpr Tensor<T, N, N> sym(const Tensor<T, N, N>& a) {
-  return (a + transpose(a)) / 2;
+  return detail::tabulate<N, N>(
+      [&](int i, int j) { return i == j ? a[i][i] : T((a[i][j] + a[j][i]) / 2); });
 }
 
 template <class T, int N>

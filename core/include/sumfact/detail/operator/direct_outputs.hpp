@@ -21,10 +21,10 @@ union PartialTotal {
   static constexpr unsigned long long sign = 1ULL << 63;
 
   SUMFACT_INLINE static unsigned long long rank_of(double number) {
-    constexpr unsigned long long infinity = 0x7ffULL << 52;
+    constexpr unsigned long long exponent = 0x7ffULL << 52;
     const auto bits = __builtin_bit_cast(unsigned long long, number);
     // With conditions in place of masks, AMD's compiler would branch and take thrice the registers.
-    const unsigned long long is_nan = (infinity - (bits & ~sign)) >> 63;
+    const unsigned long long is_nan = (exponent - (bits & ~sign)) >> 63;
     return (bits ^ (-(bits >> 63) | sign)) | -is_nan;
   }
 

@@ -67,10 +67,12 @@ struct ComponentEvaluator : ListedCells<Gpu, Physics, Sizes, variant> {
   static constexpr int fixed_scratch_size = layout.scratch_size;
 
   /// A thread needs registers for the scalars of one point, and for what of its column is outside
-  /// the band. With any more, too few are resident: a few spills cost less.
+  /// the band. With any more, too few are resident: a few spills cost less. An input beyond the
+  /// outputs is usually the state of a Jacobian, whose physics is heavy.
   static constexpr int registers =
       larger(72, 36 + 2 * (Physics::In::planes + Physics::Out::planes)) +
-      4 * (Sizes::points - layout.band) + (mesh == MeshKind::quadratic ? 48 : 0);
+      4 * (Sizes::points - layout.band) + (Physics::In::slots > Physics::Out::slots ? 48 : 0) +
+      (mesh == MeshKind::quadratic ? 48 : 0);
   static constexpr int min_teams = Listed::teams_with(
       round_up(threads, Gpu::architecture.wave) * registers, threads, fixed_scratch_size);
 
