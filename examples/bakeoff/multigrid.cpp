@@ -45,7 +45,8 @@ Multigrid::Multigrid(const Problem& problem)
   const double upper = margin * spectrum_of(system_, x_, 10).upper;
   steps_ = chebyshev_steps({damped_share * upper, upper}, 4);
   auto coarse = std::make_unique<const Multigrid>(
-      Problem(problem.number, (problem.mesh.degree + 1) / 2, problem.mesh.cells));
+      Problem(problem.number, (problem.mesh.degree + 1) / 2, problem.mesh.cells,
+              sumfact::Scatter::atomic, sumfact::Path::automatic, PointCount::as_nodes));
   below_ = Below{{Exec(), coarse->rounded_.basis, coarse->free_, rounded_.basis, free_},
                  std::move(coarse)};
 }

@@ -1,7 +1,8 @@
 // A p-multigrid on one mesh. Each level has half the degree of the one above, down to 1.
 //
-// It works in float, which halves the memory that it moves. A preconditioner need only be close,
-// and conjugate gradients in double still find the solution to all its digits.
+// It works in float and with only as many points as nodes, which leaves less than half of the
+// memory to move. A preconditioner need only be close, and conjugate gradients in double still find
+// the solution to all its digits.
 #pragma once
 
 #include <memory>

@@ -53,7 +53,9 @@ sumfact::Operator<Scalar> make_with(const Discretization<Scalar>& given, Form fo
 
 template <int Components, int... P, class Scalar>
 sumfact::Operator<Scalar> make_mass_for(const Discretization<Scalar>& given, Form form) {
-  return make_with<Mass<Components, Scalar>, Sizes<P, P + 1>...>(given, form);
+  // Float is the multigrid's, which has as many points as nodes.
+  constexpr int more = sizeof(Scalar) == sizeof(double) ? 1 : 0;
+  return make_with<Mass<Components, Scalar>, Sizes<P, P + more>...>(given, form);
 }
 
 template <int Components, int... P, class Scalar>

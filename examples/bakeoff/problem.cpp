@@ -48,27 +48,37 @@ void integrate(Problem& problem) {
       });
 }
 
-sumfact::Basis1D line_of(int problem, int degree) {
+sumfact::Basis1D line_of(int problem, int degree, PointCount points) {
   const bool is_collocated = problem > 4;
   return sumfact::lagrange(
       {.nodes = degree + 1,
-       .points = degree + (is_collocated ? 1 : 2),
+       .points = degree + (is_collocated || points == PointCount::as_nodes ? 1 : 2),
        .point_rule = is_collocated ? sumfact::Rule::lobatto : sumfact::Rule::gauss});
 }
 
-Problem::Problem(int which, int degree, int cells, sumfact::Scatter scatter, sumfact::Path path)
-    : Problem(which, make_mesh(degree, cells), scatter, path) {}
+Problem::Problem(int which, int degree, int cells, sumfact::Scatter scatter, sumfact::Path path,
+                 PointCount points)
+    : Problem(which, make_mesh(degree, cells), scatter, path, points) {}
 
-Problem::Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact::Path path)
+Problem::Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact::Path path,
+                 PointCount points)
     : Discretization{which <= 2,
                      which % 2 == 0 ? 3 : 1,
-                     {Exec(), 3, line_of(which, given.degree), {.path = path}},
+                     {Exec(), 3, line_of(which, given.degree, points), {.path = path}},
                      {Exec(), given.indices, given.unknowns(), scatter},
                      {}},
       number(which),
       mesh(given),
       load("load", mesh.unknowns(), components) {
   mass ? integrate<1>(*this) : integrate<6>(*this);
+}
+
+Problem Problem::with_fewer_points() const {
+  Problem made = *this;
+  made.basis = {Exec(), 3, line_of(number, mesh.degree, PointCount::as_nodes)};
+  made.load = Vector("load", mesh.unknowns(), components);
+  mass ? integrate<1>(made) : integrate<6>(made);
+  return made;
 }
 
 Discretization<float> Problem::in_float() const {
@@ -78,7 +88,11 @@ Discretization<float> Problem::in_float() const {
   Kokkos::parallel_for(
       "bakeoff::round", Kokkos::RangePolicy<Kokkos::IndexType<PointIndex>>(0, std::ssize(rounded)),
       KOKKOS_LAMBDA(PointIndex k) { rounded.data()[k] = static_cast<float>(exact[k]); });
-  return {mass, components, {Exec(), 3, basis.axis(0)}, restriction, rounded};
+  // The HIP path would compile kernels for each basis in float, and loading those takes half as
+  // long as the solve. The operator's own kernel is as fast on either path.
+  const sumfact::TensorBasis<float> plain(Exec(), 3, basis.axis(0),
+                                          {.path = sumfact::Path::portable});
+  return {mass, components, plain, restriction, rounded};
 }
 
 double l2_error(const Problem& problem, const Vector& u) {

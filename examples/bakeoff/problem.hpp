@@ -32,9 +32,17 @@ struct Discretization {
   FactorsOf<Scalar> factors;
 };
 
+/// With Gauss's rule, as many points as nodes are exact on an affine element, and close on any
+/// other.
+enum class PointCount { of_the_problem, as_nodes };
+
 struct Problem : Discretization<double> {
   Problem(int which, int degree, int cells, sumfact::Scatter scatter = sumfact::Scatter::atomic,
-          sumfact::Path path = sumfact::Path::automatic);
+          sumfact::Path path = sumfact::Path::automatic,
+          PointCount points = PointCount::of_the_problem);
+
+  /// The same on its mesh and its restriction, with PointCount::as_nodes.
+  Problem with_fewer_points() const;
 
   /// The same operator, with its factors rounded.
   Discretization<float> in_float() const;
@@ -44,7 +52,8 @@ struct Problem : Discretization<double> {
   Vector load;
 
  private:
-  Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact::Path path);
+  Problem(int which, const Mesh& given, sumfact::Scatter scatter, sumfact::Path path,
+          PointCount points);
 };
 
 /// The two ways to write an operator with one input and one output. The benchmarks compare them.

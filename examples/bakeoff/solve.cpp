@@ -17,8 +17,8 @@ Outcome solve(const Settings& settings, std::ostream& progress) {
   const System<double> system(problem, problem);
   CgSettings<double> cg{settings.tolerance, settings.max_iterations, {}, &progress};
   if (settings.preconditioner == Preconditioner::multigrid) {
-    cg.precondition =
-        std::bind_front(&Multigrid::precondition, std::make_shared<const Multigrid>(problem));
+    cg.precondition = std::bind_front(
+        &Multigrid::precondition, std::make_shared<const Multigrid>(problem.with_fewer_points()));
   }
   Kokkos::fence();
   outcome.setup_seconds = timer.seconds();
