@@ -83,8 +83,10 @@ std::vector<Error> errors_with(int cells) {
 
   // This Runge-Kutta method keeps one stage. It has order 4 where the flow is linear, as this wave
   // is.
-  for (double t = 0, dt = 0; t < end_time; t += dt) {
-    dt = std::min(end_time - t, 2 / result_of(fastest, u)[0] / (Sizes::nodes * Sizes::nodes));
+  double left = end_time;
+  while (left > 0) {
+    const double dt = std::min(left, 2 / result_of(fastest, u)[0] / (Sizes::nodes * Sizes::nodes));
+    left -= dt;
     for (int k = 4; k > 0; --k) {
       rate.apply(exec, k == 4 ? u : stage, weak);
       inverse_mass.apply(exec, weak, stage);

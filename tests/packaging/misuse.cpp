@@ -40,7 +40,9 @@ void use(const sumfact::TensorBasis<double>& basis, const sumfact::DenseBasis<do
   sumfact::make_operator<Point, Point>(exec, basis, restriction, loses_out);
   const auto sum = sumfact::integral<double>();
   sumfact::make_operator(exec, mesh, inputs(linearized(f, x), f), outputs(f), on_mesh);
-  sumfact::make_operator(exec, mesh, inputs(linearized(f, x)), outputs(f), on_mesh);
+  // A compiler explains the signature once for each kind of domain, and the cells have had theirs.
+  sumfact::make_operator(exec, mesh.boundary(exec, Kokkos::View<int**>()), inputs(linearized(f, x)),
+                         outputs(f), on_mesh);
   sumfact::make_operator(exec, mesh, sumfact::inputs(sum), outputs(f), on_mesh);
   sumfact::make_operator(exec, mesh, inputs(f), sumfact::outputs(sumfact::maximum<int>()), on_mesh);
   sumfact::make_operator(exec, sumfact::inputs(), sumfact::outputs(sum), physics);

@@ -32,8 +32,8 @@ struct Dual {
   SUMFACT_INLINE constexpr Dual(Scalar own_value, Scalar own_slope = 0)
       : value(own_value), slope(own_slope) {}
 
-  template <class Other>  // NOLINTNEXTLINE(google-explicit-constructor): as float and double
-                          // convert.
+  template <class Other>
+  // NOLINTNEXTLINE(google-explicit-constructor): it converts as float and double do.
   SUMFACT_INLINE constexpr Dual(const Dual<Other>& other)
       : value(static_cast<Scalar>(other.value)), slope(static_cast<Scalar>(other.slope)) {}
 

@@ -95,8 +95,8 @@ struct Tensor<T, N> {
   SUMFACT_INLINE constexpr const T& operator[](int i) const { return entries[i]; }
 
   template <detail::ConvertsFrom<T> Other>
-  SUMFACT_INLINE constexpr operator Tensor<Other, N>()
-      const {  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor): it converts as its entries do.
+  SUMFACT_INLINE constexpr operator Tensor<Other, N>() const {
     return detail::tabulate<N>([&](int i) { return Other(entries[i]); });
   }
 };
@@ -109,8 +109,8 @@ struct Tensor<T, M, N> {
   SUMFACT_INLINE constexpr const Tensor<T, N>& operator[](int i) const { return rows[i]; }
 
   template <detail::ConvertsFrom<T> Other>
-  SUMFACT_INLINE constexpr operator Tensor<Other, M, N>()
-      const {  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor): it converts as its entries do.
+  SUMFACT_INLINE constexpr operator Tensor<Other, M, N>() const {
     return detail::tabulate<M, N>([&](int i, int j) { return Other(rows[i][j]); });
   }
 };
