@@ -191,6 +191,10 @@ TEST_F(Operators, Tiles) {
   expect_right<detail::TileEvaluator<Amd, Physics>>(form_of(basis));
 }
 
+struct OneSide : detail::QuadratureDomain {
+  static constexpr int sides = 1;
+};
+
 // To its kernel, a face is an element with one point on the last axis.
 TEST_F(Operators, Faces) {
   axes_[2] = random_basis(2, 1);
@@ -200,9 +204,9 @@ TEST_F(Operators, Faces) {
 
   // In AMD's plan, several threads share a point that has this many components.
   using Triple = ValuesAndGradients<double, 3, 3>;
-  using Tuned =
-      hip::detail::TunedEvaluators<detail::Vendor::amd>::Faces<Amd, CoupledPhysics<Triple, Triple>,
-                                                               Listed>;
+  using Three = detail::FieldsOf<Triple>;
+  using OnOneSide = detail::Physics<OneSide, Three, Three, Coupled<Triple, Triple>>;
+  using Tuned = hip::detail::TunedEvaluators<detail::Vendor::amd>::Faces<Amd, OnOneSide, Listed>;
   static_assert(Tuned::plan.groups > 1);
   expect_right<Tuned>({Tuned::Physics::signature, {&basis, &basis}, elements});
 }
