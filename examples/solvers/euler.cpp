@@ -81,10 +81,8 @@ std::vector<Error> errors_with(int cells) {
   inverse_mass.apply(exec, weak, u);
   const std::vector<double> at_first = result_of(contents, u);
 
-  // This Runge-Kutta method keeps one stage. It has order 4 where the flow is linear, as this wave
-  // is.
-  double left = end_time;
-  while (left > 0) {
+  // This Runge-Kutta method keeps one stage. It has order 4 for a linear flow, such as this wave.
+  for (double left = end_time; left > 0;) {
     const double dt = std::min(left, 2 / result_of(fastest, u)[0] / (Sizes::nodes * Sizes::nodes));
     left -= dt;
     for (int k = 4; k > 0; --k) {
