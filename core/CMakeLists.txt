@@ -1,5 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-
 add_subdirectory(src/simd)
 
 add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
@@ -21,6 +19,7 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/check/tolerance.cpp
   src/dispatcher.cpp
   src/faces/orientation.cpp
+  src/faces/simplex.cpp
   src/geometry/defect.cpp
   src/geometry/shape_tables.cpp
   src/matrix/products.cpp
@@ -33,19 +32,17 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/points/polynomials.cpp
   src/points/tables.cpp
   src/processor.cpp
+  src/restriction/sparse_rows.cpp
+  src/restriction/triple_product.cpp
   src/solves.cpp
   src/transfer/tables.cpp)
 sumfact_host_only(sumfact_core)
 sumfact_compile_together(sumfact_core)
-set_source_files_properties(src/solves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/restriction/triple_product.cpp src/solves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sumfact_public_headers(sumfact_core "${CMAKE_CURRENT_SOURCE_DIR}/include")
 sumfact_warnings(sumfact_core)
 target_compile_features(sumfact_core PUBLIC cxx_std_20)
 if(NOT SUMFACT_HIP)  # Users' files then compile no kernel of that path either.
   target_compile_definitions(sumfact_core PUBLIC SUMFACT_WITHOUT_HIP_PATH)
 endif()
-
-# Eigen is for host code in sources only, also under a GPU's compiler. Users of an install need none.
-target_include_directories(sumfact_core SYSTEM PRIVATE
-                           "$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>")
-target_compile_definitions(sumfact_core PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP)
+sumfact_use_eigen(sumfact_core)

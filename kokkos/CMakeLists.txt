@@ -20,11 +20,16 @@ set(operators
   src/operator/operator.cpp
   src/operator/point_arguments.cpp
   src/operator/runner.cpp
+  src/operator/side_fields.cpp
+  src/operator/split.cpp
   src/operator/term.cpp
   src/operator/totals.cpp
-  src/operator/work_space.cpp
+  src/operator/work_space.cpp)
+set(restrictions
+  src/restriction/dependents.cpp
   src/restriction/gather_scatter.cpp
   src/restriction/restriction.cpp
+  src/restriction/side_map.cpp
   src/restriction/signs.cpp
   src/restriction/verbs.cpp)
 set(geometry
@@ -35,7 +40,9 @@ set(geometry
   src/geometry/maps.cpp
   src/geometry/nodes.cpp
   src/geometry/sampler.cpp)
+set(locating src/geometry/box_tree.cpp src/geometry/locate.cpp)
 set(solving
+  src/matrix/dependent_diagonal.cpp
   src/matrix/element_matrices.cpp
   src/matrix/members.cpp
   src/matrix/term_assembly.cpp
@@ -58,13 +65,17 @@ function(sumfact_use_kokkos target)
   target_link_libraries(${target} PUBLIC sumfact_core Kokkos::kokkos)
 endfunction()
 
-foreach(part team_kernels front geometry operators solving inverse_mass)
+set(parts team_kernels front geometry locating operators restrictions solving inverse_mass)
+foreach(part IN LISTS parts)
   add_library(sumfact_${part} OBJECT ${${part}})
   sumfact_use_kokkos(sumfact_${part})
   sumfact_compile_together(sumfact_${part})
 endforeach()
+list(TRANSFORM parts PREPEND sumfact_)
+set_property(GLOBAL PROPERTY SUMFACT_PARTS ${parts})
 # Their loops over points are for the compiler to vectorize.
 sumfact_host_arch(sumfact_geometry)
+sumfact_host_arch(sumfact_locating)
 sumfact_host_arch(sumfact_solving)
 sumfact_host_arch(sumfact_inverse_mass)
 
@@ -77,10 +88,9 @@ function(sumfact_add_library target)
   sumfact_nodal_shapes(nodal ${arg_SHAPES})
   sumfact_generate_registry(listed_points FOLDER ${target}_listed HEADER points/listed_teams.hpp
     NAMESPACE sumfact::detail TYPE PointTeamRegistry FUNCTION listed_point_teams SHAPES ${nodal})
-  add_library(${target} STATIC ${listed} ${listed_points} $<TARGET_OBJECTS:sumfact_front>
-                               $<TARGET_OBJECTS:sumfact_operators> $<TARGET_OBJECTS:sumfact_solving>
-                               $<TARGET_OBJECTS:sumfact_geometry> $<TARGET_OBJECTS:sumfact_team_kernels>
-                               $<TARGET_OBJECTS:sumfact_inverse_mass>)
+  get_property(objects GLOBAL PROPERTY SUMFACT_PARTS)
+  list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+  add_library(${target} STATIC ${listed} ${listed_points} ${objects})
   sumfact_use_kokkos(${target})
 endfunction()
 

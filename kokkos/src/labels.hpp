@@ -33,8 +33,10 @@ struct KernelLabels {
   std::string scatter = "sumfact::restriction::scatter";
   std::string multiplicity = "sumfact::restriction::multiplicity";
   std::string constrained = "sumfact::restriction::constrained";
+  std::string dependents = "sumfact::restriction::dependents";
   std::string geometry = "sumfact::geometry";
   std::string sites = "sumfact::geometry::sites";
+  std::string locate = "sumfact::geometry::locate";
   std::string fused = "sumfact::operator";
   std::string sum = "sumfact::operator::sum";
   std::string unfused_gather = "sumfact::operator::gather";

@@ -78,9 +78,13 @@ class Dice {
   double real() { return std::uniform_real_distribution<float>(-1, 1)(engine_); }
   int elements() const { return elements_; }
 
-  /// Unknowns have any number of nodes, but those at the end have one each, as inside an element.
   /// It may have signs, and a mask with or without components.
   Restriction<> restriction(int nodes, int components) {
+    return with_signs_and_mask(indexed(nodes), components);
+  }
+
+  /// Unknowns have any number of nodes, but those at the end have one each, as inside an element.
+  Restriction<> indexed(int nodes) {
     const int size = elements_ * nodes;
     const bool discontinuous = roll(5) == 0;
     const int unknowns = discontinuous ? size : 1 + roll(3 * size);
@@ -92,9 +96,8 @@ class Dice {
     for (int k = 0; k < inner; ++k) {
       indices.data()[2 * k + 1] = unknowns + k;
     }
-    const Restriction<> made(Exec(), indices, unknowns + inner,
-                             roll(3) == 0 ? Scatter::repeatable : Scatter::atomic);
-    return with_signs_and_mask(made, components);
+    return {Exec(), indices, unknowns + inner,
+            roll(3) == 0 ? Scatter::repeatable : Scatter::atomic};
   }
 
   /// No element has an unknown twice, and each shares some with the next.
@@ -108,9 +111,14 @@ class Dice {
             roll(3) == 0 ? Scatter::repeatable : Scatter::atomic};
   }
 
-  Restriction<> with_signs_and_mask(Restriction<> made, int components) {
+  HostMatrix<int> signs_for(const Restriction<>& made) {
     const HostMatrix<int> signs("signs", made.num_elements(), made.num_nodes());
     std::generate_n(signs.data(), signs.size(), [&] { return 2 * roll(2) - 1; });
+    return signs;
+  }
+
+  Restriction<> with_signs_and_mask(Restriction<> made, int components) {
+    const HostMatrix<int> signs = signs_for(made);
     const HostMatrix<bool> mask("mask", made.num_unknowns(), components);
     std::generate_n(mask.data(), mask.size(), [&] { return roll(4) == 0; });
     made = roll(2) == 0 ? made : made.with_signs(Exec(), signs);

@@ -21,10 +21,12 @@ class Basis1D {
   /// and Q are each from 1 to 256, and every number is finite.
   static Basis1D from_tables(std::vector<double> interp, std::vector<double> grad, Quadrature rule);
 
-  // Moving copies, so that no basis is ever left empty.
+  ///@{
+  /// Moving copies, so that no basis is ever left empty.
   Basis1D(const Basis1D&) = default;
   Basis1D& operator=(const Basis1D&) = default;
   ~Basis1D() = default;
+  ///@}
 
   /// P, the number of functions.
   int num_nodes() const { return static_cast<int>(interp_.size() / rule_.points.size()); }
@@ -59,15 +61,18 @@ class Basis1D {
   std::vector<double> grad_;
 };
 
-/// A family of points on [-1, 1]: those of `gauss`, or those of `lobatto`, which include both ends.
-enum class Rule { gauss, lobatto };
+/// A family of points on [-1, 1].
+enum class Rule {
+  gauss,    ///< Those of the function `gauss`.
+  lobatto,  ///< Those of the function `lobatto`, which include both ends.
+};
 
 /// The sizes and the families of nodes and points for `lagrange`. Both counts must be set.
 struct LagrangeOptions {
   int nodes = 0;   ///< P, the degree plus one. A single node lies at 0 under either rule.
   int points = 0;  ///< Q, the number of quadrature points.
-  Rule node_rule = Rule::lobatto;
-  Rule point_rule = Rule::gauss;
+  Rule node_rule = Rule::lobatto;  ///< The family of the nodes.
+  Rule point_rule = Rule::gauss;   ///< That of the points.
 };
 
 /// Makes the Lagrange basis on Gauss or Lobatto nodes in [-1, 1], tabulated at a Gauss or Lobatto

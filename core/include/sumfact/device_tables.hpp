@@ -23,7 +23,7 @@ struct DeviceTables {
     const Scalar* weights;  ///< The Q quadrature weights.
   };
 
-  int dim;
+  int dim;       ///< The dimension of the basis.
   Axis axis[3];  ///< Only the first `dim` are in use.
 };
 

@@ -23,22 +23,25 @@ struct Dual {
   static_assert(std::is_same_v<Scalar, float> || std::is_same_v<Scalar, double>,
                 "sumfact: a Dual holds float or double");
 
-  Scalar value = 0;
-  Scalar slope = 0;
+  Scalar value = 0;  ///< The number itself.
+  Scalar slope = 0;  ///< Its derivative.
 
-  constexpr Dual() = default;
+  constexpr Dual() = default;  ///< It is zero.
 
+  /// A constant needs no slope.
   // NOLINTNEXTLINE(google-explicit-constructor): formulas mix constants with Duals.
   SUMFACT_INLINE constexpr Dual(Scalar own_value, Scalar own_slope = 0)
       : value(own_value), slope(own_slope) {}
 
+  /// Converts to another precision.
   template <class Other>
   // NOLINTNEXTLINE(google-explicit-constructor): it converts as float and double do.
   SUMFACT_INLINE constexpr Dual(const Dual<Other>& other)
       : value(static_cast<Scalar>(other.value)), slope(static_cast<Scalar>(other.slope)) {}
 
-  // A scalar operand has overloads of its own, since a compiler may not drop a product with zero.
-
+  ///@{
+  /// Arithmetic, by the rules of differentiation. A scalar operand has overloads of its own, since
+  /// a compiler may not drop a product with zero.
   friend SUMFACT_INLINE constexpr Dual operator+(const Dual& a) { return a; }
   friend SUMFACT_INLINE constexpr Dual operator-(const Dual& a) { return {-a.value, -a.slope}; }
 
@@ -73,7 +76,10 @@ struct Dual {
     const Scalar ratio = a / b.value;
     return {ratio, chain(-ratio * (1 / b.value), b.slope)};
   }
+  ///@}
 
+  ///@{
+  /// The same in place, with a Dual or a scalar.
   template <class Other>
   SUMFACT_INLINE constexpr Dual& operator+=(const Other& b) {
     return *this = *this + b;
@@ -90,9 +96,10 @@ struct Dual {
   SUMFACT_INLINE constexpr Dual& operator/=(const Other& b) {
     return *this = *this / b;
   }
+  ///@}
 
-  // Comparisons use the values, so a Jacobian takes the branch that its residual takes.
-
+  ///@{
+  /// Compares the values, so that a Jacobian takes the branch that its residual takes.
   friend SUMFACT_INLINE constexpr bool operator==(const Dual& a, const Dual& b) {
     return a.value == b.value;
   }
@@ -104,7 +111,10 @@ struct Dual {
   }
   friend SUMFACT_INLINE constexpr bool operator>(const Dual& a, const Dual& b) { return b < a; }
   friend SUMFACT_INLINE constexpr bool operator>=(const Dual& a, const Dual& b) { return b <= a; }
+  ///@}
 
+  ///@{
+  /// The function of `<cmath>`, with its derivative.
   friend SUMFACT_INLINE Dual sqrt(const Dual& x) {
     const Scalar root = std::sqrt(x.value);
     return x.through(root, 1 / (2 * root));
@@ -120,14 +130,6 @@ struct Dual {
   friend SUMFACT_INLINE Dual log(const Dual& x) {
     return x.through(std::log(x.value), 1 / x.value);
   }
-
-  /// The base may be negative as long as the exponent has no slope.
-  friend SUMFACT_INLINE Dual pow(const Dual& x, const Dual& y) {
-    const Scalar result = std::pow(x.value, y.value);
-    const Scalar by_base = chain(std::pow(x.value, y.value - 1), y.value * x.slope);
-    return {result, y.slope == 0 ? by_base : by_base + chain(std::log(x.value), result * y.slope)};
-  }
-
   friend SUMFACT_INLINE Dual sin(const Dual& x) {
     return x.through(std::sin(x.value), std::cos(x.value));
   }
@@ -160,6 +162,14 @@ struct Dual {
     const Scalar inverse = 1 / std::cosh(x.value);  // 1 - tanh^2 would cancel for a large x.
     return x.through(std::tanh(x.value), inverse * inverse);
   }
+  ///@}
+
+  /// The base may be negative as long as the exponent has no slope.
+  friend SUMFACT_INLINE Dual pow(const Dual& x, const Dual& y) {
+    const Scalar result = std::pow(x.value, y.value);
+    const Scalar by_base = chain(std::pow(x.value, y.value - 1), y.value * x.slope);
+    return {result, y.slope == 0 ? by_base : by_base + chain(std::log(x.value), result * y.slope)};
+  }
 
   /// At the origin its slope is zero, as that of `norm` is.
   friend SUMFACT_INLINE Dual hypot(const Dual& x, const Dual& y) {
@@ -167,8 +177,8 @@ struct Dual {
     return {radius, radius == 0 ? 0 : x.value / radius * x.slope + y.value / radius * y.slope};
   }
 
-  // At a kink, these take the slope of x, or of their first argument. That keeps the slope linear.
-
+  ///@{
+  /// At a kink it takes the slope of x, which keeps the slope linear.
   friend SUMFACT_INLINE Dual abs(const Dual& x) {
     return {std::abs(x.value), x.value < 0 ? -x.slope : x.slope};
   }
@@ -178,6 +188,7 @@ struct Dual {
     const Scalar result = std::fmax(x.value, y.value);
     return {result, result == x.value ? x.slope : y.slope};
   }
+  ///@}
 
  private:
   /// The chain rule, in which a slope of zero wins over a derivative that is not finite. It masks

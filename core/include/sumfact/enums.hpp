@@ -19,13 +19,17 @@ enum class Op {
   div_transpose,          ///< The adjoint of `div`.
 };
 
-/// The space of a VectorBasis: H(curl), whose fields have continuous tangential components, or
-/// H(div), whose fields have a continuous normal one.
-enum class Conformity { curl, div };
+/// The space of a VectorBasis.
+enum class Conformity {
+  curl,  ///< H(curl), whose fields have continuous tangential components.
+  div,   ///< H(div), whose fields have a continuous normal component.
+};
 
-/// Whether a result overwrites the output or is added to it. Overwriting never reads the output,
-/// which may therefore be uninitialized.
-enum class Update { overwrite, add };
+/// What a call does with its output.
+enum class Update {
+  overwrite,  ///< The output is never read, so it may be uninitialized.
+  add,        ///< The result is added to it.
+};
 
 /// Which of the library's two sets of kernels runs.
 enum class Path {

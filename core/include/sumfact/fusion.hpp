@@ -10,8 +10,8 @@ template <int P, int Q>
 struct Sizes {
   static_assert(P >= 1 && Q >= 1, "sumfact: Sizes<P, Q> counts nodes and points, from 1");
 
-  static constexpr int nodes = P;
-  static constexpr int points = Q;
+  static constexpr int nodes = P;   ///< The degree plus one.
+  static constexpr int points = Q;  ///< The quadrature points of an axis.
 };
 
 /// Among the sizes that a field or an operator lists, this stands for Sizes<P, P + MorePoints> with
@@ -35,49 +35,49 @@ struct AnySizes {};
 /// The value of each component.
 template <class Scalar, int Dim, int Components = 1>
 struct Values {
-  Scalar value[Components];
+  Scalar value[Components];  ///< By component.
 };
 
 /// The derivatives of each component: `grad[c][d]` is along axis d of the reference element, or on
 /// a Geometry along physical coordinate d.
 template <class Scalar, int Dim, int Components = 1>
 struct Gradients {
-  Scalar grad[Components][Dim];
+  Scalar grad[Components][Dim];  ///< By component, and then direction.
 };
 
 /// The members of both Values and Gradients.
 template <class Scalar, int Dim, int Components = 1>
 struct ValuesAndGradients {
-  Scalar value[Components];
-  Scalar grad[Components][Dim];
+  Scalar value[Components];      ///< By component.
+  Scalar grad[Components][Dim];  ///< By component, and then direction.
 };
 
 /// The value of a field on a VectorBasis of either conformity. On a Geometry, this and the next two
 /// are physical: the library applies the Piola maps.
 template <class Scalar, int Dim>
 struct Vectors {
-  Scalar value[Dim];
+  Scalar value[Dim];  ///< The vector.
 };
 
 /// For H(curl). In 2D, `curl[0]` is d/dx of value[1] minus d/dy of value[0].
 template <class Scalar, int Dim>
 struct VectorsAndCurls {
-  Scalar value[Dim];
-  Scalar curl[Dim == 3 ? 3 : 1];
+  Scalar value[Dim];              ///< The vector.
+  Scalar curl[Dim == 3 ? 3 : 1];  ///< Its curl.
 };
 
 /// For H(div).
 template <class Scalar, int Dim>
 struct VectorsAndDivergences {
-  Scalar value[Dim];
-  Scalar div;
+  Scalar value[Dim];  ///< The vector.
+  Scalar div;         ///< Its divergence.
 };
 
 /// On an interior face, the physics has each field on both sides.
 template <class Point>
 struct Sides {
   Point minus;  ///< In the first element of the pair, out of which the normal points.
-  Point plus;
+  Point plus;   ///< In the second element.
 };
 
 /// What the physics of an operator on a Geometry is told of its point.

@@ -14,7 +14,7 @@ namespace sumfact {
 /// mapping that is named here cannot run, and std::invalid_argument if the mapping belongs to
 /// another path than the one named.
 struct Options {
-  Path path = Path::automatic;
+  Path path = Path::automatic;           ///< The set of kernels.
   Mapping mapping = Mapping::automatic;  ///< Naming a mapping forces its path too.
 };
 
@@ -31,10 +31,12 @@ class Unavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// These print an enumerator's name, or "invalid" for a value that is no enumerator.
+///@{
+/// Prints an enumerator's name, or "invalid" for a value that is no enumerator.
 std::ostream& operator<<(std::ostream& out, Op op);
 std::ostream& operator<<(std::ostream& out, Path path);
 std::ostream& operator<<(std::ostream& out, Mapping mapping);
+///@}
 
 /// Prints "path: kernel (reason)".
 std::ostream& operator<<(std::ostream& out, const Description& description);

@@ -8,8 +8,8 @@ namespace sumfact {
 /// The points of a rule, and a weight for each. `gauss` and `lobatto` give rules on [-1, 1], but
 /// one of your own may lie on any interval.
 struct Quadrature {
-  std::vector<double> points;
-  std::vector<double> weights;
+  std::vector<double> points;   ///< On a simplex they are (point, dir), with dir fastest.
+  std::vector<double> weights;  ///< One for each point.
 };
 
 /// The Gauss-Legendre rule with `count` points on [-1, 1], in ascending order. It is exact for

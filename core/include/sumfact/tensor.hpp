@@ -12,8 +12,11 @@
 namespace sumfact {
 
 /// Tensor<T, N> is a vector, and Tensor<T, M, N> a matrix of M rows that is read as t[i][j]. It
-/// starts at zero, and takes a list of its entries or rows: `Tensor<double, 2, 2>{{{0, -1}, {1,
-/// 0}}}`. It converts to a tensor of other entries as those do, such as from scalars to Duals.
+/// starts at zero, and takes a list of its entries or rows:
+///
+///     Tensor<double, 2, 2> quarter_turn{{{0, -1}, {1, 0}}};
+///
+/// It converts to a tensor of other entries as those do, such as from scalars to Duals.
 template <class T, int... Extents>
 struct Tensor;
 
@@ -87,13 +90,18 @@ SUMFACT_INLINE constexpr auto sum_over(const Term& term) {
 
 }  // namespace detail
 
+/// A vector of N entries.
 template <class T, int N>
 struct Tensor<T, N> {
-  T entries[N] = {};
+  T entries[N] = {};  ///< They start at zero.
 
+  ///@{
+  /// An entry. The index is not checked.
   SUMFACT_INLINE constexpr T& operator[](int i) { return entries[i]; }
   SUMFACT_INLINE constexpr const T& operator[](int i) const { return entries[i]; }
+  ///@}
 
+  /// Converts each entry, though never to an integer.
   template <detail::ConvertsFrom<T> Other>
   // NOLINTNEXTLINE(google-explicit-constructor): it converts as its entries do.
   SUMFACT_INLINE constexpr operator Tensor<Other, N>() const {
@@ -101,13 +109,18 @@ struct Tensor<T, N> {
   }
 };
 
+/// A matrix of M rows and N columns.
 template <class T, int M, int N>
 struct Tensor<T, M, N> {
-  Tensor<T, N> rows[M] = {};
+  Tensor<T, N> rows[M] = {};  ///< They start at zero.
 
+  ///@{
+  /// A row. The index is not checked.
   SUMFACT_INLINE constexpr Tensor<T, N>& operator[](int i) { return rows[i]; }
   SUMFACT_INLINE constexpr const Tensor<T, N>& operator[](int i) const { return rows[i]; }
+  ///@}
 
+  /// Converts each entry, though never to an integer.
   template <detail::ConvertsFrom<T> Other>
   // NOLINTNEXTLINE(google-explicit-constructor): it converts as its entries do.
   SUMFACT_INLINE constexpr operator Tensor<Other, M, N>() const {
@@ -149,74 +162,87 @@ SUMFACT_INLINE constexpr Tensor<T, N, N> cofactors([[maybe_unused]] const Tensor
 
 }  // namespace detail
 
+/// The sum, entry by entry.
 template <class A, class B, int M, int... N>
 SUMFACT_INLINE constexpr auto operator+(const Tensor<A, M, N...>& a, const Tensor<B, M, N...>& b) {
   return detail::tabulate<M>([&](int i) { return a[i] + b[i]; });
 }
 
+/// The difference, entry by entry.
 template <class A, class B, int M, int... N>
 SUMFACT_INLINE constexpr auto operator-(const Tensor<A, M, N...>& a, const Tensor<B, M, N...>& b) {
   return detail::tabulate<M>([&](int i) { return a[i] - b[i]; });
 }
 
+/// The negative.
 template <class T, int M, int... N>
 SUMFACT_INLINE constexpr Tensor<T, M, N...> operator-(const Tensor<T, M, N...>& a) {
   return detail::tabulate<M>([&](int i) { return -a[i]; });
 }
 
+/// Scales each entry. A plain number takes the precision of the tensor.
 template <detail::Number S, class T, int M, int... N>
 SUMFACT_INLINE constexpr auto operator*(const S& factor, const Tensor<T, M, N...>& a) {
   return detail::tabulate<M>([&](int i) { return detail::FactorOf<S, T>(factor) * a[i]; });
 }
 
+/// The same, with the factor on the right.
 template <detail::Number S, class T, int M, int... N>
 SUMFACT_INLINE constexpr auto operator*(const Tensor<T, M, N...>& a, const S& factor) {
   return factor * a;
 }
 
+/// Divides each entry.
 template <detail::Number S, class T, int M, int... N>
 SUMFACT_INLINE constexpr auto operator/(const Tensor<T, M, N...>& a, const S& divisor) {
   return detail::tabulate<M>([&](int i) { return a[i] / detail::FactorOf<S, T>(divisor); });
 }
 
+/// Adds in place.
 template <class A, class B, int... N>
 SUMFACT_INLINE constexpr Tensor<A, N...>& operator+=(Tensor<A, N...>& a, const Tensor<B, N...>& b) {
   return a = a + b;
 }
 
+/// Subtracts in place.
 template <class A, class B, int... N>
 SUMFACT_INLINE constexpr Tensor<A, N...>& operator-=(Tensor<A, N...>& a, const Tensor<B, N...>& b) {
   return a = a - b;
 }
 
+/// Scales in place.
 template <detail::Number S, class T, int... N>
 SUMFACT_INLINE constexpr Tensor<T, N...>& operator*=(Tensor<T, N...>& a, const S& factor) {
   return a = factor * a;
 }
 
+/// Divides in place.
 template <detail::Number S, class T, int... N>
 SUMFACT_INLINE constexpr Tensor<T, N...>& operator/=(Tensor<T, N...>& a, const S& divisor) {
   return a = a / divisor;
 }
 
+/// The product of a matrix and a vector.
 template <class A, class B, int M, int K>
 SUMFACT_INLINE constexpr auto operator*(const Tensor<A, M, K>& a, const Tensor<B, K>& b) {
   return detail::tabulate<M>(
       [&](int i) { return detail::sum_over<K>([&](int k) { return a[i][k] * b[k]; }); });
 }
 
+/// The product of two matrices.
 template <class A, class B, int M, int K, int N>
 SUMFACT_INLINE constexpr auto operator*(const Tensor<A, M, K>& a, const Tensor<B, K, N>& b) {
   return detail::tabulate<M, N>(
       [&](int i, int j) { return detail::sum_over<K>([&](int k) { return a[i][k] * b[k][j]; }); });
 }
 
-/// The sum of the products of all entries. For matrices it is the double contraction.
+/// The scalar product.
 template <class A, class B, int N>
 SUMFACT_INLINE constexpr auto dot(const Tensor<A, N>& a, const Tensor<B, N>& b) {
   return detail::sum_over<N>([&](int i) { return a[i] * b[i]; });
 }
 
+/// The double contraction of two matrices, which sums the products of all their entries.
 template <class A, class B, int M, int N>
 SUMFACT_INLINE constexpr auto dot(const Tensor<A, M, N>& a, const Tensor<B, M, N>& b) {
   return detail::sum_over<M>([&](int i) { return dot(a[i], b[i]); });
@@ -235,12 +261,14 @@ SUMFACT_INLINE constexpr auto outer(const Tensor<A, M>& a, const Tensor<B, N>& b
   return detail::tabulate<M, N>([&](int i, int j) { return a[i] * b[j]; });
 }
 
+/// The cross product.
 template <class A, class B>
 SUMFACT_INLINE constexpr auto cross(const Tensor<A, 3>& a, const Tensor<B, 3>& b) {
   return detail::tabulate<3>(
       [&](int i) { return a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]; });
 }
 
+/// The matrix whose entries are a[j][i].
 template <class T, int M, int N>
 SUMFACT_INLINE constexpr Tensor<T, N, M> transpose(const Tensor<T, M, N>& a) {
   return detail::tabulate<N, M>([&](int i, int j) { return a[j][i]; });
@@ -253,24 +281,26 @@ SUMFACT_INLINE constexpr Tensor<T, N, N> sym(const Tensor<T, N, N>& a) {
       [&](int i, int j) { return i == j ? a[i][i] : T((a[i][j] + a[j][i]) / 2); });
 }
 
+/// The sum of the diagonal.
 template <class T, int N>
 SUMFACT_INLINE constexpr T trace(const Tensor<T, N, N>& a) {
   return detail::sum_over<N>([&](int i) { return a[i][i]; });
 }
 
-/// Of a matrix of up to 3 x 3.
+/// The determinant of a matrix of up to 3 x 3.
 template <class T, int N>
 SUMFACT_INLINE constexpr T det(const Tensor<T, N, N>& a) {
   return dot(a[0], detail::cofactors(a)[0]);
 }
 
-/// Of a matrix of up to 3 x 3. That of a singular one is not finite.
+/// The inverse of a matrix of up to 3 x 3. That of a singular one is not finite.
 template <class T, int N>
 SUMFACT_INLINE constexpr Tensor<T, N, N> inverse(const Tensor<T, N, N>& a) {
   static_assert(!std::is_integral_v<T>, "sumfact: the inverse of integers is no Tensor of them");
   return 1 / det(a) * transpose(detail::cofactors(a));
 }
 
+/// The N x N identity.
 template <class T, int N>
 SUMFACT_INLINE constexpr Tensor<T, N, N> identity() {
   return detail::tabulate<N, N>([](int i, int j) { return T(i == j ? 1 : 0); });
@@ -286,12 +316,13 @@ SUMFACT_INLINE constexpr auto as_tensor(const T (&array)[N]) {
   }
 }
 
-/// Copies a tensor to an array of its extents.
+/// Copies a vector to an array of its extents.
 template <class A, class B, int N>
 SUMFACT_INLINE constexpr void assign(A (&array)[N], const Tensor<B, N>& a) {
   detail::each_index<N>([&](int i) { array[i] = a[i]; });
 }
 
+/// Copies a matrix to an array of its extents.
 template <class A, class B, int M, int N>
 SUMFACT_INLINE constexpr void assign(A (&array)[M][N], const Tensor<B, M, N>& a) {
   detail::each_index<M>([&](int i) { assign(array[i], a[i]); });

@@ -38,7 +38,7 @@ Basis1D at_end(const Basis1D& axis, bool upper) {
 
 std::string obstacle_to_faces(std::span<const Basis1D> axes, bool interior) {
   if (axes.empty()) {
-    return "it is no tensor basis";
+    return "it is no tensor basis, and does not come from DenseBasis::on_simplex";
   }
   for (std::size_t d = 0; d < axes.size(); ++d) {
     if (axes[d].nodes().empty()) {

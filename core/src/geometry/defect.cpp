@@ -7,8 +7,8 @@ namespace {
 
 std::string explain_pair(const DefectReport& report, const Face& face) {
   const std::string sides =
-      text("side ", face.sides[0].side(), " of element ", face.sides[0].element, " and side ",
-           face.sides[1].side(), " of element ", face.sides[1].element);
+      text("side ", face.sides[0].number(), " of element ", face.sides[0].element, " and side ",
+           face.sides[1].number(), " of element ", face.sides[1].element);
   const char* const periodic = ". A periodic pair that is no translation needs its rotation";
   switch (report.defect) {
     case Defect::corners_differ:

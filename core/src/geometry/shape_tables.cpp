@@ -90,6 +90,20 @@ std::vector<double> offsets_at_all_points(std::span<const Basis1D> axes, const A
   return offsets;
 }
 
+void add_corner_row(std::span<const double> row, int part, CornerTable& table) {
+  double magnitude = 0;
+  for (int node = 0; node < std::ssize(row); ++node) {
+    if (row[node] != 0) {
+      magnitude += std::abs(row[node]);
+      table.nodes.push_back(node);
+      table.weights.push_back(row[node]);
+    }
+  }
+  double& gain = part == 0 ? table.gains.of_values : table.gains.of_gradients;
+  gain = std::max(gain, magnitude);
+  table.starts.push_back(static_cast<int>(table.nodes.size()));
+}
+
 }  // namespace
 
 std::vector<double> offsets_of_points(std::span<const Basis1D> axes) {
@@ -180,7 +194,11 @@ std::vector<int> pins_of(const Oracle& shape, ElementSizes sizes) {
   return std::ranges::max(pins) < 0 ? std::vector<int>() : pins;
 }
 
-int first_node_of(std::span<const Basis1D> axes) { return whereabouts_of(axes)[0].nearest_node; }
+int first_node_of(const Oracle& shape, ElementSizes sizes) {
+  return shape.dense() == nullptr
+             ? whereabouts_of(shape.axes())[0].nearest_node
+             : whereabouts_of(std::span(shape.dense()->interp).first(sizes.nodes)).nearest_node;
+}
 
 CornerTable corners_of(std::span<const Basis1D> axes) {
   if (!obstacle_to_faces(axes, false).empty()) {
@@ -196,17 +214,22 @@ CornerTable corners_of(std::span<const Basis1D> axes) {
                                  part == 1 + d ? Factor::grad : Factor::interp),
                         row);
       }
-      double magnitude = 0;
-      for (int node = 0; node < std::ssize(row); ++node) {
-        if (row[node] != 0) {
-          magnitude += std::abs(row[node]);
-          table.nodes.push_back(node);
-          table.weights.push_back(row[node]);
-        }
-      }
-      double& gain = part == 0 ? table.gains.of_values : table.gains.of_gradients;
-      gain = std::max(gain, magnitude);
-      table.starts.push_back(static_cast<int>(table.nodes.size()));
+      add_corner_row(row, part, table);
+    }
+  }
+  return table;
+}
+
+CornerTable corners_of(const DenseData& vertices) {
+  const int dim = vertices.dim;
+  const std::size_t nodes = vertices.interp.size() / (dim + 1);
+  CornerTable table{{0}, {}, {}, {}};
+  for (int corner = 0; corner < 1 << dim; ++corner) {
+    for (int part = 0; part <= dim; ++part) {
+      const int row = larger(0, part - 1) * (dim + 1) + smaller(corner, dim);
+      add_corner_row(
+          std::span(part == 0 ? vertices.interp : vertices.grad).subspan(row * nodes, nodes), part,
+          table);
     }
   }
   return table;

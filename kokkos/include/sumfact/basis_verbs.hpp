@@ -29,6 +29,11 @@ class BasisImpl;
 /// **Asynchrony.** A verb is queued on `exec` and may return before it has run. It neither fences
 /// nor allocates, unless SUMFACT_VERIFY is on. Several threads may use one basis at once.
 ///
+/// **Graphs.** A verb can be captured in a graph. On the portable path, call it once before, since
+/// Kokkos sets up a kernel's first launch with a blocking copy. Where `describe` says "in level-1
+/// scratch", make that call on the same instance with as many elements. The graph then holds only
+/// until a kernel on that instance needs more scratch. On the HIP path no earlier call is needed.
+///
 /// **Errors.** A verb throws std::invalid_argument, before it writes anything, if the extents do
 /// not match the basis and each other, if the output overlaps the input or itself, or if `exec` is
 /// on another device than the basis. Under SUMFACT_VERIFY it throws Mismatch for a wrong result.
@@ -106,6 +111,7 @@ class BasisVerbs {
   int num_points() const;  ///< The quadrature points of one element.
 
  protected:
+  /// Only TensorBasis and DenseBasis make one.
   explicit BasisVerbs(std::shared_ptr<const detail::BasisImpl<Scalar, Exec>> impl)
       : impl_(std::move(impl)) {}
 

@@ -14,11 +14,11 @@ namespace sumfact {
 /// before. Columns count the inputs that are not frozen in the same way.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 struct Coo {
-  Kokkos::View<std::int64_t*, typename Exec::memory_space> rows;
-  Kokkos::View<std::int64_t*, typename Exec::memory_space> columns;
-  Kokkos::View<Scalar*, typename Exec::memory_space> values;
-  std::int64_t num_rows = 0;
-  std::int64_t num_columns = 0;
+  Kokkos::View<std::int64_t*, typename Exec::memory_space> rows;     ///< Of each entry.
+  Kokkos::View<std::int64_t*, typename Exec::memory_space> columns;  ///< Of each entry.
+  Kokkos::View<Scalar*, typename Exec::memory_space> values;         ///< Zeros too.
+  std::int64_t num_rows = 0;     ///< All components of the unknowns of all outputs.
+  std::int64_t num_columns = 0;  ///< Likewise of the inputs.
 };
 
 }  // namespace sumfact

@@ -1,12 +1,15 @@
 // A basis that is given by full matrices, for elements to which sum factorization does not apply.
 #pragma once
 
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include <Kokkos_Core.hpp>
 
 #include <sumfact/basis_verbs.hpp>
 #include <sumfact/path.hpp>
+#include <sumfact/quadrature.hpp>
 
 namespace sumfact {
 
@@ -32,10 +35,34 @@ class DenseBasis : public BasisVerbs<Scalar, Exec> {
              const std::vector<double>& grad, const std::vector<double>& weights,
              Options options = {});
 
-  // Moving copies, so that no basis is ever left empty.
+  /// Takes reference points (point, dir), and gives the constructor's `interp` and `grad` there.
+  using Tabulate = std::function<std::pair<std::vector<double>, std::vector<double>>(
+      const std::vector<double>&)>;
+
+  /// Makes a basis on a triangle or a tetrahedron, which serves faces too. The vertices lie at 0
+  /// and at the unit vectors, and side k is opposite vertex k.
+  ///
+  /// Both rules have flat points (point, dir), and weights that sum to the measure of their
+  /// simplex. That of `face_rule` has one dimension less, and its vertices go to those of a face's
+  /// first side, ascending. Neither needs any symmetry. `tabulate` is called only before this
+  /// returns.
+  ///
+  /// It throws as the constructor does, and std::invalid_argument unless `dim` is 2 or 3, and the
+  /// rules and all tables are as described.
+  static DenseBasis on_simplex(const Exec& exec, int dim, const Quadrature& cell_rule,
+                               const Quadrature& face_rule, const Tabulate& tabulate,
+                               Options options = {});
+
+  ///@{
+  /// Moving copies, so that no basis is ever left empty.
   DenseBasis(const DenseBasis&) = default;
   DenseBasis& operator=(const DenseBasis&) = default;
   ~DenseBasis() = default;
+  ///@}
+
+ private:
+  explicit DenseBasis(const std::shared_ptr<const detail::BasisImpl<Scalar, Exec>>& impl)
+      : BasisVerbs<Scalar, Exec>(impl) {}
 };
 
 }  // namespace sumfact

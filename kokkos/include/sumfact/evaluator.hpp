@@ -49,9 +49,13 @@ class Evaluator {
     }
   }
 
-  /// The entries of the tiles `u`, `uq` and `work`.
+  /// The entries of the tile `u`.
   KOKKOS_INLINE_FUNCTION int num_nodes() const { return shape().num_nodes(); }
+
+  /// The entries of the tile `uq`.
   KOKKOS_INLINE_FUNCTION int num_points() const { return shape().num_points(); }
+
+  /// The entries of the tile `work`.
   KOKKOS_INLINE_FUNCTION int work_size() const { return shape().work_offset(Dim); }
 
   /// The quadrature weight of a point. It reads the device's memory, so call it in a kernel.
@@ -60,10 +64,10 @@ class Evaluator {
   /// One tile of each kind, as `tiles` returns them.
   template <class Value>
   struct Tiles {
-    Value* u;
-    Value* uq;
-    Value* du;
-    Value* work;
+    Value* u;     ///< By node.
+    Value* uq;    ///< By point.
+    Value* du;    ///< By direction, and then point.
+    Value* work;  ///< For the partial results of any verb.
   };
 
   /// What one call of `tiles` takes. Give it to Kokkos::PerTeam.

@@ -29,13 +29,15 @@ class Field {
       "Vectors, VectorsAndCurls or VectorsAndDivergences");
 
  public:
-  using Point = T;
-  using Scalar = typename detail::PointTraits<T>::Scalar;
+  using Point = T;  ///< What the physics has of it at a point.
+  using Scalar = typename detail::PointTraits<T>::Scalar;  ///< Double or float.
 
-  // Moving copies, so that no field is ever left empty.
+  ///@{
+  /// Moving copies, so that no field is ever left empty.
   Field(const Field&) = default;
   Field& operator=(const Field&) = default;
   ~Field() = default;
+  ///@}
 
  private:
   friend struct detail::SharedState;
@@ -157,17 +159,18 @@ detail::Linearized<T, Listed...> linearized(const Field<T, Listed...>& input, co
 /// What `inputs` returns.
 template <class... Fields>
 struct Inputs {
-  std::tuple<Fields...> fields;
+  std::tuple<Fields...> fields;  ///< In the order of the arguments.
 };
 
 /// What `outputs` returns.
 template <class... Fields>
 struct Outputs {
-  std::tuple<Fields...> fields;
+  std::tuple<Fields...> fields;  ///< In the order of the arguments.
 };
 
 /// The fields and the point data that an operator reads, in the order of the arguments of its
-/// physics. There may be none, as in a load vector.
+/// physics. There may be none, as in a load vector, and up to 32. Each direction of a vector field
+/// counts, and on interior faces each side. A linearized input counts twice.
 template <class... Fields>
 Inputs<Fields...> inputs(const Fields&... fields) {
   static_assert(sizeof...(Fields) <= detail::most_fields,
@@ -175,7 +178,8 @@ Inputs<Fields...> inputs(const Fields&... fields) {
   return {{fields...}};
 }
 
-/// The fields, point data, integrals and maxima that an operator writes, likewise.
+/// The fields, point data, integrals and maxima that an operator writes. There are from 1 to 32,
+/// counted as `inputs` are.
 template <class... Fields>
 Outputs<Fields...> outputs(const Fields&... fields) {
   static_assert(sizeof...(Fields) >= 1 && sizeof...(Fields) <= detail::most_fields,

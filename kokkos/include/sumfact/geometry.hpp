@@ -8,11 +8,28 @@
 #include <sumfact/detail/kernels/operator/maps.hpp>
 #include <sumfact/detail/shared_state.hpp>
 #include <sumfact/detail/views.hpp>
+#include <sumfact/points.hpp>
 #include <sumfact/restriction.hpp>
 #include <sumfact/tensor.hpp>
 #include <sumfact/tensor_basis.hpp>
 
 namespace sumfact {
+
+/// What `Geometry::locate` returns: the points that lie in the mesh, element by element. Those of
+/// one element keep the order of their rows.
+template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
+struct Located {
+  Points<Scalar, Exec> points;  ///< For verbs and operators at arbitrary points.
+
+  /// (point): which of the given rows each is.
+  Kokkos::View<std::int64_t*, typename Exec::memory_space> rows;
+
+  /// (point, dir): the reference coordinates, which `points` shares.
+  Kokkos::View<Scalar**, Kokkos::LayoutRight, typename Exec::memory_space> x;
+
+  /// Element e has the points from offsets(e) to offsets(e + 1) - 1.
+  Kokkos::View<std::int64_t*, typename Exec::memory_space> offsets;
+};
 
 namespace detail {
 template <class Scalar, class Exec>
@@ -54,6 +71,11 @@ template <class Scalar, class Exec>
 void write_nodes(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
                  const BasisImpl<Scalar, Exec>& basis, const RestrictionImpl<Exec>& restriction,
                  const Array<Scalar>& x);
+
+/// Does the work of `Geometry::locate`.
+template <class Scalar, class Exec>
+Located<Scalar, Exec> locate_points(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
+                                    const Array<const Scalar>& xyz, bool on_host);
 }  // namespace detail
 
 /// What `Geometry::cells` returns, as the domain of an operator. It is cheap to copy, and keeps its
@@ -61,17 +83,30 @@ void write_nodes(const Exec& exec, const GeometryImpl<Scalar, Exec>& mesh,
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
 using CellList = detail::Subdomain<Scalar, Dim, Exec, detail::MeshPart::cells>;
 
-/// What `Geometry::boundary` and `Geometry::interior` return, as the domain of an operator. They
-/// are cheap to copy, keep their geometry alive, and hold the maps that all operators on them read.
+/// What `Geometry::boundary` returns, as the domain of an operator. It is cheap to copy, keeps its
+/// geometry alive, and holds the maps that all operators on it read.
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
 using BoundaryFaces = detail::Subdomain<Scalar, Dim, Exec, detail::MeshPart::boundary_faces>;
 
+/// What `Geometry::interior` returns, which is otherwise like BoundaryFaces.
 template <class Scalar, int Dim, class Exec = Kokkos::DefaultExecutionSpace>
 using InteriorFaces = detail::Subdomain<Scalar, Dim, Exec, detail::MeshPart::interior_faces>;
 
-/// The map from the reference element to each element of a mesh, at the quadrature points. It keeps
-/// a few coefficients for an affine or multilinear element, and a Jacobian at each point of any
-/// other.
+/// The map from the reference element to each element of a mesh, at the quadrature points.
+///
+/// Each element takes the first of these kinds that fits all its nodes, to the rounding of their
+/// coordinates. The geometry also keeps the coordinates.
+///
+/// | Kind | Scalars kept in 3D |
+/// |---|---|
+/// | Affine | 22 |
+/// | Skewed, with its three axes nearly in one plane | 22 at each point |
+/// | Bilinear or trilinear | 24 |
+/// | Curved | 13 at each point |
+///
+/// Where points are nodes or lie on an element's boundary, affine and multilinear elements may also
+/// keep each point's position. On a GPU, a mesh in 3D with three nodes on each axis, mostly curved
+/// cells and no skewed one keeps 84 more scalars for each cell.
 ///
 /// It is cheap to copy. As with a View, its copies share what `move` changes, and it must be
 /// destroyed before Kokkos is finalized.
@@ -89,17 +124,20 @@ class Geometry {
   /// intervals. It also throws that, naming the element, if det J is not finite, is zero to the
   /// rounding of the coordinates, is out of the range of `Scalar`, or changes sign among the points
   /// and the corners of an element. A mirrored element, whose det J is negative throughout, is
-  /// accepted.
+  /// accepted, and so is det J = 0 in a corner. The corners of a curved element on a dense basis
+  /// are not checked.
   template <class Coordinates>
   Geometry(const Exec& exec, const BasisVerbs<Scalar, Exec>& shape,
            const Coordinates& coordinates) {
     set_up(exec, shape, array_of(coordinates), detail::is_on_host<Coordinates>);
   }
 
-  // Moving copies, so that no geometry is ever left empty.
+  ///@{
+  /// Moving copies, so that no geometry is ever left empty.
   Geometry(const Geometry&) = default;
   Geometry& operator=(const Geometry&) = default;
   ~Geometry() = default;
+  ///@}
 
   /// Gives the mesh new coordinates, which are as in the constructor. Its faces, and all operators
   /// on it or on those, follow. Graphs that have captured such an operator must be captured again.
@@ -125,6 +163,24 @@ class Geometry {
     static_assert(detail::is_vector<X>, "sumfact: x must have rank 2, (unknown, dir)");
     detail::write_nodes(exec, *impl_, *detail::SharedState::of<BasisVerbs<Scalar, Exec>>(basis),
                         *detail::SharedState::of(restriction), detail::array_of<Scalar, Exec>(x));
+  }
+
+  /// Finds the element and the reference coordinates of each row of `xyz(row, dir)`, a View on the
+  /// host or the device. A point within 1e-10 of an element's size, beyond rounding, is inside, and
+  /// belongs to one element. Rows that lie outside, or are not finite, are left out.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument for wrong extents, and unless the
+  /// shape is a tensor basis that has values at arbitrary points.
+  ///
+  /// A point costs the logarithm of the elements, and Newton's method in each element whose box
+  /// holds it. The boxes follow the coordinate axes, so those of thin elements that lie askew
+  /// overlap, and such a mesh takes longer.
+  template <class Positions>
+  Located<Scalar, Exec> locate(const Exec& exec, const Positions& xyz) const {
+    static_assert(detail::is_vector<Positions>, "sumfact: xyz must have rank 2, (row, dir)");
+    return detail::locate_points(
+        exec, *impl_, detail::array_of<const Scalar, detail::ReaderOf<Exec, Positions>>(xyz),
+        detail::is_on_host<Positions>);
   }
 
   /// Writes the position of each point to x(elem, dir, point). Like a verb it is asynchronous,
@@ -157,12 +213,20 @@ class Geometry {
   }
 
   /// Some sides of elements. Each row of `faces(face, 2)` has an element and its side, which is 2 *
-  /// axis, plus 1 at the upper end of that axis. It is a View of int or std::int64_t on the host or
-  /// the device, and is copied.
+  /// axis, plus 1 at the upper end of that axis. In a simplex it is the opposite vertex. The list
+  /// is a View of int or std::int64_t on the host or the device, and is copied.
   ///
   /// Allocates and fences `exec`. Throws std::invalid_argument, naming the row, for an element or
   /// side out of range, or if an element is degenerate or inside out on that side. It also throws
-  /// that unless the shape is a tensor basis whose axes have nodes.
+  /// that unless the shape is a tensor basis whose axes have nodes, or comes from
+  /// `DenseBasis::on_simplex`.
+  ///
+  /// The ends of an axis follow from its rule: the weights sum to its length, and their mean point
+  /// is its centre. A rule that is not exact for quadratics is refused, unless that gives [-1, 1],
+  /// [0, 1], or the span of the nodes or points.
+  ///
+  /// In 3D it keeps 26 scalars for a face of an affine mesh. Otherwise it keeps 17 at each point,
+  /// or 26 in a skewed element. A field takes 4 bytes for each node that it reads.
   template <class Rows>
   BoundaryFaces<Scalar, Dim, Exec> boundary(const Exec& exec, const Rows& faces) const {
     return faces_of<detail::MeshPart::boundary_faces>(exec, faces, identity<Scalar, Dim>());
@@ -172,8 +236,16 @@ class Geometry {
   /// another. How the two are turned is found from their corners. They may lie apart, if
   /// `rotation` about some centre, or a translation, takes the second side onto the first.
   ///
-  /// It also throws unless all axes have one symmetric rule, if a side is in two pairs, if the two
-  /// sides differ in shape or face the same way, or if `rotation` is none. See docs/faces.md.
+  /// It throws as `boundary` does, and also unless all axes of a tensor basis have one symmetric
+  /// rule, if a side is in two pairs, if the two sides differ in shape or face the same way, or if
+  /// `rotation` is none. Measured against each extent of the face, they may differ by the sum of:
+  ///
+  /// - the rounding of the coordinates;
+  /// - what saving them with 8 digits loses, up to 1e-3 of that extent;
+  /// - 1e-8 of that extent, or 1e-4 in float.
+  ///
+  /// In 3D it keeps 45 scalars for a face of an affine mesh. Otherwise it keeps 27 at each point,
+  /// or 45 where an element is skewed or only one side is affine.
   template <class Rows>
   InteriorFaces<Scalar, Dim, Exec> interior(
       const Exec& exec, const Rows& pairs,
@@ -181,7 +253,7 @@ class Geometry {
     return faces_of<detail::MeshPart::interior_faces>(exec, pairs, rotation);
   }
 
-  int num_elements() const;
+  int num_elements() const;         ///< The first extent of the coordinates.
   int num_affine_elements() const;  ///< Those that are affine to the rounding of their coordinates.
   int num_points() const;           ///< The quadrature points of one element.
 

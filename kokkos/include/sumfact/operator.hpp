@@ -48,21 +48,46 @@ auto vectors_of(const Views& views) {
 
 /// The extents of a vector that an operator takes.
 struct VectorSize {
-  int unknowns;
-  int components;
+  int unknowns;    ///< The first extent.
+  int components;  ///< The second, which a View may drop if it is 1.
 
-  bool operator==(const VectorSize&) const = default;
+  bool operator==(const VectorSize&) const = default;  ///< Compares both.
 };
 
 /// The operator that `make_operator` returns. It is cheap to copy, and keeps its fields, its point
 /// data, its domain, its physics and the Views named after the physics alive.
+///
+/// On a GPU it runs the first of these kernels that serves, and otherwise unfused. `describe` says
+/// why each earlier one has declined. Listed sizes are those that all fields name by Sizes, and
+/// such a field must have one 1D basis on all axes, apart from the open one of a vector field.
+///
+/// **columns** serves cells with listed sizes and symmetric tensor bases, with P <= Q <= 17. Q
+/// times the components of all inputs, or of all outputs, may be up to 48, and an element must fit
+/// 48 KB of scratch memory. The HIP path serves more where a thread has one component: an element
+/// then takes its components times Q threads, or times Q * Q in 3D, up to 832, and the nodes along
+/// one line for each thread must fit a block's scratch memory.
+///
+/// **faces** serves faces in 2D and 3D, with scalar fields of listed sizes on such bases, up to Q
+/// = 16.
+///
+/// **points** serves arbitrary points or padded slots, if an element has 24 or more on average and
+/// they are not clustered in a few. The fields must be scalar and of listed sizes, with P <= 16,
+/// and the inputs may have up to 100 nodal values in an element.
+///
+/// **tiles** serves cells and faces with tensor bases of any sizes up to 16, whose axes may differ,
+/// if an element fits 46 KB and takes at most 36 contractions.
+///
+/// **dense** serves cells and faces with scalar dense bases of up to 2048 nodes times points, if
+/// the values of a few elements at all nodes and points fit 32,000 bytes.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 class Operator {
  public:
-  // Moving copies, so that no operator is ever left empty.
+  ///@{
+  /// Moving copies, so that no operator is ever left empty.
   Operator(const Operator&) = default;
   Operator& operator=(const Operator&) = default;
   ~Operator() = default;
+  ///@}
 
   /// Applies the operator. `x` is a tuple, such as `std::tie(xu, xp)`, with a vector for each input
   /// field that is not frozen. `y` likewise has one for each output but point data. A single vector
@@ -94,6 +119,17 @@ class Operator {
   /// not linear in the inputs that are not frozen, if the operator has an integral or a maximum,
   /// and for arguments that `apply` would refuse. This one also throws that unless x and y have the
   /// same sizes.
+  ///
+  /// At each point, the physics must add over a combination of the unit inputs, to 1e-6 (1e-3 in
+  /// float) of the largest value or derivative of the field there. More is allowed where the
+  /// physics or a thin element is found to cancel digits. It must also scale, to as much of each
+  /// output, when that combination is multiplied by powers of two of both signs from 2^-50 to 2^100
+  /// (2^-20 to 2^40 in float).
+  ///
+  /// The work space is at most 256 MB on a GPU and 2 MB for each thread of a host, unless one
+  /// element needs more. A diagonal also takes a copy of its result, and with Scatter::repeatable
+  /// an array of all nodal results. The first one makes up to three more bases of the same sizes,
+  /// which the operator keeps.
   template <class D>
   void diagonal(const Exec& exec, const D& d, Update update = Update::overwrite) const {
     find_diagonal(exec, detail::vectors_of<Scalar, Exec>(d), update);
@@ -124,6 +160,10 @@ class Operator {
 
   /// The same operator on the unfused engine, which runs the verbs of its bases on their own path.
   /// It allocates work space and fences.
+  ///
+  /// That engine takes the elements in chunks. Its work space is at most 512 MB on a GPU, and 512
+  /// KB for each thread of a host, unless one element needs more. At arbitrary points it may also
+  /// keep 4 bytes for each point.
   Operator unfused() const;
 
   /// The sum of two operators, which applies one after the other. Each keeps its own domain and
@@ -132,9 +172,11 @@ class Operator {
   /// both write the same View on different cells. Finding that out fences.
   Operator operator+(const Operator& other) const;
 
-  const std::vector<VectorSize>& input_sizes() const;  ///< Of each vector in x.
-  const std::vector<VectorSize>& output_sizes()
-      const;  ///< Of each in y. An integral's is (entries, 1).
+  /// The extents of each vector in x.
+  const std::vector<VectorSize>& input_sizes() const;
+
+  /// The extents of each vector in y. Those of an integral or a maximum are (entries, 1).
+  const std::vector<VectorSize>& output_sizes() const;
 
  private:
   friend struct detail::SharedState;
@@ -193,6 +235,9 @@ Operator<Scalar, Exec> compile_operator(const Exec& exec, Definition<Scalar, Exe
 /// coordinates of the reference element.
 ///
 /// **The fields** must have the same elements and the same points, and may have any kind of basis.
+/// That means equal weights to rounding, and equal coordinates in the same order. A dense basis has
+/// no coordinates, so they are compared only where its tables show them, which needs it to span the
+/// linear functions.
 ///
 /// **The physics** is called as `physics(int element, int point, const In&..., Out&...)`, with one
 /// argument for each input and then each output. It is called at each point of each element,
@@ -237,8 +282,9 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const Geometry<Scalar, Di
 /// Makes an operator on a CellList, on BoundaryFaces or on InteriorFaces. Its fields and `reads`
 /// are those of the whole mesh, and its physics is called as in the function above.
 ///
-/// Faces need tensor bases whose axes have nodes, and do not prefetch `reads`. On interior faces
-/// the physics has each field of type T as Sides<T>. See docs/faces.md.
+/// Faces need tensor bases whose axes have nodes, or bases from `DenseBasis::on_simplex`, and do
+/// not prefetch `reads`. On interior faces the physics has each field of type T as Sides<T>. See
+/// docs/faces.md.
 template <class Scalar, int Dim, class Exec, detail::MeshPart part, class... In, class... Out,
           class Function, class... Views>
 Operator<Scalar, Exec> make_operator(const Exec& exec,
@@ -285,7 +331,7 @@ Operator<Scalar, Exec> make_operator(const Exec& exec, const TensorBasis<Scalar,
       outputs(field<Out, Listed...>(basis, restriction)), physics, reads...);
 }
 
-/// This one only says what to write in its place.
+/// This overload does not compile, and only says what to write in its place.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class... Rest>
 Operator<Scalar, Exec> make_operator(const Exec& exec, const DenseBasis<Scalar, Exec>& /*basis*/,
                                      const Rest&... /*rest*/) {
@@ -333,7 +379,7 @@ void apply_operator(const Exec& exec, const TensorBasis<Scalar, Exec>& basis,
   }
 }
 
-/// This one only says what to write in its place.
+/// This overload does not compile, and only says what to write in its place.
 template <class In, class Out, class... Listed, class Scalar, class Exec, class... Rest>
 void apply_operator(const Exec& /*exec*/, const DenseBasis<Scalar, Exec>& /*basis*/,
                     const Rest&... /*rest*/) {

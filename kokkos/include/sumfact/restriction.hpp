@@ -2,6 +2,7 @@
 // Operator acts on.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <type_traits>
@@ -30,6 +31,7 @@ class RestrictionVerbs {
 
   void gather(const Array<const Scalar>& x, const Array<Scalar>& u) const;
   void scatter(const Array<const Scalar>& u, const Array<Scalar>& y, Update update) const;
+  void distribute(const Array<Scalar>& x) const;
   void multiplicity(const Array<Scalar>& m) const;
 
   /// Copies from x, or where that is absent writes `value`.
@@ -82,10 +84,12 @@ class Restriction {
             detail::is_on_host<Indices>, num_unknowns, scatter);
   }
 
-  // Moving copies, so that no restriction is ever left empty.
+  ///@{
+  /// Moving copies, so that no restriction is ever left empty.
   Restriction(const Restriction&) = default;
   Restriction& operator=(const Restriction&) = default;
   ~Restriction() = default;
+  ///@}
 
   /// The same restriction, with the entries constrained at which `mask(unknown)` or
   /// `mask(unknown, comp)` is true. Such an entry is gathered as zero, and a scatter adds nothing
@@ -113,6 +117,38 @@ class Restriction {
                   "sumfact: signs must be a View of rank 2, (elem, node)");
     return times_signs(exec, detail::integers_of<detail::ReaderOf<Exec, Signs>>(signs),
                        detail::is_on_host<Signs>);
+  }
+
+  /// The same restriction, in which each unknown among `rows` depends on others, as a hanging node
+  /// does: in each component, x(rows(k)) is the sum of weights(k) x(columns(k)). The three are
+  /// Views of rank 1 on the host or the device, of int or std::int64_t and of double, and are
+  /// copied. Repeated entries sum, also with those of earlier calls, and a column may itself be a
+  /// dependent.
+  ///
+  /// A gather ignores what x holds at a dependent, and a scatter hands its share on. Otherwise it
+  /// counts as constrained. A mask wins over a dependence, and a masked entry is zero in a chain.
+  ///
+  /// Allocates and fences `exec`. Throws std::invalid_argument if the sizes differ, and, naming the
+  /// entry, for an index out of range, a weight that is not finite, or a cycle.
+  template <class Rows, class Columns, class Weights>
+  Restriction with_dependents(const Exec& exec, const Rows& rows, const Columns& columns,
+                              const Weights& weights) const {
+    static_assert(detail::rank_of<Rows>() == 1 && detail::rank_of<Columns>() == 1 &&
+                      detail::rank_of<Weights>() == 1 && std::is_same_v<ScalarOf<Weights>, double>,
+                  "sumfact: rows, columns and weights must be Views of rank 1, the last of double");
+    return with_entries(
+        exec, detail::integers_of<detail::ReaderOf<Exec, Rows>>(rows),
+        detail::integers_of<detail::ReaderOf<Exec, Columns>>(columns),
+        detail::array_of<const double, detail::ReaderOf<Exec, Weights>>(weights),
+        {detail::is_on_host<Rows>, detail::is_on_host<Columns>, detail::is_on_host<Weights>});
+  }
+
+  /// Writes each dependent entry of x(unknown, comp) from the others, whatever the masks.
+  template <class X>
+  void distribute(const Exec& exec, const X& x) const {
+    static_assert(detail::is_vector<X>,
+                  "sumfact: x must be a View of rank 2, (unknown, comp), or rank 1");
+    verbs<X>(exec).distribute(output<X>(x));
   }
 
   /// Gives each node its unknown: x(unknown, comp) -> u(elem, comp, node).
@@ -186,6 +222,10 @@ class Restriction {
   Restriction with_mask(const Exec& exec, const detail::Array<const bool>& mask,
                         bool on_host) const;
   Restriction times_signs(const Exec& exec, const detail::Integers& signs, bool on_host) const;
+  Restriction with_entries(const Exec& exec, const detail::Integers& rows,
+                           const detail::Integers& columns,
+                           const detail::Array<const double>& weights,
+                           const std::array<bool, 3>& on_host) const;
 
   /// The part of the constructor that does not depend on the type of the View, and so is compiled
   /// with the library.

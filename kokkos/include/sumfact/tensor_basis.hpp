@@ -18,6 +18,25 @@ namespace sumfact {
 ///
 /// A basis is immutable and cheap to copy, and serves any instance on the device that it was made
 /// for. Like a View, it must be destroyed before Kokkos is finalized.
+///
+/// **At arbitrary points**, `at` is a Points or a PaddedPoints, and u is (elem, comp, node).
+///
+/// | View | At Points | At PaddedPoints |
+/// |---|---|---|
+/// | up | (point, comp) | (elem, comp, slot) |
+/// | dup | (point, comp, dir) | (elem, comp, dir, slot) |
+/// | w | (point) | (elem, slot) |
+///
+/// What BasisVerbs says of arrays, `update`, asynchrony and errors holds there too. The HIP path
+/// compiles a verb's kernel at its first use, so that call takes long, and throws Unavailable if
+/// the path is forced and compilation fails.
+///
+/// Such a verb throws std::invalid_argument if the basis cannot be evaluated accurately. An axis
+/// from `Basis1D::from_tables` serves if Q >= P and polynomials through its points give back both B
+/// and G. Rounding errors grow with the product of the axes' Lebesgue constants, each on the span
+/// of its nodes and points, and a basis does not serve if it could lose more than half of its
+/// digits. Lobatto and Gauss nodes on any interval are far from that, but the constant of
+/// equispaced ones grows exponentially.
 template <class Scalar, class Exec = Kokkos::DefaultExecutionSpace>
 class TensorBasis : public BasisVerbs<Scalar, Exec> {
   using AtQuadrature = BasisVerbs<Scalar, Exec>;
@@ -38,10 +57,12 @@ class TensorBasis : public BasisVerbs<Scalar, Exec> {
   /// Has a 1D basis of its own on each axis. Otherwise it is like the constructor above.
   TensorBasis(const Exec& exec, std::vector<Basis1D> axes, Options options = {});
 
-  // Moving copies, so that no basis is ever left empty.
+  ///@{
+  /// Moving copies, so that no basis is ever left empty.
   TensorBasis(const TensorBasis&) = default;
   TensorBasis& operator=(const TensorBasis&) = default;
   ~TensorBasis() = default;
+  ///@}
 
   /// The 1D basis of axis `d`. Throws std::invalid_argument unless 0 <= d < dim().
   const Basis1D& axis(int d) const;
@@ -56,18 +77,6 @@ class TensorBasis : public BasisVerbs<Scalar, Exec> {
   using AtQuadrature::interp;
   using AtQuadrature::interp_transpose;
   using AtQuadrature::weights;
-
-  // The verbs at arbitrary points. `at` is a Points or a PaddedPoints, and u is (elem, comp, node).
-  //
-  //          at Points           at PaddedPoints
-  //   up     (point, comp)       (elem, comp, slot)
-  //   dup    (point, comp, dir)  (elem, comp, dir, slot)
-  //   w      (point)             (elem, slot)
-  //
-  // What BasisVerbs says of arrays, `update`, asynchrony and errors holds here too, with two
-  // additions. A verb throws std::invalid_argument if the basis cannot be evaluated accurately at
-  // arbitrary points. And the HIP path compiles a verb's kernel at its first use, so that call
-  // takes long, and throws Unavailable if the path is forced and compilation fails.
 
   /// Evaluates a field at the points: u -> up.
   template <int Rank, class U, class Up>

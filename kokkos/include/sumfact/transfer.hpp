@@ -29,7 +29,8 @@ class Transfer {
   /// Takes two tensor bases with nodes on the same reference element, whatever their points. Or it
   /// takes two dense bases with the same points, of which the fine one spans the coarse one and has
   /// tables that tell its functions apart. The restrictions have the same elements, and their masks
-  /// and signs act as they do in a gather and a scatter.
+  /// and signs act as they do in a gather and a scatter. Coarse dependents are resolved, and fine
+  /// ones count as constrained.
   ///
   /// Allocates, fences `exec`, and may compile kernels. Throws std::invalid_argument for any other
   /// arguments, and if the bases are forced to different paths.
@@ -37,10 +38,12 @@ class Transfer {
            const Restriction<Exec>& coarse_restriction, const BasisVerbs<Scalar, Exec>& fine_basis,
            const Restriction<Exec>& fine_restriction);
 
-  // Moving copies, so that no transfer is ever left empty.
+  ///@{
+  /// Moving copies, so that no transfer is ever left empty.
   Transfer(const Transfer&) = default;
   Transfer& operator=(const Transfer&) = default;
   ~Transfer() = default;
+  ///@}
 
   /// Interpolates. A fine unknown gets the mean over the element nodes that share it.
   template <class Coarse, class Fine>

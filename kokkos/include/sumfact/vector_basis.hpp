@@ -42,43 +42,47 @@ class VectorBasis {
                                  const std::vector<double>& derivative,
                                  const std::vector<double>& weights, Options options = {});
 
-  // Moving copies, so that no basis is ever left empty.
+  ///@{
+  /// Moving copies, so that no basis is ever left empty.
   VectorBasis(const VectorBasis&) = default;
   VectorBasis& operator=(const VectorBasis&) = default;
   ~VectorBasis() = default;
+  ///@}
 
-  /// u(elem, node) -> uq(elem, dir, point)
+  /// Evaluates a field at the quadrature points: u(elem, node) -> uq(elem, dir, point).
   template <class In, class Out>
   void interp(const Exec& exec, const In& u, const Out& uq,
               Update update = Update::overwrite) const {
     apply(exec, Op::interp, nodal<const Scalar>(u), vectors<Scalar>(uq), update);
   }
 
-  /// u(elem, node) -> du(elem, dir, point), with one direction in 2D.
+  /// Evaluates its curl: u(elem, node) -> du(elem, dir, point), with one direction in 2D.
   template <class In, class Out>
   void curl(const Exec& exec, const In& u, const Out& du, Update update = Update::overwrite) const {
     apply(exec, Op::curl, nodal<const Scalar>(u), vectors<Scalar>(du), update);
   }
 
-  /// u(elem, node) -> du(elem, point)
+  /// Evaluates its divergence: u(elem, node) -> du(elem, point).
   template <class In, class Out>
   void div(const Exec& exec, const In& u, const Out& du, Update update = Update::overwrite) const {
     apply(exec, Op::div, nodal<const Scalar>(u), scalars<Scalar>(du), update);
   }
 
-  /// This and the next two are the exact adjoints of those above, and so apply no weights.
+  /// The exact adjoint of `interp`, which therefore applies no weights.
   template <class In, class Out>
   void interp_transpose(const Exec& exec, const In& uq, const Out& u,
                         Update update = Update::overwrite) const {
     apply(exec, Op::interp_transpose, vectors<const Scalar>(uq), nodal<Scalar>(u), update);
   }
 
+  /// The adjoint of `curl`.
   template <class In, class Out>
   void curl_transpose(const Exec& exec, const In& du, const Out& u,
                       Update update = Update::overwrite) const {
     apply(exec, Op::curl_transpose, vectors<const Scalar>(du), nodal<Scalar>(u), update);
   }
 
+  /// The adjoint of `div`.
   template <class In, class Out>
   void div_transpose(const Exec& exec, const In& du, const Out& u,
                      Update update = Update::overwrite) const {
@@ -102,10 +106,10 @@ class VectorBasis {
                           detail::array_of<Scalar, Exec>(out));
   }
 
-  Conformity conformity() const;
-  int dim() const;
-  int num_nodes() const;   ///< Of one element, in all directions together.
-  int num_points() const;  ///< The quadrature points of one element.
+  Conformity conformity() const;  ///< Which derivative it has.
+  int dim() const;                ///< It is 2 or 3.
+  int num_nodes() const;          ///< Of one element, in all directions together.
+  int num_points() const;         ///< The quadrature points of one element.
 
  private:
   friend struct detail::SharedState;

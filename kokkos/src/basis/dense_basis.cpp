@@ -14,9 +14,11 @@ class DenseImpl final : public BasisImpl<Scalar, Exec> {
 
  public:
   DenseImpl(const Exec& exec, int dim, const std::vector<double>& interp,
-            const std::vector<double>& grad, const std::vector<double>& weights, Options options)
+            const std::vector<double>& grad, const std::vector<double>& weights, Options options,
+            std::shared_ptr<const SimplexTables> on_simplex = nullptr)
       : Base(exec, "DenseBasis", options),
-        tables_(dim, interp, grad, weights, store_.uploader_in_parts(exec)) {
+        tables_(dim, interp, grad, weights, store_.uploader_in_parts(exec)),
+        simplex_(std::move(on_simplex)) {
     this->choose_engine(exec, tables_);
     this->serve_operators(
         std::make_unique<OperatorBasis<Scalar>>(tables_, this->dispatcher(), style_of<Exec>()));
@@ -24,6 +26,7 @@ class DenseImpl final : public BasisImpl<Scalar, Exec> {
 
   std::span<const Basis1D> axes() const override { return {}; }
   const PointVerbs<Scalar, Exec>* at_points() const override { return nullptr; }
+  const SimplexTables* simplex() const override { return simplex_.get(); }
 
   Oracle make_oracle(const Exec& exec) const override {
     return {std::make_shared<const DenseData>(download(exec)), Base::precision};
@@ -51,6 +54,7 @@ class DenseImpl final : public BasisImpl<Scalar, Exec> {
 
   DeviceStore<Scalar, Exec> store_;
   DenseTables<Scalar> tables_;
+  std::shared_ptr<const SimplexTables> simplex_;
 };
 
 }  // namespace
@@ -62,6 +66,19 @@ DenseBasis<Scalar, Exec>::DenseBasis(const Exec& exec, int dim, const std::vecto
                                      const std::vector<double>& weights, Options options)
     : BasisVerbs<Scalar, Exec>(std::make_shared<const detail::DenseImpl<Scalar, Exec>>(
           exec, dim, interp, grad, weights, options)) {}
+
+template <class Scalar, class Exec>
+DenseBasis<Scalar, Exec> DenseBasis<Scalar, Exec>::on_simplex(const Exec& exec, int dim,
+                                                              const Quadrature& cell_rule,
+                                                              const Quadrature& face_rule,
+                                                              const Tabulate& tabulate,
+                                                              Options options) {
+  const auto tables =
+      std::make_shared<const detail::SimplexTables>(dim, cell_rule, face_rule, tabulate);
+  const detail::DenseData& cell = tables->cell;
+  return DenseBasis(std::make_shared<const detail::DenseImpl<Scalar, Exec>>(
+      exec, dim, cell.interp, cell.grad, cell.weights, options, tables));
+}
 
 SUMFACT_INSTANTIATE_CLASS(DenseBasis)
 

@@ -8,6 +8,7 @@
 #include <sumfact/basis_verbs.hpp>
 #include <sumfact/detail/check/oracle.hpp>
 #include <sumfact/detail/dispatcher.hpp>
+#include <sumfact/detail/faces/simplex.hpp>
 #include <sumfact/detail/geometry/monomials.hpp>
 #include <sumfact/detail/operator/basis.hpp>
 #include <sumfact/detail/points/arguments.hpp>
@@ -100,6 +101,9 @@ class BasisImpl {
 
   /// Empty for a dense or a vector basis.
   virtual std::span<const Basis1D> axes() const = 0;
+
+  /// Null unless it comes from `DenseBasis::on_simplex`.
+  virtual const SimplexTables* simplex() const { return nullptr; }
 
   /// The weight of each quadrature point, on the device.
   const Scalar* point_weights() const { return point_weights_; }

@@ -6,6 +6,7 @@
 
 #include <sumfact/cross_check.hpp>
 
+#include "check/side_check.hpp"
 #include "check/term_vectors.hpp"
 #include "operator/impl.hpp"
 #include "operator/physics.hpp"
@@ -117,11 +118,11 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
   }
   if (term_->geometry.maps) {
     reference_.part = term_->geometry.maps->part();
-    if (term_->on_faces()) {
-      faces_ = term_->faces_on_host(exec);
-    } else {
-      cells_ = to_host(exec, term_->geometry.subset);
-    }
+  }
+  if (term_->on_faces()) {
+    faces_ = term_->faces_on_host(exec);
+  } else {
+    cells_ = to_host(exec, term_->geometry.subset);
   }
 }
 
@@ -184,6 +185,7 @@ void TermChecker<Scalar, Exec>::call_physics(const Exec& exec, Run& how, int fir
   TermPart<Scalar, Exec> part = term_->part(exec, first, count);
   Uploads<Exec> uploads;
   Maps<Scalar> maps;
+  maps.subset = cells_.empty() ? nullptr : term_->form.subset;
   if (given_maps != nullptr) {
     const std::vector<double>& own = given_maps->entries;
     const auto faces =
@@ -193,7 +195,6 @@ void TermChecker<Scalar, Exec>::call_physics(const Exec& exec, Run& how, int fir
     maps.orientations = uploads.add(exec, std::vector<signed char>(count, 1));
     maps.rule = term_->form.maps().rule;
     maps.faces = uploads.add(exec, std::vector(faces.begin(), faces.end()));
-    maps.subset = cells_.empty() ? nullptr : term_->form.subset;
     maps.points = part.planes.points;
     maps.first_element = first;
     maps.check_offset = given_maps->check_offset;
@@ -339,10 +340,18 @@ Report cross_check(const Exec& exec, const Operator<Scalar, Exec>& a) {
   const auto& summands = detail::SharedState::of(a)->summands;
   Report report;
   for (std::size_t k = 0; k < summands.size(); ++k) {
-    const auto& term = summands[k].runner->term();
-    term->check_device("cross_check", exec);
-    detail::TermChecker<Scalar, Exec>(exec, term)
-        .cross_check(exec, summands.size() == 1 ? "" : detail::text("term ", k, ", "), report);
+    const auto& own = summands[k];
+    const std::string name = summands.size() == 1 ? "" : detail::text("term ", k, ", ");
+    own.term().check_device("cross_check", exec);
+    if (own.term().elements > 0 || !own.touching) {
+      detail::TermChecker<Scalar, Exec>(exec, own.runner->term()).cross_check(exec, name, report);
+    }
+    if (own.touching) {
+      const auto held = own.side->fill_states(exec);
+      detail::TermChecker<Scalar, Exec>(exec, own.touching->runner->term())
+          .cross_check(exec, name + "on the side vectors of the dependents, ", report);
+      detail::check_side_maps(exec, own.term(), *own.side, name, report);
+    }
   }
   return report;
 }

@@ -18,6 +18,12 @@ struct FaceRows {
   }
 };
 
+/// The sides of each element of a mesh, among those of FaceSide.
+struct SideRange {
+  int first;
+  int count;
+};
+
 /// A thread for each row.
 template <class Scalar, int Dim>
 struct ReadFaces {
@@ -27,6 +33,7 @@ struct ReadFaces {
   FaceRows rows;
   MeshShape<Scalar> mesh;
   int elements;
+  SideRange sides;
   Tensor<double, Dim, Dim> rotation;
   int* first_rows;  ///< For interior faces, the first that has each (element, side). Else null.
   Face* faces;
@@ -56,7 +63,7 @@ struct ReadFaces {
     const Index element = rows(row, 2 * k);
     const Index side = rows(row, 2 * k + 1);
     const auto own = static_cast<int>(row);
-    if (element < 0 || element >= elements || side < 0 || side >= Index{2} * Dim) {
+    if (element < 0 || element >= elements || side < 0 || side >= sides.count) {
       report(own, Defect::no_such_side);
       return false;
     }
@@ -66,7 +73,7 @@ struct ReadFaces {
         report(larger(own, other), Defect::side_listed_twice);
       }
     }
-    found = {static_cast<int>(element), static_cast<int>(side) * FaceSide::ways};
+    found = {static_cast<int>(element), (sides.first + static_cast<int>(side)) * FaceSide::ways};
     return true;
   }
 
@@ -77,9 +84,10 @@ struct ReadFaces {
     const auto by_direction = tabulate<Dim>([&](int i) {
       const Frame frame = mesh.frame(side.element, i, mesh.tables.first_node);
       largest[i] = frame.largest;
-      const auto own =
-          tabulate<corners>([&](int k) { return mesh.corner_of(side, k, i, frame.origin); });
-      const double centre = sum_over<corners>([&](int k) { return own[k]; }) / corners;
+      const int count = side.num_corners(Dim);
+      const auto own = tabulate<corners>(
+          [&](int k) { return k < count ? mesh.corner_of(side, k, i, frame.origin) : 0; });
+      const double centre = sum_over<corners>([&](int k) { return own[k]; }) / count;
       return tabulate<corners>([&](int k) { return own[k] - centre; });
     });
     return tabulate<corners, Dim>([&](int k, int i) { return by_direction[i][k]; });
@@ -101,14 +109,16 @@ struct ReadFaces {
     int best = 0;
     double least = 0;
     repeat<(Dim == 3 ? FaceSide::ways : corners)>([&](int way) {
-      // On the side across the last axis, the numbers of an element's corners are those of a face.
-      const FaceSide reoriented{0, 2 * (Dim - 1) * FaceSide::ways + way};
+      // Where the last coordinate is least, the numbers of an element's corners are those of a
+      // face.
+      const int base = sides.first + (face.sides[0].is_of_simplex() ? Dim : 2 * (Dim - 1));
+      const FaceSide reoriented{0, base * FaceSide::ways + way};
       const double miss = sum_over<corners>([&](int k) {
         // An index that is found at run time would move the table out of registers.
-        const int met = reoriented.corner(Dim, k);
+        const int met = k < reoriented.num_corners(Dim) ? reoriented.corner(Dim, k) : -1;
         return sum_over<corners>([&](int other) { return other == met ? gaps[k][other] : 0; });
       });
-      if (way == 0 || miss < least) {
+      if (way == 0 || (way < reoriented.num_ways(Dim) && miss < least)) {
         best = way;
         least = miss;
       }
@@ -130,14 +140,14 @@ namespace {
 /// Says what is wrong with a row that ReadFaces has reported.
 template <class Integer>
 std::string explain_row(const HostArray<Integer>& rows, const DefectReport& report, int elements,
-                        int dim) {
+                        int sides) {
   const auto side_at = [&](Index k) {
     return std::pair{rows(k / 2, k % 2 * 2), rows(k / 2, k % 2 * 2 + 1)};
   };
   const Index face = report.item;
   if (report.defect == Defect::no_such_side) {
     const auto [element, side] = side_at(2 * face + report.side);
-    return text("expected one of the ", elements, " elements and a side from 0 to ", 2 * dim - 1,
+    return text("expected one of the ", elements, " elements and a side from 0 to ", sides - 1,
                 ", got element ", element, " and side ", side, " in face ", face);
   }
   // One of the two sides of this row has occurred before.
@@ -159,6 +169,8 @@ FaceBatch<Exec> read_faces(const Exec& exec, const char* call,
                            const Rotation& rotation) {
   const GeometryImpl<Scalar, Exec>& mesh = *list.mesh;
   const int dim = mesh.shape().sizes().dim;
+  const SideRange sides = mesh.shape().simplex() ? SideRange{FaceSide::first_of_simplex, dim + 1}
+                                                 : SideRange{0, 2 * dim};
   const Index count = given.layout.extents[0];
   const bool is_interior = list.part == MeshPart::interior_faces;
   const int columns = is_interior ? 4 : 2;
@@ -180,19 +192,22 @@ FaceBatch<Exec> read_faces(const Exec& exec, const char* call,
   with_dim(dim, [&](auto d) {
     launch_range<set_up_threads>(
         exec, label, count,
-        ReadFaces<Scalar, d()>{rows, mesh.present_shape(), mesh.elements,
+        ReadFaces<Scalar, d()>{rows, mesh.present_shape(), mesh.elements, sides,
                                leading_block<d()>(rotation),
                                is_interior ? first_rows.data() : nullptr, all.faces.data(),
                                occurs.data(), mesh.clear_report(exec)});
   });
   if (const std::optional<DefectReport> report = mesh.read_report(exec)) {
     refuse(call, explain_row(HostArray<Integer>(exec, given, on_host, strides), *report,
-                             mesh.elements, dim));
+                             mesh.elements, sides.count));
   }
-  const std::vector<int> flags = to_host(exec, occurs);
+  std::vector<int> flags = to_host(exec, occurs);
+  if (count == 0) {  // An operator on no faces still needs bases, to check and clear its vectors.
+    const FaceSide any{0, sides.first * FaceSide::ways};
+    flags[Face{0, {any, any}}.orientations()] = 1;
+  }
   for (int orientations = 0; orientations < Face::orientation_pairs; ++orientations) {
-    // An operator on no faces still needs bases, to check and clear its vectors.
-    if (flags[orientations] != 0 || (count == 0 && orientations == 0)) {
+    if (flags[orientations] != 0) {
       all.orientations.push_back(orientations);
     }
   }
@@ -222,12 +237,14 @@ void map_faces(const Exec& exec, const char* call, const FaceBatch<Exec>& all,
     for (int side = 0; side < sides_of(list.part); ++side) {
       sides.emplace_back(
           exec, bases.basis(reoriented(Face::with_orientations(group.orientations[0]).sides[side])),
-          batch.faces.data(), side,
+          mesh.present_shape().tables.sums_to_one, batch.faces.data(), side,
           table_by_orientation(group.orientations, side,
                                [&](FaceSide own) { return reoriented(own).nodes; }));
     }
+    const SimplexTables* const simplex = mesh.shape().simplex();
     const auto maps = std::make_shared<ElementMaps<Scalar, Exec>>(
-        exec, mesh, list.part, sides, offsets_of_points(sides[0].basis().axes()), batch);
+        exec, mesh, list.part, sides,
+        simplex ? simplex->offsets_on_faces() : offsets_of_points(sides[0].basis().axes()), batch);
     maps->adopt(maps->find(exec, call, mesh.present_shape(), false));
     list.batches.push_back(maps);
   }
@@ -253,7 +270,7 @@ std::shared_ptr<const SubdomainImpl<Scalar, Exec>> list_faces(
   const bool is_interior = part == MeshPart::interior_faces;
   const char* const call = is_interior ? "Geometry::interior" : "Geometry::boundary";
   mesh->shape().dispatcher().check_device(call, "exec", device_of(exec));
-  if (const std::string why = obstacle_to_faces(mesh->shape().axes(), is_interior); !why.empty()) {
+  if (const std::string why = obstacle_to_faces(mesh->shape(), is_interior); !why.empty()) {
     refuse(call, "the shape basis cannot be evaluated on faces: ", why);
   }
   check_rotation<Scalar>(call, rotation);

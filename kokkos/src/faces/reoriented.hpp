@@ -15,6 +15,12 @@
 
 namespace sumfact::detail {
 
+/// Says why a basis has no values on its faces, or on `interior` ones, if it has none.
+template <class Scalar, class Exec>
+std::string obstacle_to_faces(const BasisImpl<Scalar, Exec>& basis, bool interior) {
+  return basis.simplex() ? "" : obstacle_to_faces(basis.axes(), interior);
+}
+
 /// It makes one basis for all orientations that give the same tables.
 template <class Scalar, class Exec>
 class ReorientedBases {
@@ -32,15 +38,19 @@ class ReorientedBases {
   const Reoriented& reorient(const BasisImpl<Scalar, Exec>& basis, FaceSide side, bool gradients) {
     const auto [known, is_new] = reoriented_.try_emplace({&basis, side.orientation, gradients});
     if (is_new) {
-      const ReorientedBasis tables =
-          reorient_basis(basis.axes(), orientation_of(basis.sizes().dim, side), gradients);
-      const auto like = std::find_if(
-          tables_.begin(), tables_.end(),
-          [&](const ReorientedBasis& other) { return have_like_tables(tables, other); });
+      const SimplexTables* const simplex = basis.simplex();
+      ReorientedBasis tables =
+          simplex
+              ? simplex->reorient(side, gradients)
+              : reorient_basis(basis.axes(), orientation_of(basis.sizes().dim, side), gradients);
+      const auto like = std::ranges::find_if(tables_, [&](const ReorientedBasis& other) {
+        return simplex ? align_nodes(tables, other) : have_like_tables(tables, other);
+      });
       known->second = {static_cast<int>(like - tables_.begin()), tables.nodes};
       if (like == tables_.end()) {
         tables_.push_back(tables);
-        made_.push_back(make_basis<Scalar>(exec_, tables.axes, options_));
+        made_.push_back(simplex ? make_basis<Scalar>(exec_, tables.dense, options_)
+                                : make_basis<Scalar>(exec_, tables.axes, options_));
       }
     }
     return known->second;

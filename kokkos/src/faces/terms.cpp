@@ -1,9 +1,26 @@
 #include "faces/terms.hpp"
 
+#include <sumfact/detail/basis/same_points.hpp>
+
 #include "faces/reoriented.hpp"
 
 namespace sumfact::detail {
 namespace {
+
+/// Their cells have the same points, which says nothing of the faces of a simplex.
+template <class Scalar, class Exec>
+std::string difference_in_faces(const BasisImpl<Scalar, Exec>& shape,
+                                const BasisImpl<Scalar, Exec>& field) {
+  const SimplexTables* const a = shape.simplex();
+  const SimplexTables* const b = field.simplex();
+  if (a == nullptr || b == nullptr) {
+    return a == b ? "" : "only one of it and the shape lies on a simplex";
+  }
+  return agree<Scalar>(a->face_rule.points, b->face_rule.points) &&
+                 agree<Scalar>(a->face_rule.weights, b->face_rule.weights)
+             ? ""
+             : "its face rule is not that of the shape";
+}
 
 /// Reorients the fields of an operator's cells for one group of faces after another.
 template <class Scalar, class Exec>
@@ -134,9 +151,9 @@ std::vector<FaceTerm<Scalar, Exec>> terms_on_faces(
   for (const auto& [subfields, wholes] :
        {std::pair{&cells.out, &cells.outputs}, {&cells.in, &cells.inputs}}) {
     for (const Subfield<Scalar, Exec>& field : *subfields) {
-      if (const std::string why =
-              obstacle_to_faces(field.basis->axes(), sides_of(faces->part) == 2);
-          !why.empty()) {
+      std::string why = obstacle_to_faces(*field.basis, sides_of(faces->part) == 2);
+      why = why.empty() ? difference_in_faces(faces->mesh->shape(), *field.basis) : why;
+      if (!why.empty()) {
         refuse("make_operator", "the basis of ", (*wholes)[field.field].name,
                " cannot be evaluated on faces: ", why);
       }

@@ -105,7 +105,7 @@ struct MapFaces {
   Samples<Scalar> plus;  ///< Only on interior faces.
   MapTarget<Scalar> target;
   Matrix rotation;
-  double length;  ///< Of the reference interval.
+  double length;  ///< Of the reference interval, or of a simplex's legs.
 
   KOKKOS_FUNCTION bool is_interior() const {
     return target.layout.part == MeshPart::interior_faces;
@@ -213,7 +213,7 @@ struct MapFaces {
                                                           plus.template largest<Dim>(k), rotation));
       const Gains gains = minus.elements.gains;
       const double gain = larger(gains.of_values, minus.mesh.tables.corner_gains.of_values);
-      for (int corner = 0; q == 0 && corner < 1 << (Dim - 1); ++corner) {
+      for (int corner = 0; q == 0 && corner < minus.elements[face].num_corners(Dim); ++corner) {
         const Vector apart = miss(k, [&](const Samples<Scalar>& side, int i) {
           return side.mesh.corner_of(side.elements[face], corner, i, side.frame(k, i).origin);
         });

@@ -57,7 +57,8 @@ CellTables upload_tables(const Exec& exec, const BasisImpl<Scalar, Exec>& shape,
   const auto one = std::span(monomials.nodal).first(sizes.nodes);
   const auto is_smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
   const MonomialFit fit = fit_of(monomials, sizes.dim);
-  const CornerTable corners = corners_of(shape.axes());
+  const CornerTable corners =
+      shape.simplex() ? corners_of(shape.simplex()->vertices) : corners_of(shape.axes());
   // Only the nodes of a Lagrange basis are known to all digits, whatever the scalar type.
   const bool has_nodes =
       !shape.axes().empty() &&

@@ -184,7 +184,8 @@ void ElementMaps<Scalar, Exec>::fill(const Exec& exec, const MeshShape<Scalar>& 
       launch_strips<set_up_threads>(exec, label, count, target.points,
                                     MapCellPoints<Scalar, Dim>{chunk, target});
     } else {
-      const std::vector<double>& weights = mesh_.shape().axes()[0].weights();
+      const auto axes = mesh_.shape().axes();
+      const std::vector<double> weights = axes.empty() ? std::vector{1.0} : axes[0].weights();
       launch_strips<set_up_threads>(
           exec, label, count, target.points,
           MapFaces<Scalar, Dim>{

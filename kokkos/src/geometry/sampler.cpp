@@ -70,9 +70,9 @@ Sampler<Scalar, Exec>::Sampler(const Exec& exec, const BasisPointer<Scalar, Exec
 
 template <class Scalar, class Exec>
 Sampler<Scalar, Exec>::Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis,
-                               const Face* faces, int side,
+                               bool sums_to_one, const Face* faces, int side,
                                const std::vector<int>& reoriented_nodes)
-    : Sampler(exec, basis, first_node_of(basis->axes()), true,
+    : Sampler(exec, basis, first_node_of(basis->make_oracle(exec), basis->sizes()), sums_to_one,
               Derivatives::all(basis->sizes().dim)) {
   elements_.faces = faces;
   elements_.side = side;

@@ -97,8 +97,8 @@ class Sampler {
           bool sums_to_one, Derivatives derivatives);
 
   /// For one side of `faces`, which must outlive this. `basis` is a reoriented one.
-  Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis, const Face* faces, int side,
-          const std::vector<int>& reoriented_nodes);
+  Sampler(const Exec& exec, const BasisPointer<Scalar, Exec>& basis, bool sums_to_one,
+          const Face* faces, int side, const std::vector<int>& reoriented_nodes);
 
   const BasisImpl<Scalar, Exec>& basis() const { return *basis_; }
   const SampledElements& elements() const { return elements_; }

@@ -93,7 +93,7 @@ struct MeshShape {
 
   /// Likewise the mean of its corners.
   KOKKOS_FUNCTION double centre_of(FaceSide side, int i, double origin) const {
-    const int corners = 1 << (tables.dim - 1);
+    const int corners = side.num_corners(tables.dim);
     double sum = 0;
     for (int k = 0; k < corners; ++k) {
       sum += corner_of(side, k, i, origin);

@@ -77,9 +77,11 @@ constexpr double most_spread = 1e6;
 
 template <class Exec>
 void check_discontinuous(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
-  if (restriction.constrained.size() > 0) {
+  if (restriction.constrained.size() > 0 || restriction.dependents) {
     refuse(inverting,
-           "expected a restriction with no mask, since that makes the mass operator singular");
+           "expected a restriction with no mask, since that makes the mass operator singular, and "
+           "with no "
+           "dependents");
   }
   const std::vector<int> indices =
       restriction.one_to_one() ? std::vector<int>() : to_host(exec, restriction.indices);

@@ -6,8 +6,8 @@
 #include <sumfact/detail/kernels/team.hpp>
 
 #include "labels.hpp"
-#include "matrix/term_assembly.hpp"
-#include "matrix/term_diagonal.hpp"
+#include "matrix/dependent_diagonal.hpp"
+#include "matrix/dependent_entries.hpp"
 #include "matrix/term_matrix.hpp"
 #include "operator/impl.hpp"
 #include "strips.hpp"
@@ -60,6 +60,13 @@ void write_diagonal(const Exec& exec, const char* call, const OperatorImpl<Scala
     summand.matrix->diagonal.get([&] { return TermDiagonal<Scalar, Exec>(exec, summand.term()); })
         .find(exec, call, found,
               &summand == whole.summands.data() ? Update::overwrite : Update::add);
+    if (const auto& touching = summand.touching) {
+      touching->matrix->with_dependents
+          .get([&] {
+            return DependentDiagonal<Scalar, Exec>(exec, touching->term(), *summand.side);
+          })
+          .add(exec, call, *touching->runner, found);
+    }
   }
   for (std::size_t t = 0; t < targets.size(); ++t) {
     for (std::size_t k = 0; k < targets[t].y.size(); ++k) {
@@ -79,7 +86,8 @@ Index count_entries(const std::vector<VectorSize>& sizes) {
   return count;
 }
 
-/// The matrix of a sum has the entries of one term after those of another.
+/// The matrix of a sum has the entries of one term after those of another. Those of elements that
+/// touch a dependent come last.
 template <class Scalar, class Exec>
 class Assembler {
  public:
@@ -88,11 +96,14 @@ class Assembler {
   /// Refuses a matrix that is too large.
   Assembler(const Exec& exec, const OperatorImpl<Scalar, Exec>& whole) : exec_(exec) {
     check_has_matrix(exec, call, whole);
+    const auto assembly_of = [&](const OperatorSummand<Scalar, Exec>& summand) {
+      return &summand.matrix->assembly.get(
+          [&] { return TermAssembly<Scalar, Exec>(exec, summand.term()); });
+    };
     double count = 0;
     for (const auto& summand : whole.summands) {
-      terms_.push_back(&summand.matrix->assembly.get(
-          [&] { return TermAssembly<Scalar, Exec>(exec, summand.term()); }));
-      count += terms_.back()->entries();
+      count += terms_.emplace_back(assembly_of(summand))->entries();
+      count += summand.touching ? assembly_of(*summand.touching)->entries() : 0;
     }
     const double bytes = count * (sizeof(Scalar) + 2 * sizeof(std::int64_t));
     if (bytes > memory_of(exec)) {
@@ -100,7 +111,15 @@ class Assembler {
              count, " entries, which take ", std::setprecision(1), bytes / 1e9, " GB of ",
              memory_of(exec) / 1e9, " GB");
     }
-    entries_ = static_cast<Index>(count);
+    for (const auto& summand : whole.summands) {
+      entries_ += static_cast<Index>(assembly_of(summand)->entries());
+      if (summand.touching) {
+        entries_ += dependents_
+                        .emplace_back(exec, call, summand.term(), *summand.side,
+                                      *assembly_of(*summand.touching))
+                        .entries();
+      }
+    }
   }
 
   Index entries() const { return entries_; }
@@ -112,6 +131,10 @@ class Assembler {
       term->check(exec_, call, rows + first, columns + first);
       first += static_cast<Index>(term->entries());
     }
+    for (const DependentEntries<Scalar, Exec>& own : dependents_) {
+      own.check(exec_, call, rows + first, columns + first);
+      first += own.entries();
+    }
   }
 
   void write(Linearity linearity, Scalar* values, std::int64_t* rows, std::int64_t* columns) const {
@@ -121,12 +144,18 @@ class Assembler {
       term->write(exec_, call, linearity, values + first, rows + in_pattern, columns + in_pattern);
       first += static_cast<Index>(term->entries());
     }
+    for (const DependentEntries<Scalar, Exec>& own : dependents_) {
+      const Index in_pattern = rows == nullptr ? 0 : first;
+      own.write(exec_, values + first, rows + in_pattern, columns + in_pattern);
+      first += own.entries();
+    }
   }
 
  private:
   const Exec& exec_;
   std::vector<const TermAssembly<Scalar, Exec>*> terms_;
-  Index entries_;
+  std::vector<DependentEntries<Scalar, Exec>> dependents_;
+  Index entries_ = 0;
 };
 
 }  // namespace

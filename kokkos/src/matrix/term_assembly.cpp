@@ -243,7 +243,7 @@ void TermAssembly<Scalar, Exec>::check(const Exec& exec, const char* call, const
   });
   matrices.require_linear(exec, call);
   if (to_host(exec, differs)[0] != 0) {
-    refuse(call, "expected the rows and columns that this operator assembles, got others");
+    refuse(call, another_pattern);
   }
 }
 

@@ -11,6 +11,9 @@
 
 namespace sumfact::detail {
 
+inline constexpr char another_pattern[] =
+    "expected the rows and columns that this operator assembles, got others";
+
 /// It is made at an operator's first assembly, and kept for the next.
 template <class Scalar, class Exec>
 class TermAssembly {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include <sumfact/detail/basis/interval.hpp>
 
@@ -18,14 +17,6 @@ namespace {
 
 constexpr const char* making = "make_operator";
 
-/// Consecutive nodes of the cells in `subset`, or of all if that is null.
-NodeSelection selection_of(int elements, const int* subset, NodeRange nodes) {
-  NodeSelection selection{elements, nullptr, subset};
-  selection.nodes.resize(nodes.count);
-  std::iota(selection.nodes.begin(), selection.nodes.end(), nodes.first);
-  return selection;
-}
-
 /// Gives each subfield the indices of the listed cells alone. No engine then needs to know of the
 /// list, and an apply reads nothing of the other cells.
 template <class Scalar, class Exec>
@@ -36,10 +27,10 @@ void keep_only(const Exec& exec, const SubdomainImpl<Scalar, Exec>& list,
   for (auto* const side : {&fields.in, &fields.out}) {
     for (Subfield<Scalar, Exec>& subfield : *side) {
       Pointer& made = selected[subfield.restriction];
-      const NodeRange all{0, subfield.basis->sizes().nodes};
       made = made ? made
                   : select_nodes(exec, *subfield.restriction,
-                                 selection_of(list.cells.extent_int(0), list.cells.data(), all));
+                                 NodeSelection::of(list.cells.extent_int(0), list.cells.data(), 0,
+                                                   subfield.basis->sizes().nodes));
       subfield.restriction = made;
     }
   }
@@ -60,7 +51,8 @@ void split_directions(const Exec& exec, const TermField<Scalar, Exec>& field, in
   const Index first_twin = twin == fields.in.end() ? -1 : twin - fields.in.begin();
   int direction = 0;
   for (const auto& [basis, nodes] : field.basis->directions()) {
-    const NodeSelection selection = selection_of(field.restriction->elements, nullptr, nodes);
+    const auto selection =
+        NodeSelection::of(field.restriction->elements, nullptr, nodes.first, nodes.count);
     subfields.push_back({number,
                          basis,
                          first_twin < 0 ? select_nodes(exec, *field.restriction, selection)
@@ -136,7 +128,7 @@ void check_domain(const Exec& exec, const Definition<Scalar, Exec>& definition,
   const auto check_elements = [&](const std::string& what, Index elements) {
     if (elements != fields.elements) {
       refuse(making, "expected ", what, " to have the ", fields.elements, " elements of ",
-             (fields.outputs.empty() ? fields.inputs : fields.outputs)[0].name, ", got ", elements);
+             fields.model().name, ", got ", elements);
     }
   };
   std::vector<std::pair<const Subfield<Scalar, Exec>*, std::string>> named;
@@ -206,8 +198,7 @@ TermFields<Scalar, Exec> check_fields(const Exec& exec,
     fields.dispatcher = &mesh.shape().dispatcher();
     fields.dispatcher->check_device(making, "exec", device_of(exec));
   } else {
-    fields.elements =
-        (fields.outputs.empty() ? fields.inputs : fields.outputs)[0].restriction->elements;
+    fields.elements = fields.model().restriction->elements;
     check_domain(exec, definition, fields);
   }
   check_point_arguments(definition, fields);

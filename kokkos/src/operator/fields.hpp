@@ -6,7 +6,7 @@
 #include <sumfact/detail/operator/definition.hpp>
 
 #include "basis/derived.hpp"
-#include "restriction/impl.hpp"
+#include "restriction/dependents.hpp"
 
 namespace sumfact::detail {
 
@@ -25,6 +25,14 @@ struct TermField {
 
   bool is_frozen() const { return state_owner != nullptr; }
 
+  /// Those of its dependents, as a SideMap takes them. A state ignores masks.
+  std::span<const SparseRows> dependences() const {
+    const auto& dependents = restriction->dependents;
+    return !dependents   ? std::span<const SparseRows>()
+           : is_frozen() ? std::span(&dependents->resolved, 1)
+                         : std::span(dependents->masked);
+  }
+
   Vector<const Scalar> state_vector() const {
     return {state.data, static_cast<int>(state.layout.strides[0]), state.layout.strides[1]};
   }
@@ -37,7 +45,7 @@ template <class Scalar, class Exec>
 struct Subfield {
   int field;  ///< Among the inputs, or among the outputs.
   std::shared_ptr<const BasisImpl<Scalar, Exec>> basis;
-  std::shared_ptr<const RestrictionImpl<Exec>> restriction;
+  std::shared_ptr<const RestrictionImpl<Exec>> restriction;  ///< Engines ignore its dependents.
   Quantities quantities;
   FunctionSpace space = FunctionSpace::scalar;  ///< Of its field.
   int direction = 0;
@@ -64,6 +72,17 @@ struct TermFields {
 
   int elements = 0;
   const Dispatcher* dispatcher = nullptr;  ///< That of the basis whose path the operator follows.
+
+  // These two give the inputs for Flow::forward, and else the outputs.
+  const std::vector<TermField<Scalar, Exec>>& wholes(Flow flow) const {
+    return flow == Flow::forward ? inputs : outputs;
+  }
+  const std::vector<Subfield<Scalar, Exec>>& subfields(Flow flow) const {
+    return flow == Flow::forward ? in : out;
+  }
+
+  /// The field that the others are held to. There must be one.
+  const TermField<Scalar, Exec>& model() const { return (outputs.empty() ? inputs : outputs)[0]; }
 };
 
 /// Throws std::invalid_argument. It fences `exec` only to compare the points of different bases, or

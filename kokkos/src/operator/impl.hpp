@@ -5,7 +5,7 @@
 
 #include <sumfact/operator.hpp>
 
-#include "operator/runner.hpp"
+#include "operator/side_fields.hpp"
 
 namespace sumfact::detail {
 
@@ -13,21 +13,55 @@ namespace sumfact::detail {
 template <class Scalar, class Exec>
 struct TermMatrix;
 
+/// One term of a sum, with all that runs it.
+template <class Scalar, class Exec>
+struct OperatorSummand {
+  std::shared_ptr<const Definition<Scalar, Exec>> definition;
+  std::shared_ptr<const TermRunner<Scalar, Exec>> runner;
+  std::shared_ptr<const TermMatrix<Scalar, Exec>> matrix;
+
+  /// Applies the runner and checks its result. It is empty unless SUMFACT_VERIFY is on.
+  std::function<void(const Exec&, const TermRunner<Scalar, Exec>&, const TermVectors<Scalar>&,
+                     Update)>
+      verify{};
+
+  // The elements that touch a dependent are not among the runner's. They are a summand of their
+  // own, on side vectors. Both are null if there are none.
+  std::shared_ptr<const OperatorSummand> touching{};
+  std::shared_ptr<const SideFields<Scalar, Exec>> side{};
+
+  /// Chooses the engine, and throws std::invalid_argument. It is defined in make_operator.cpp.
+  static OperatorSummand of(const Exec& exec,
+                            const std::shared_ptr<const Definition<Scalar, Exec>>& definition,
+                            TermPiece<Scalar, Exec> piece);
+
+  const Term<Scalar, Exec>& term() const { return *runner->term(); }
+
+  void apply(const Exec& exec, const TermVectors<Scalar>& vectors, Update update) const {
+    verify ? verify(exec, *runner, vectors, update) : runner->apply(exec, vectors, update);
+    if (touching) {
+      const auto on_side = [&](const TermVectors<Scalar>& own, Update how) {
+        touching->apply(exec, own, how);
+      };
+      side->apply(exec, vectors, std::cref(on_side));  // A reference takes no allocation.
+    }
+  }
+
+  OperatorSummand unfused() const {
+    OperatorSummand other = *this;
+    other.runner = std::make_shared<const TermRunner<Scalar, Exec>>(
+        term().instance(), runner->term(), EngineKind::unfused);
+    other.touching =
+        touching ? std::make_shared<const OperatorSummand>(touching->unfused()) : nullptr;
+    return other;
+  }
+};
+
 /// A sum of terms that take the same vectors. It checks those, and applies one term after another.
 template <class Scalar, class Exec>
 class OperatorImpl {
  public:
-  struct Summand {
-    std::shared_ptr<const TermRunner<Scalar, Exec>> runner;
-    std::shared_ptr<const TermMatrix<Scalar, Exec>> matrix;
-
-    /// Applies the runner and checks its result. It is empty unless SUMFACT_VERIFY is on.
-    std::function<void(const Exec&, const TermRunner<Scalar, Exec>&, const TermVectors<Scalar>&,
-                       Update)>
-        verify{};
-
-    const Term<Scalar, Exec>& term() const { return *runner->term(); }
-  };
+  using Summand = OperatorSummand<Scalar, Exec>;
 
   explicit OperatorImpl(std::vector<Summand> all);
 
@@ -42,6 +76,9 @@ class OperatorImpl {
   /// Refuses, in the name of `call`, an output that overlaps itself or an array to which a term is
   /// bound.
   void check_output(const char* call, const Argument& output) const;
+
+  /// Those of the summands, and of their elements that touch a dependent.
+  std::vector<const Term<Scalar, Exec>*> all_terms() const;
 
   /// The sizes for a message, as in "(81 x 2, 25 x 1) -> (81 x 2)".
   std::string sizes() const;

@@ -127,6 +127,18 @@ void OperatorImpl<Scalar, Exec>::find_direct(const Term<Scalar, Exec>& term,
 }
 
 template <class Scalar, class Exec>
+std::vector<const Term<Scalar, Exec>*> OperatorImpl<Scalar, Exec>::all_terms() const {
+  std::vector<const Term<Scalar, Exec>*> terms;
+  for (const Summand& summand : summands) {
+    terms.push_back(&summand.term());
+    if (summand.touching) {
+      terms.push_back(&summand.touching->term());
+    }
+  }
+  return terms;
+}
+
+template <class Scalar, class Exec>
 std::string OperatorImpl<Scalar, Exec>::sizes() const {
   return text(list_of(input_sizes, {}), " -> ", list_of(output_sizes, output_kinds));
 }
@@ -167,11 +179,7 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
     }
     const TermVectors<Scalar> vectors{
         {from, term.inputs.size()}, {to, term.outputs.size()}, {direct, term.direct.size()}};
-    if (summand.verify) {
-      summand.verify(exec, *summand.runner, vectors, update);
-    } else {
-      summand.runner->apply(exec, vectors, update);
-    }
+    summand.apply(exec, vectors, update);
     update = Update::add;
   }
 }
@@ -181,8 +189,15 @@ void OperatorImpl<Scalar, Exec>::apply(const Exec& exec, std::span<const Array<c
 template <class Scalar, class Exec>
 Description Operator<Scalar, Exec>::describe() const {
   const auto described = [&](std::size_t k) {
-    const auto& runner = *impl_->summands[k].runner;
-    return runner.term()->describe(runner.kind());
+    const auto& own = impl_->summands[k];
+    const auto& runner = *(own.touching ? *own.touching : own).runner;
+    Description found = runner.term()->describe(runner.kind());
+    if (own.touching) {
+      found.reason += detail::text("; ", runner.term()->elements, " of its ",
+                                   runner.term()->elements + own.term().elements,
+                                   " elements touch a dependent, and take a second launch");
+    }
+    return found;
   };
   if (impl_->summands.size() == 1) {
     return described(0);
@@ -201,9 +216,7 @@ template <class Scalar, class Exec>
 Operator<Scalar, Exec> Operator<Scalar, Exec>::unfused() const {
   auto summands = impl_->summands;
   for (auto& summand : summands) {
-    const auto term = summand.runner->term();
-    summand.runner = std::make_shared<const detail::TermRunner<Scalar, Exec>>(
-        term->instance(), term, detail::EngineKind::unfused);
+    summand = summand.unfused();
   }
   return impl_->sum_of(std::move(summands));
 }
@@ -218,10 +231,10 @@ Operator<Scalar, Exec> Operator<Scalar, Exec>::operator+(const Operator& other) 
   }
   auto summands = impl_->summands;
   summands[0].term().check_device(call, other.impl_->summands[0].term().instance());
-  for (const auto& own : summands) {
-    for (const auto& added : other.impl_->summands) {
-      detail::check_written_data(call, own.term(), added.term());
-      detail::check_written_data(call, added.term(), own.term());
+  for (const auto* const own : impl_->all_terms()) {
+    for (const auto* const added : other.impl_->all_terms()) {
+      detail::check_written_data(call, *own, *added);
+      detail::check_written_data(call, *added, *own);
     }
   }
   summands.insert(summands.end(), other.impl_->summands.begin(), other.impl_->summands.end());

@@ -60,7 +60,9 @@ void Term<Scalar, Exec>::list_prefetches(const char* call) {
     return;  // The first index of a View counts the rows of the user's list, and not these
              // elements.
   }
-  const int cells = geometry.maps ? geometry.maps->size() : form.elements;
+  const int cells = geometry.maps         ? geometry.maps->size()
+                    : functors != nullptr ? form.elements
+                                          : this->model().restriction->elements;
   for (const NamedView& view : named_views) {
     if (const Index rows = view.array.layout.rank == 0 ? 1 : view.array.layout.extents[0];
         rows < cells) {
@@ -119,7 +121,7 @@ std::vector<Face> Term<Scalar, Exec>::faces_on_host(const Exec& exec) const {
   for (const int k : to_host(exec, geometry.subset)) {
     own.push_back(all[k]);
   }
-  return form.subset == nullptr ? all : own;
+  return form.elements == std::ssize(all) && form.subset == nullptr ? all : own;
 }
 
 template <class Scalar, class Exec>

@@ -25,7 +25,8 @@ template <class Scalar, class Exec>
 struct TermGeometry {
   std::shared_ptr<const ElementMaps<Scalar, Exec>> maps;  ///< Null if it has no geometry.
 
-  /// The cells or faces that it has among those of the maps. It is empty if it has all, or none.
+  /// The cells or faces that it has among those of the maps, or with no maps among the elements of
+  /// its fields. It is empty if it has all, or none.
   Kokkos::View<int*, typename Exec::memory_space> subset;
 };
 

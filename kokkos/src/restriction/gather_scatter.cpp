@@ -162,6 +162,9 @@ FieldAccess<Scalar> GatherScatter<Scalar, Exec>::begin_scatter(const Vector<Scal
     access.mode = stores ? ScatterMode::by_unknown : access.mode;
     access.first_stored = stores ? restriction_.first_unshared : unknowns;
     zero_vector(y, access.first_stored);
+    if (stores && restriction_.unused.size() > 0) {
+      zero_rows(y, restriction_.unused.extent_int(0), restriction_.unused.data());
+    }
   }
   return access;
 }
@@ -200,13 +203,19 @@ void GatherScatter<Scalar, Exec>::zero_vector(const Vector<Scalar>& y, int unkno
   const Index size = Index{unknowns} * components_;
   const Layout layout{2, {unknowns, components_}, {y.unknown, y.component}};
   if (span_of(layout) != size || (is_host<Exec> && exec_.concurrency() > 1)) {
-    launch_range(
-        exec_, label_, unknowns,
-        SumRows<Scalar>{
-            nullptr, nullptr, nullptr, {}, restriction_.access(y), components_, Update::overwrite});
+    zero_rows(y, unknowns, nullptr);
   } else {
     set_to_zero(exec_, y.data, size);
   }
+}
+
+template <class Scalar, class Exec>
+void GatherScatter<Scalar, Exec>::zero_rows(const Vector<Scalar>& y, int count,
+                                            const int* unknowns) const {
+  launch_range(
+      exec_, label_, count,
+      SumRows<Scalar>{
+          nullptr, nullptr, unknowns, {}, restriction_.access(y), components_, Update::overwrite});
 }
 
 SUMFACT_INSTANTIATE_CLASS(GatherScatter)

@@ -87,9 +87,12 @@ class GatherScatter {
   void sum_in_order(const NodalArray<const Scalar>& u, const FieldAccess<Scalar>& y,
                     Update update) const;
 
- private:
   /// Clears the first `unknowns`.
   void zero_vector(const Vector<Scalar>& y, int unknowns) const;
+
+ private:
+  /// Clears those of a list by a kernel, or if that is null the first `count`.
+  void zero_rows(const Vector<Scalar>& y, int count, const int* unknowns) const;
 
   const Exec& exec_;
   const std::string& label_;

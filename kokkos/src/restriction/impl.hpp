@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+#include <optional>
 #include <vector>
 
 #include <sumfact/detail/kernels/operator/face.hpp>
@@ -16,6 +18,9 @@ namespace sumfact::detail {
 /// the sign bit of the indices, where that says all that the signs do.
 enum class Constraints { in_signs, in_indices };
 
+template <class Exec>
+struct Dependents;
+
 /// All that a Restriction owns. Its size follows that of the indices, however many unknowns there
 /// are. An *element node* is one node of one element, numbered element * nodes + node.
 template <class Exec>
@@ -30,9 +35,13 @@ struct RestrictionImpl {
   bool repeatable = false;
   View<int> indices;  ///< By element node, as FieldAccess has them.
 
-  /// Each unknown from this one on has exactly one element node. Mesh libraries number the unknowns
-  /// inside the elements last, and at a high degree those are most of them.
+  /// Each unknown from this one on has exactly one element node, or is among `unused` and has none.
+  /// Mesh libraries number the unknowns inside the elements last, and at a high degree those are
+  /// most of them.
   int first_unshared = 0;
+  View<int> unused;
+
+  std::shared_ptr<const Dependents<Exec>> dependents;  ///< It is null if there are none.
 
   /// (comp, element node), as Signs has them. It is empty if all are 1, and has no index for the
   /// component unless a mask has.
@@ -63,7 +72,7 @@ struct RestrictionImpl {
   View<Index> prefetch_starts;
   View<int> prefetch_groups;
 
-  bool one_to_one() const { return first_unshared == 0; }
+  bool one_to_one() const { return first_unshared == 0 && unused.size() == 0; }
   bool sums_in_order() const { return row_nodes.size() > 0; }
 
   /// Whether a scatter needs no additions, since it overwrites and each unknown has one node.
@@ -151,6 +160,13 @@ struct RestrictionImpl {
 template <class Exec>
 std::vector<int> elements_with_repeats(const Exec& exec, const RestrictionImpl<Exec>& restriction);
 
+/// Constrains the entries at which a mask in the memory of `exec` is true. It has these strides
+/// for the unknown and the component, and `components` is 0 if it has none.
+/// Allocates and fences `exec`.
+template <class Exec>
+void add_mask(const Exec& exec, RestrictionImpl<Exec>& restriction, const bool* mask,
+              const std::array<Index, 2>& strides, int components = 0);
+
 /// Sets `marked_indices` from the indices and the signs. Allocates and fences `exec`.
 template <class Exec>
 void mark_constraints(const Exec& exec, RestrictionImpl<Exec>& restriction);
@@ -168,10 +184,27 @@ struct NodeSelection {
   std::vector<int>
       nodes{};  ///< The old node of each new one. On faces, it is by (orientation, node).
   std::vector<signed char> signs{};  ///< On faces, a further factor for each orientation.
+
+  // The result may be for a vector of another size. It then has the numbers that a table on the
+  // device gives for the old unknowns, or if that is null the old numbers.
+  std::optional<int> unknowns{};
+  const int* renumbering = nullptr;
+
+  /// Whether it is worth finding which unknowns a scatter can store. It must then be the only one
+  /// to write its vector.
+  bool finds_unshared = false;
+
+  /// Consecutive nodes of the elements in `subset`, or of all if that is null.
+  static NodeSelection of(int elements, const int* subset, int first_node, int nodes) {
+    NodeSelection selection{elements, nullptr, subset};
+    selection.nodes.resize(nodes);
+    std::iota(selection.nodes.begin(), selection.nodes.end(), first_node);
+    return selection;
+  }
 };
 
-/// The restriction of a subfield, which may write to a vector together with others. Allocates and
-/// fences `exec`.
+/// The restriction of a subfield, which may write to a vector together with others. It has no
+/// dependents. Allocates and fences `exec`.
 template <class Exec>
 std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
                                                           const RestrictionImpl<Exec>& whole,

@@ -58,13 +58,21 @@ struct MarkUnshared {
   }
 };
 
-/// Finds the end of the last row that does not have exactly one element node.
+/// Finds the end of the last row that has several element nodes, or fewer than `least`.
 struct EndOfShared {
   const Index* counts;
+  int least;
 
   KOKKOS_FUNCTION void operator()(Index row, Index& end) const {
-    end = counts[row] == 1 ? end : larger(end, row + 1);
+    end = counts[row] >= least && counts[row] <= 1 ? end : larger(end, row + 1);
   }
+};
+
+struct IsUnused {
+  const Index* counts;
+  int first;
+
+  KOKKOS_FUNCTION bool operator()(Index row) const { return row >= first && counts[row] == 0; }
 };
 
 /// Flags the elements that have a row at more than one node. A worker puts the rows of
@@ -147,10 +155,16 @@ struct Multiplicities {
                       MarkUnshared{uses(), indices.data(), marked.data()}) > 0;
   }
 
-  /// Every row from this one on has exactly one element node.
-  int first_unshared_row(const Exec& exec) const {
-    return static_cast<int>(
-        largest_over(exec, kernel_labels().census, std::ssize(counts), EndOfShared{counts.data()}));
+  /// Every row from this one on has at most one element node, and at least `least`.
+  int first_unshared_row(const Exec& exec, int least) const {
+    return static_cast<int>(largest_over(exec, kernel_labels().census, std::ssize(counts),
+                                         EndOfShared{counts.data(), least}));
+  }
+
+  /// The rows from `first` on that have no element node.
+  View<int> unused_rows(const Exec& exec, int first) const {
+    return list_where<int>(exec, kernel_labels().census, std::ssize(counts),
+                           IsUnused{counts.data(), first});
   }
 
   /// The elements that have an unknown at more than one node, ascending.

@@ -28,6 +28,7 @@ struct SelectNodes {
   int side;
   const int* node_table;
   const signed char* orientation_signs;  ///< It is null if all are 1.
+  const int* renumbering;
 
   int* indices;
   signed char* signs;
@@ -46,7 +47,10 @@ struct SelectNodes {
     const int kept_bits = faces == nullptr ? ~0 : ~unshared_bit;
     for (int k = 0; k < strip.count; ++k) {
       const ElementNode from{element, node_table[orientation * nodes + strip.start + k]};
-      indices[strip.first + k] = whole.locate(element, from.node) & kept_bits;
+      const int index = whole.locate(element, from.node) & kept_bits;
+      indices[strip.first + k] =
+          renumbering == nullptr ? index
+                                 : renumbering[whole.unknown_of(index)] | (index & unshared_bit);
       for (int c = 0; c < sign_components; ++c) {
         signs[c * size + strip.first + k] = as_gathered(whole, from, c, factor);
       }
@@ -111,6 +115,21 @@ void add_tables(const Exec& exec, const Multiplicities<Exec>& uses, bool is_shar
   }
 }
 
+/// Lets a scatter store the last unknowns, unless so many of them are unused that it is faster to
+/// clear them all.
+template <class Exec>
+void find_unshared(const Exec& exec, const Multiplicities<Exec>& uses,
+                   RestrictionImpl<Exec>& made) {
+  if (std::ssize(uses.counts) == made.unknowns) {
+    const int first = uses.first_unshared_row(exec, 0);
+    const auto unused = uses.unused_rows(exec, first);
+    if (std::ssize(unused) <= (made.unknowns - first) / 4) {
+      made.first_unshared = first;
+      made.unused = unused;
+    }
+  }
+}
+
 template <class Exec>
 Multiplicities<Exec> multiplicities_of(const Exec& exec, const RestrictionImpl<Exec>& restriction) {
   return {exec, restriction.indices, restriction.elements, restriction.nodes, restriction.unknowns};
@@ -134,7 +153,7 @@ std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
   made.elements = selection.elements;
   made.nodes =
       static_cast<int>(selection.nodes.size() / larger<std::size_t>(1, selection.signs.size()));
-  made.unknowns = whole.unknowns;
+  made.unknowns = selection.unknowns.value_or(whole.unknowns);
   made.repeatable = whole.repeatable;
   made.mask_components = whole.mask_components;
   const Index size = Index{made.elements} * made.nodes;
@@ -148,17 +167,22 @@ std::shared_ptr<const RestrictionImpl<Exec>> select_nodes(const Exec& exec,
       exec, kernel_labels().census, made.elements, made.nodes,
       SelectNodes{whole.access(), selection.faces, selection.subset, selection.side,
                   tables.add(exec, selection.nodes),
-                  flips ? tables.add(exec, selection.signs) : nullptr, made.indices.data(),
-                  made.signs.data(), made.nodes, sign_components, size});
+                  flips ? tables.add(exec, selection.signs) : nullptr, selection.renumbering,
+                  made.indices.data(), made.signs.data(), made.nodes, sign_components, size});
   fence(exec, kernel_labels().census);
   mark_constraints(exec, made);
   // Cells are listed once each, so only faces can share an unknown that the whole does not.
   const bool has_faces = selection.faces != nullptr;
   const bool is_shared = has_faces || whole.sums_in_order();
-  const bool has_every_node = !has_faces && size == static_cast<Index>(whole.indices.size());
-  made.first_unshared = has_every_node ? whole.first_unshared : whole.unknowns;
-  if (is_host<Exec> || (is_shared && made.repeatable)) {
-    add_tables(exec, multiplicities_of(exec, made), is_shared, made);
+  const bool is_whole = !has_faces && size == std::ssize(whole.indices) && !selection.unknowns;
+  made.first_unshared = is_whole ? whole.first_unshared : made.unknowns;
+  made.unused = is_whole ? whole.unused : made.unused;
+  if (is_host<Exec> || (is_shared && made.repeatable) || selection.finds_unshared) {
+    const Multiplicities<Exec> uses = multiplicities_of(exec, made);
+    add_tables(exec, uses, is_shared, made);
+    if (selection.finds_unshared) {
+      find_unshared(exec, uses, made);
+    }
   }
   return std::make_shared<const RestrictionImpl<Exec>>(made);
 }
@@ -198,7 +222,7 @@ void Restriction<Exec>::connect(const Exec& exec, const detail::Integers& indice
   made.indices = detail::allocate<int>(exec, "sumfact::indices", uses.indices.size());
   const bool is_shared = uses.mark_unshared(exec, made.indices);
   made.first_unshared =
-      std::ssize(uses.counts) == made.unknowns ? uses.first_unshared_row(exec) : made.unknowns;
+      std::ssize(uses.counts) == made.unknowns ? uses.first_unshared_row(exec, 1) : made.unknowns;
   detail::add_tables(exec, uses, is_shared, made);
   impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
 }

@@ -9,7 +9,7 @@
 #include "counting.hpp"
 #include "host_copy.hpp"
 #include "labels.hpp"
-#include "restriction/impl.hpp"
+#include "restriction/dependents.hpp"
 
 namespace sumfact {
 namespace detail {
@@ -91,7 +91,41 @@ void mark_constraints(const Exec& exec, RestrictionImpl<Exec>& restriction) {
   }
 }
 
+template <class Exec>
+void add_mask(const Exec& exec, RestrictionImpl<Exec>& restriction, const bool* mask,
+              const std::array<Index, 2>& strides, int components) {
+  const RestrictionImpl<Exec> earlier = restriction;
+  restriction.mask_components = larger(components, earlier.mask_components);
+  const int stored = larger(1, restriction.mask_components);
+  const std::string& label = kernel_labels().constrained;
+  const Index entries = Index{earlier.unknowns} * stored;
+  const auto is_free = allocate<signed char>(exec, "sumfact::mask", entries);
+  launch_range(exec, label, earlier.unknowns,
+               ReadMask{mask, strides[0], strides[1], is_free.data(), stored});
+  launch_range(exec, label, std::ssize(earlier.constrained),
+               KeepConstrained{earlier.constrained.data(), is_free.data(),
+                               stored / larger(1, earlier.mask_components)});
+  restriction.constrained = list_where<Index>(exec, label, entries, IsConstrained{is_free.data()});
+
+  const auto size = static_cast<Index>(earlier.indices.size());
+  restriction.signs = allocate<signed char>(exec, "sumfact::signs", size * stored);
+  launch_range(exec, label, size,
+               MaskSigns{earlier.access(), is_free.data(), restriction.signs.data(), size, stored});
+  mark_constraints(exec, restriction);
+  fence(exec, "sumfact::constrained");
+}
+
 namespace {
+
+/// What a restriction keeps of its dependents follows from its masks and its signs.
+template <class Exec>
+std::shared_ptr<const RestrictionImpl<Exec>> completed(const Exec& exec, const char* call,
+                                                       RestrictionImpl<Exec>& made) {
+  if (const auto earlier = made.dependents) {
+    set_dependents(exec, call, made, earlier->given);
+  }
+  return std::make_shared<const RestrictionImpl<Exec>>(made);
+}
 
 template <class Exec, class Integer>
 void multiply_signs(const Exec& exec, const Array<const Integer>& given, bool on_host,
@@ -135,52 +169,30 @@ Restriction<Exec> Restriction<Exec>::with_mask(const Exec& exec,
   detail::RestrictionImpl<Exec> made = *impl_;
   made.check_device(call, exec);
   const bool has_components = mask.layout.rank == 2;
+  const Index given = has_components ? mask.layout.extents[1] : 0;
   if (has_components) {
-    const Index given = mask.layout.extents[1];
     if (given < 1 || given > std::numeric_limits<int>::max()) {
       detail::refuse(call, "expected a mask of 1 to 2^31 - 1 components, got ", given);
     }
     made.check_components(call, given);
-    made.mask_components = static_cast<int>(given);
   }
-  const int components = detail::larger(1, made.mask_components);
-  const int unknowns = made.unknowns;
+  const Index unknowns = made.unknowns;
   const auto strides =
       detail::Argument(call, "the mask", mask)
-          .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, components}});
+          .match({{"unknown", unknowns}, {has_components ? "comp" : nullptr, given}});
   const detail::DeviceArray<bool, Exec> source(exec, mask, on_host);
-
-  const std::string& label = detail::kernel_labels().constrained;
-  const Index entries = Index{unknowns} * components;
-  const auto is_free = detail::allocate<signed char>(exec, "sumfact::mask", entries);
-  detail::launch_range(
-      exec, label, unknowns,
-      detail::ReadMask{source.data(), strides[0], strides[1], is_free.data(), components});
-  detail::launch_range(
-      exec, label, static_cast<Index>(impl_->constrained.size()),
-      detail::KeepConstrained{impl_->constrained.data(), is_free.data(),
-                              components / detail::larger(1, impl_->mask_components)});
-  made.constrained =
-      detail::list_where<Index>(exec, label, entries, detail::IsConstrained{is_free.data()});
-
-  const auto size = static_cast<Index>(made.indices.size());
-  made.signs = detail::allocate<signed char>(exec, "sumfact::signs", size * components);
-  detail::launch_range(
-      exec, label, size,
-      detail::MaskSigns{impl_->access(), is_free.data(), made.signs.data(), size, components});
-  detail::mark_constraints(exec, made);
-  detail::fence(exec, "sumfact::constrained");
-
+  detail::add_mask(exec, made, source.data(), {strides[0], strides[1]}, static_cast<int>(given));
   Restriction result = *this;
-  result.impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
+  result.impl_ = detail::completed(exec, call, made);
   return result;
 }
 
 template <class Exec>
 Restriction<Exec> Restriction<Exec>::times_signs(const Exec& exec, const detail::Integers& signs,
                                                  bool on_host) const {
+  const char* const call = "Restriction::with_signs";
   detail::RestrictionImpl<Exec> made = *impl_;
-  made.check_device("Restriction::with_signs", exec);
+  made.check_device(call, exec);
   if (signs.narrow.layout.rank > 0) {
     detail::multiply_signs(exec, signs.narrow, on_host, made);
   } else {
@@ -188,13 +200,15 @@ Restriction<Exec> Restriction<Exec>::times_signs(const Exec& exec, const detail:
   }
   made.marked_indices = {};
   Restriction result = *this;
-  result.impl_ = std::make_shared<const detail::RestrictionImpl<Exec>>(made);
+  result.impl_ = detail::completed(exec, call, made);
   return result;
 }
 
 #define SUMFACT_INSTANTIATE(Class, Exec)                                                           \
   template Class<Exec> Class<Exec>::with_mask(const Exec&, const detail::Array<const bool>&, bool) \
       const;                                                                                       \
+  template void detail::add_mask(const Exec&, detail::RestrictionImpl<Exec>&, const bool*,         \
+                                 const std::array<detail::Index, 2>&, int);                        \
   template void detail::mark_constraints(const Exec&, detail::RestrictionImpl<Exec>&);             \
   template Class<Exec> Class<Exec>::times_signs(const Exec&, const detail::Integers&, bool) const;
 SUMFACT_FOR_EACH_SPACE(SUMFACT_INSTANTIATE, Restriction)

@@ -3,6 +3,7 @@
 #include <sumfact/restriction.hpp>
 
 #include "labels.hpp"
+#include "restriction/dependents.hpp"
 #include "restriction/gather_scatter.hpp"
 
 namespace sumfact::detail {
@@ -66,6 +67,9 @@ void RestrictionVerbs<Scalar, Exec>::gather(const Array<const Scalar>& x,
   restriction_.check_device(call, exec_);
   const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().gather, restriction_, components);
   mover.gather(restriction_.access(from), {0, restriction_.elements}, to);
+  if (restriction_.dependents) {
+    restriction_.dependents->to_nodes.multiply(exec_, from, to, components, Update::overwrite);
+  }
 }
 
 template <class Scalar, class Exec>
@@ -79,11 +83,27 @@ void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const
   check_update(call, update);
   restriction_.check_additions(call, "y", y, update);
   restriction_.check_device(call, exec_);
-  const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().scatter, restriction_, components);
-  if (restriction_.sums_in_order()) {
-    mover.sum_in_order(from, restriction_.access(to), update);
+  const RestrictionImpl<Exec>& direct = with_dependents_constrained(restriction_);
+  const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().scatter, direct, components);
+  if (direct.sums_in_order()) {
+    mover.sum_in_order(from, direct.access(to), update);
   } else {
-    mover.scatter(from, {0, restriction_.elements}, mover.begin_scatter(to, update));
+    mover.scatter(from, {0, direct.elements}, mover.begin_scatter(to, update));
+  }
+  if (restriction_.dependents) {
+    restriction_.dependents->from_nodes.multiply(exec_, from, to, components, Update::add);
+  }
+}
+
+template <class Scalar, class Exec>
+void RestrictionVerbs<Scalar, Exec>::distribute(const Array<Scalar>& x) const {
+  const char* const call = "Restriction::distribute";
+  const int components = components_of(call, x.layout);
+  const Vector<Scalar> own = checked_vector(call, "x", x, restriction_, components);
+  Argument(call, "x", x).check_distinct();
+  restriction_.check_device(call, exec_);
+  if (restriction_.dependents) {  // No dependent is among the columns, so this works in place.
+    restriction_.dependents->distribution.multiply(exec_, own, own, components, Update::overwrite);
   }
 }
 
@@ -113,10 +133,10 @@ void RestrictionVerbs<Scalar, Exec>::set_constrained(const Array<const Scalar>& 
       copies ? checked_vector(call, "x", x, restriction_, components) : Vector<const Scalar>{};
   check_output(Argument(call, "y", y), Argument(call, "x", x));
   restriction_.check_device(call, exec_);
-  launch_range(exec_, kernel_labels().constrained,
-               static_cast<Index>(restriction_.constrained.size()),
-               SetConstrained<Scalar>{restriction_.constrained.data(), restriction_.mask_components,
-                                      components, from, value, to});
+  const auto& entries = with_dependents_constrained(restriction_).constrained;
+  launch_range(exec_, kernel_labels().constrained, std::ssize(entries),
+               SetConstrained<Scalar>{entries.data(), restriction_.mask_components, components,
+                                      from, value, to});
 }
 
 SUMFACT_INSTANTIATE_CLASS(RestrictionVerbs)

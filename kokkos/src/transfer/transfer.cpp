@@ -9,6 +9,7 @@
 #include "operator/work_space.hpp"
 #include "per_instance.hpp"
 #include "restriction/scatterer.hpp"
+#include "restriction/side_map.hpp"
 
 namespace sumfact {
 namespace detail {
@@ -30,6 +31,10 @@ class TransferImpl {
              " coarse and ", fine->elements, " fine ones");
     }
     basis_ = interpolation(exec, coarse_basis, fine_basis);
+    fine_.inner = {fine, &with_dependents_constrained(*fine)};
+    if (coarse->dependents) {
+      move_to_side(exec, *coarse);
+    }
     const Index nodes = Index{coarse_.nodes} + fine_.nodes;
     const Index fitting = unfused_bytes.on(exec) / sizeof(Scalar) / nodes;
     chunk_ = static_cast<int>(larger<Index>(1, smaller<Index>(fitting, fine->elements)));
@@ -62,7 +67,8 @@ class TransferImpl {
         exec, [&] { return make_work(exec); },
         [&](const Work& work) {
           for (int c = 0; c < components; ++c) {
-            run_component(exec, op, work, c, x.only(c), y.only(c), update);
+            side_ ? run_on_side(exec, op, work, c, x, y, update)
+                  : run_component(exec, op, work, c, x.only(c), y.only(c), update);
           }
         });
   }
@@ -72,14 +78,41 @@ class TransferImpl {
     View nodes;  ///< Of a chunk, on both levels.
     Scatterer<Scalar, Exec> to_coarse;
     Scatterer<Scalar, Exec> to_fine;
+    View side;  ///< One component of the coarse side vector, if there is one.
   };
+
+  /// A coarse vector is small, so with dependents all its elements run on a side vector.
+  void move_to_side(const Exec& exec, const RestrictionImpl<Exec>& coarse) {
+    std::vector<bool> is_linked(coarse.unknowns);
+    mark_linked(coarse.dependents->resolved, is_linked);
+    const RestrictionImpl<Exec>* const users[] = {&coarse};
+    const auto slots =
+        std::make_shared<const SideNumbering<Exec>>(exec, coarse.unknowns, users, is_linked);
+    side_ = std::make_unique<const SideMap<Scalar, Exec>>(exec, slots, coarse.dependents->masked);
+    coarse_.inner = slots->renumber(exec, coarse, true);
+  }
+
+  void run_on_side(const Exec& exec, Op op, const Work& work, int c, const Vector<const Scalar>& x,
+                   const Vector<Scalar>& y, Update update) const {
+    const Vector<Scalar> side{work.side.data(), 1, 0};
+    if (op == Op::interp) {
+      side_->fill(exec, x, side, {c, c + 1});
+      return run_component(exec, op, work, c, side.as_input(), y.only(c), update);
+    }
+    run_component(exec, op, work, c, x.only(c), side, Update::overwrite);
+    if (update == Update::overwrite) {
+      coarse_.mover(exec).zero_vector(y.only(c), coarse_.restriction->unknowns);
+    }
+    side_->hand_on(exec, side, y, {c, c + 1});
+  }
 
   Work make_work(const Exec& exec) const {
     const std::string& label = kernel_labels().transfer;
     return {allocate<Scalar>(exec, "sumfact::work_space",
                              chunk_ * (Index{coarse_.nodes} + fine_.nodes)),
-            {exec, label, *coarse_.restriction, 1},
-            {exec, label, *fine_.restriction, 1}};
+            {exec, label, *coarse_.inner, 1},
+            {exec, label, *fine_.inner, 1},
+            allocate<Scalar>(exec, "sumfact::side", side_ ? coarse_.inner->unknowns : 0)};
   }
 
   void run_component(const Exec& exec, Op op, const Work& work, int c,
@@ -87,7 +120,7 @@ class TransferImpl {
     const Level& from = op == Op::interp ? coarse_ : fine_;
     const Level& to = op == Op::interp ? fine_ : coarse_;
     const Scatterer<Scalar, Exec>& scatterer = op == Op::interp ? work.to_fine : work.to_coarse;
-    auto reading = from.restriction->access(x);
+    auto reading = from.inner->access(x);
     auto writing = scatterer.begin(exec, y, update);
     reading.signs = reading.signs.only(c);
     writing.signs = writing.signs.only(c);
@@ -106,7 +139,7 @@ class TransferImpl {
 
   struct Level {
     Level(const Exec& exec, const char* which, const Basis& basis, const RestrictionPointer& given)
-        : name(which), nodes(basis.sizes().nodes), restriction(given) {
+        : name(which), nodes(basis.sizes().nodes), restriction(given), inner(given) {
       const std::string call = text(making, ": the ", name, " space");
       given->check_nodes(call.c_str(), nodes);
       given->check_device(call.c_str(), exec);
@@ -114,12 +147,13 @@ class TransferImpl {
     }
 
     GatherScatter<Scalar, Exec> mover(const Exec& exec) const {
-      return {exec, kernel_labels().transfer, *restriction, 1};
+      return {exec, kernel_labels().transfer, *inner, 1};
     }
 
     const char* name;
     int nodes;
-    RestrictionPointer restriction;
+    RestrictionPointer restriction;    // The user's.
+    RestrictionPointer inner;          // The one that kernels follow, which has no dependents.
     const Scalar* divisors = nullptr;  // For each unknown, if the level takes means.
   };
 
@@ -155,6 +189,7 @@ class TransferImpl {
   int chunk_ = 1;  // In elements.
   std::unique_ptr<const PerInstance<Work, Exec>> work_;
   View multiplicity_;
+  std::unique_ptr<const SideMap<Scalar, Exec>> side_;  // It is null without coarse dependents.
 };
 
 }  // namespace detail

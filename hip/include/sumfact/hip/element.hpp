@@ -11,10 +11,12 @@ namespace sumfact::hip {
 /// the basis that its tables come from.
 template <int Nodes, int Points>
 struct Axis {
-  static constexpr int nodes = Nodes;
-  static constexpr int points = Points;
+  static constexpr int nodes = Nodes;    ///< The degree plus one.
+  static constexpr int points = Points;  ///< The quadrature points.
 };
 
+// The reference shows `Element`, whose members are those of the public aliases.
+/// \cond
 namespace detail {
 
 /// Collects a list of `Axis` types into a Shape.
@@ -26,6 +28,7 @@ struct ShapeOf {
     return sizes;
   }();
 };
+/// \endcond
 
 /// One element, whose first `Across` axes are spread over `threads` threads of a block. Use it
 /// through the aliases `Slab` and `Flat`.
@@ -33,9 +36,9 @@ struct ShapeOf {
 /// **Arrays** are a thread's own registers, and hold one component of the element. Nodes and points
 /// are numbered with the first axis fastest. On thread t,
 ///
-///   Nodes      u[k]      is node t + node_threads * k, if t < node_threads;
-///   Points     uq[k]     is point t + point_threads * k, if t < point_threads;
-///   Gradients  du[d][k]  is the derivative along axis d at that same point.
+///     Nodes      u[k]      is node t + node_threads * k, if t < node_threads;
+///     Points     uq[k]     is point t + point_threads * k, if t < point_threads;
+///     Gradients  du[d][k]  is the derivative along axis d at that same point.
 ///
 /// The inputs of other threads are ignored, and their outputs are unspecified. Every function
 /// overwrites its output.
@@ -57,29 +60,28 @@ class Element {
   static constexpr int block_thread_limit = 1024;
 
  public:
-  static constexpr int dim = sizeof...(Axes);
+  static constexpr int dim = sizeof...(Axes);  ///< From 1 to 3.
 
   /// The threads that one element needs.
   static constexpr int threads = Sized::shape.largest_size(Across);
 
-  /// The shared memory that one element needs, in scalars and in bytes.
+  /// The scalars of shared memory that one element needs.
   static constexpr int shared_size = threads;
+
+  /// The same in bytes.
   static constexpr int shared_bytes = shared_size * static_cast<int>(sizeof(Scalar));
 
-  /// The threads that hold nodes, and those that hold points.
-  static constexpr int node_threads = Sized::shape.size(0, Across);
-  static constexpr int point_threads = Sized::shape.size(dim, Across);
-
-  /// The nodes, and the points, that each such thread holds.
-  static constexpr int node_slots = Mapping::node_layers;
-  static constexpr int point_slots = Mapping::point_layers;
+  static constexpr int node_threads = Sized::shape.size(0, Across);     ///< Those that hold nodes.
+  static constexpr int point_threads = Sized::shape.size(dim, Across);  ///< Those that hold points.
+  static constexpr int node_slots = Mapping::node_layers;    ///< The nodes of each such thread.
+  static constexpr int point_slots = Mapping::point_layers;  ///< The points of each such thread.
 
   static_assert(threads <= block_thread_limit,
                 "sumfact: this element needs more threads than a block has");
 
-  using Nodes = Scalar[node_slots];
-  using Points = Scalar[point_slots];
-  using Gradients = Scalar[dim][point_slots];
+  using Nodes = Scalar[node_slots];            ///< A thread's nodal values.
+  using Points = Scalar[point_slots];          ///< Its values at the points.
+  using Gradients = Scalar[dim][point_slots];  ///< Its derivatives there.
 
   /// `tables` comes from TensorBasis::device_tables(), and `shared` points to `shared_size` scalars
   /// of shared memory. `thread` is this thread's number within the element. Threads of the block
@@ -215,7 +217,9 @@ class Element {
   Exchange<Scalar> exchange_;
 };
 
+/// \cond
 }  // namespace detail
+/// \endcond
 
 /// An element with a thread for each entry of the first two axes. In 3D, each thread holds a column
 /// along the third. `Axes` are one to three `Axis` types.

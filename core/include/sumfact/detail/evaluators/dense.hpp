@@ -14,7 +14,10 @@ struct DenseEvaluator : EvaluatorBase<Gpu, Physics> {
   template <class Kernel, class Team>
   using Sweep = DenseSweep<Kernel, Team>;
 
-  static constexpr int inputs = Physics::In::count;
+  using In = typename SplitSides<typename Physics::In>::Type;
+  using Out = typename SplitSides<typename Physics::Out>::Type;
+
+  static constexpr int inputs = In::count;
   static constexpr int group_size =
       DenseSweepPlan::group_size(Physics::planes, Gpu::architecture.wave);
 
@@ -39,7 +42,7 @@ struct DenseEvaluator : EvaluatorBase<Gpu, Physics> {
   }
 
   explicit DenseEvaluator(const Form& form) : plan(plan_of(form)) {
-    for (int k = 0; k < inputs + Physics::Out::count; ++k) {
+    for (int k = 0; k < inputs + Out::count; ++k) {
       const OperatorBasis<Scalar>& basis = *form.bases()[k];
       const bool forward = k < inputs;
       fields[k] = {basis.matrices[index_of(forward ? Op::interp : Op::interp_transpose)],
@@ -51,7 +54,7 @@ struct DenseEvaluator : EvaluatorBase<Gpu, Physics> {
   SUMFACT_INLINE int items() const { return plan.groups * group_size; }
 
   DenseSweepPlan plan;
-  DenseField<Scalar> fields[inputs + Physics::Out::count];
+  DenseField<Scalar> fields[inputs + Out::count];
 
  private:
   /// The row at which the nodes of an input start, or after the last input those of the points.

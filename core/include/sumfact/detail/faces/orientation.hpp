@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <sumfact/basis_1d.hpp>
+#include <sumfact/detail/check/reference.hpp>
 #include <sumfact/detail/kernels/operator/face.hpp>
 #include <sumfact/detail/kernels/shape.hpp>
 
@@ -35,6 +36,7 @@ std::string obstacle_to_faces(std::span<const Basis1D> axes, bool interior);
 struct ReorientedBasis {
   std::vector<Basis1D> axes;
   std::vector<int> nodes;  ///< For each of its nodes, that of the element.
+  DenseData dense{};       ///< A simplex has these in place of axes.
 };
 
 /// Without `gradients`, it leaves out the nodes whose functions vanish on the face.

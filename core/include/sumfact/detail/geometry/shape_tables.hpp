@@ -24,8 +24,8 @@ Gains gains_of(const Oracle& shape, ElementSizes sizes);
 /// pinned. The functions of the basis must sum to 1.
 std::vector<int> pins_of(const Oracle& shape, ElementSizes sizes);
 
-/// The node whose function is the largest at the first point of a tensor basis.
-int first_node_of(std::span<const Basis1D> axes);
+/// The node whose function is the largest at the first point.
+int first_node_of(const Oracle& shape, ElementSizes sizes);
 
 /// The values and the derivatives of the functions at the corners of the element, as a sparse
 /// matrix whose rows are (corner, part). Part 0 is the value, and 1 + a the derivative along axis
@@ -39,5 +39,9 @@ struct CornerTable {
 
 /// It is empty unless the basis has faces.
 CornerTable corners_of(std::span<const Basis1D> axes);
+
+/// From the tables at the vertices of a simplex. The last vertex stands for the corners that a cube
+/// has beyond those.
+CornerTable corners_of(const DenseData& vertices);
 
 }  // namespace sumfact::detail

@@ -30,6 +30,8 @@ struct Vector {
   }
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index u, int c) const { return data[offset(u, c)]; }
 
+  Vector<const T> as_input() const { return {data, unknown, component}; }
+
   /// One component, as a vector of its own.
   Vector only(int c) const { return {data + c * component, unknown, 0}; }
 };

@@ -55,8 +55,8 @@ class Chooser {
     if constexpr (!Physics::Domain::at_arbitrary_points) {
       ask<TileEvaluator<Gpu, Physics>>(form);
     }
-    // Only tensor bases list sizes, and only they have faces, arbitrary points or functors.
-    if constexpr (Lists::sets == 0 && Access::is_indexed && !Physics::Domain::on_faces &&
+    // Only tensor bases have arbitrary points or functors.
+    if constexpr (Lists::may_be_dense && Access::is_indexed &&
                   !Physics::Domain::at_arbitrary_points) {
       ask<DenseEvaluator<Gpu, Physics>>(form);
     }

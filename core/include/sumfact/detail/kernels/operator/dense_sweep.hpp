@@ -1,4 +1,4 @@
-// Applies a whole operator on dense bases to a few elements on one team of a GPU.
+// Applies a whole operator on dense bases to a few cells or faces on one team of a GPU.
 //
 // Elements go in *groups* of a few. Forward, a thread takes one point of a group, and transposed
 // one node, so each entry of a table that it loads serves the whole group. Neighbouring threads
@@ -11,6 +11,24 @@
 #include <sumfact/detail/kernels/team.hpp>
 
 namespace sumfact::detail {
+
+/// A FieldList in which each side of a field is a field of its own, as engines have it.
+template <class List, class Done = FieldList<>>
+struct SplitSides {
+  using Type = Done;
+};
+
+template <class Field, class... Rest, class Done>
+struct SplitSides<FieldList<Field, Rest...>, Done> {
+  template <class Point>
+  static typename Done::template With<Point> appended(const Point*);
+  template <class Point>
+  static typename Done::template With<Point>::template With<Point> appended(const Sides<Point>*);
+
+  using Type =
+      typename SplitSides<FieldList<Rest...>,
+                          decltype(appended(std::declval<const typename Field::Point*>()))>::Type;
+};
 
 /// One input or output. Its tables are column-major, as its flow applies them.
 template <class Scalar>
@@ -64,8 +82,8 @@ template <class Kernel, TeamLike Team>
 class DenseSweep {
   using Physics = typename Kernel::Physics;
   using Scalar = typename Physics::Scalar;
-  using In = typename Physics::In;
-  using Out = typename Physics::Out;
+  using In = typename Kernel::In;
+  using Out = typename Kernel::Out;
 
   static constexpr int size = Kernel::group_size;
 

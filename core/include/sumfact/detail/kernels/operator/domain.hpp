@@ -80,17 +80,21 @@ struct ReferenceDomain {
   };
 
   template <class Scalar>
-  SUMFACT_INLINE explicit ReferenceDomain(const Maps<Scalar>& /*maps*/) {}
+  SUMFACT_INLINE explicit ReferenceDomain(const Maps<Scalar>& maps) : subset_(maps.subset) {}
 
-  SUMFACT_INLINE static Element element(int e) { return {e}; }
+  SUMFACT_INLINE Element element(int e) const { return {list() == nullptr ? e : list()[e]}; }
 
   template <bool HasVectors, class Use>
   SUMFACT_INLINE static void with_kind(const Element& given, const Use& use) {
     use(given);
   }
 
-  SUMFACT_INLINE static const int* list() { return nullptr; }
+  /// As `subset` in Maps. A term at arbitrary points has all elements, or none.
+  SUMFACT_INLINE const int* list() const { return at_arbitrary_points ? nullptr : subset_; }
   SUMFACT_INLINE static void fetch(int /*e*/) {}
+
+ private:
+  const int* subset_;
 };
 
 using QuadratureDomain = ReferenceDomain<int>;

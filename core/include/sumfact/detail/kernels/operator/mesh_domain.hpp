@@ -196,12 +196,20 @@ class MeshDomain {
     }
 
     /// On a face, this undoes the reorienting of the first element, which has moved the axis across
-    /// the face to the end and may have reversed it.
+    /// the face to the end and may have reversed it. On a simplex's side 0, its own first
+    /// coordinate is one less the sum of the reoriented ones.
     SUMFACT_INLINE Scalar own_inverse(int axis, int i, Index q) const {
-      const int across = on_faces ? first.side() / 2 : Dim;
-      const int reoriented = axis == across ? Dim - 1 : axis - (axis > across ? 1 : 0);
-      const Scalar sign = axis == across && first.is_reversed(Dim, Dim - 1) ? -1 : 1;
-      return sign * entry(MapEntries{Dim, part}.inverse(reoriented, i) + this->check_offset, q);
+      const auto reoriented = [&](int a) {
+        return entry(MapEntries{Dim, part}.inverse(a, i) + this->check_offset, q);
+      };
+      if constexpr (on_faces) {
+        const int across = first.across();
+        const Scalar own = reoriented(axis == across ? Dim - 1 : axis - (axis > across ? 1 : 0));
+        const Scalar along = axis == 0 && first.is_of_simplex() ? sum_over<Dim>(reoriented) : own;
+        return axis == across && first.is_upper() ? -along : own;
+      } else {
+        return reoriented(axis);
+      }
     }
 
     SUMFACT_INLINE MappedPoint stored(Index q) const {

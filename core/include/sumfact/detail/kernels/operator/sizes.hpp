@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
 
 #include <sumfact/detail/kernels/device.hpp>
 #include <sumfact/fusion.hpp>
@@ -27,6 +28,12 @@ inline constexpr ListedSizes listed_sizes{{}, -1};
 template <>
 inline constexpr ListedSizes listed_sizes<AnySizes>{{}, 0};
 
+/// A field lists this beside its sizes if only the running program knows what kind of basis it has.
+struct OrDense {};
+
+template <>
+inline constexpr ListedSizes listed_sizes<OrDense>{{}, 0};
+
 template <int P, int Q>
 inline constexpr ListedSizes listed_sizes<Sizes<P, Q>>{{P, Q}, 1};
 
@@ -41,6 +48,7 @@ struct SizeList {
                 "sumfact: only Sizes<P, Q> and SizeRange can follow the types of fields");
 
   static constexpr int count = (larger(0, listed_sizes<Listed>.count) + ... + 0);
+  static constexpr bool may_be_dense = count == 0 || (std::is_same_v<Listed, OrDense> || ...);
 
   /// The entry at `position`, or the last one if the list is shorter. An empty list gives zeros.
   static constexpr AxisSize at(int position) {
@@ -93,6 +101,7 @@ struct FieldSizes {
 template <class... Lists>
 struct SizeLists {
   static constexpr int sets = std::max({0, Lists::count...});
+  static constexpr bool may_be_dense = (Lists::may_be_dense && ...);
 
   static constexpr int points_of(int set) {
     int points = 0;
