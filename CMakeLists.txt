@@ -31,6 +31,7 @@ set(SUMFACT_HOST_ARCH "" CACHE STRING "The -march of the host kernels, such as n
 option(SUMFACT_WERROR "Treat compiler warnings as errors" OFF)
 option(SUMFACT_COMMAND "Build the sumfact command" ${PROJECT_IS_TOP_LEVEL})
 option(SUMFACT_CEED "Build a backend for libCEED, and compare with it, if it is found" ${PROJECT_IS_TOP_LEVEL})
+option(SUMFACT_PETSC "Build sumfact::petsc, if PETSc is found" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SUMFACT_HIP "Build the HIP path" ON
                        [[SUMFACT_KOKKOS_DEVICE MATCHES "HIP|CUDA"]] OFF)
 
@@ -56,6 +57,15 @@ if(SUMFACT_CEED)
   if(ceed_FOUND)
     add_subdirectory(ceed)
   endif()
+endif()
+set(SUMFACT_PETSC_OBSTACLE "SUMFACT_PETSC is off")
+if(SUMFACT_PETSC)
+  include(SumfactPETSc)
+endif()
+if(SUMFACT_PETSC_OBSTACLE)
+  message(STATUS "sumfact::petsc is not built, since ${SUMFACT_PETSC_OBSTACLE}")
+else()
+  add_subdirectory(petsc)
 endif()
 include(SumfactInstall)
 

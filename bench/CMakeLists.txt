@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(sumfact_bench
-  bakeoff.cpp families.cpp main.cpp measure.cpp operators.cpp overheads.cpp sumfact.cpp)
+  bakeoff.cpp families.cpp main.cpp measure.cpp operators.cpp overheads.cpp real_meshes.cpp sumfact.cpp)
 target_include_directories(sumfact_bench PRIVATE ../command)
 target_link_libraries(sumfact_bench PRIVATE applications bakeoff_problems benchmark::benchmark)
 sumfact_warnings(sumfact_bench)
@@ -28,6 +28,24 @@ if(ceed_FOUND)
   target_compile_options(bench_physics PRIVATE -fopenmp-simd)
 else()
   target_sources(sumfact_bench PRIVATE no_ceed.cpp)
+endif()
+
+if(ceed_FOUND AND TARGET mfem_library)
+  add_executable(peers_bench peers.cpp)
+  target_include_directories(peers_bench PRIVATE ../command)
+  target_link_libraries(peers_bench PRIVATE sumfact::sumfact mfem_library PkgConfig::ceed)
+  sumfact_warnings(peers_bench)
+  sumfact_host_arch(peers_bench)
+  add_test(NAME peers_agree COMMAND peers_bench 2 2)
+  sumfact_mpi_settings(peers_agree mfem)
+endif()
+
+if(TARGET sumfact_petsc)
+  add_executable(petsc_bench petsc.cpp)
+  target_include_directories(petsc_bench PRIVATE ../command)
+  target_link_libraries(petsc_bench PRIVATE sumfact::petsc)
+  sumfact_warnings(petsc_bench)
+  sumfact_host_arch(petsc_bench)
 endif()
 
 add_test(NAME benchmarks_run COMMAND sumfact_bench

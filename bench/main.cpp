@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
   bench::add_geometries();
   bench::add_applications();
   bench::add_forms();
+  bench::add_real_meshes();
   benchmark::AddCustomContext("space", bench::Exec::name());
   benchmark::AddCustomContext("threads", std::to_string(bench::Exec().concurrency()));
   benchmark::AddCustomContext("copy GB/s", std::to_string(1e-9 * bench::copy_bandwidth()));

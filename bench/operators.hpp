@@ -91,4 +91,7 @@ void add_applications();
 /// Tensors, linearized inputs, integrals, point data and the inverse mass, beside plainer forms.
 void add_forms();
 
+/// Hanging nodes, and points in physical space.
+void add_real_meshes();
+
 }  // namespace bench

@@ -9,6 +9,14 @@ if(TARGET sumfact_ceed)
   list(APPEND libraries sumfact_ceed)
 endif()
 
+# It has an export of its own, so that a project that does not ask for it needs no PETSc.
+if(TARGET sumfact_petsc)
+  install(TARGETS sumfact_petsc EXPORT sumfact-petsc-targets)
+  install(EXPORT sumfact-petsc-targets NAMESPACE sumfact:: DESTINATION "${package_dir}")
+  install(DIRECTORY petsc/include/ TYPE INCLUDE)
+  install(FILES cmake/SumfactPETSc.cmake DESTINATION "${package_dir}")
+endif()
+
 install(TARGETS ${libraries} EXPORT sumfact-targets)
 install(EXPORT sumfact-targets NAMESPACE sumfact:: DESTINATION "${package_dir}")
 install(DIRECTORY core/include/ hip/include/ kokkos/include/ TYPE INCLUDE)

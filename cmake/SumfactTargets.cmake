@@ -9,6 +9,14 @@ function(sumfact_public_headers target folder)
                                               "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 endfunction()
 
+# Eigen is for host code in sources only, also under a GPU's compiler. Users of an install need none.
+function(sumfact_use_eigen target)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  target_include_directories(${target} SYSTEM PRIVATE
+                             "$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>")
+  target_compile_definitions(${target} PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP)
+endfunction()
+
 function(sumfact_host_arch target)
   if(SUMFACT_HOST_ARCH)
     target_compile_options(${target} PRIVATE -march=${SUMFACT_HOST_ARCH} -ffp-contract=fast)

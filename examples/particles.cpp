@@ -1,5 +1,6 @@
-// Particles drift through a velocity field on a periodic mesh of cubes, and deposit their mass on
-// its nodes at every step. The mesh then holds their total mass, to rounding.
+// Particles circle through a curved mesh of a ring, in a velocity field that the mesh holds. At
+// each step they are located anew, and deposit their mass on its nodes. It fails unless all come
+// back to where they started after one turn, and the mesh always holds their whole mass.
 #include <cmath>
 #include <iostream>
 #include <numbers>
@@ -8,120 +9,104 @@
 #include <sumfact/sumfact.hpp>
 
 using Exec = Kokkos::DefaultExecutionSpace;
-using Rows = Kokkos::View<double**>;  // (particle, axis)
+using Rows = Kokkos::View<double**>;                         // (particle, dir)
+using Nodal = Kokkos::View<double***, Kokkos::LayoutRight>;  // (elem, dir, node)
+using std::numbers::pi;
 
-constexpr int cells = 8;  // Along each axis. A cell is one unit wide.
-constexpr int elements = cells * cells * cells;
-constexpr int p = 3;  // The nodes of a cell lie at 0, 1/2 and 1.
+constexpr int around = 24;  // The cells around the ring, whose radii are 1 and 2.
+constexpr int across = 4;
+constexpr int p = 3;  // The nodes of a cell lie at its ends and its middle.
 constexpr int particles = 20000;
+constexpr int steps = 100;
 
-struct Swarm {
-  Rows position{"position", particles, 3};
-  Kokkos::View<double*> mass{"mass", particles};
+/// The positions of the nodes, and the velocity there of a rigid rotation.
+std::pair<Nodal, Nodal> make_ring() {
+  const Nodal x("x", around * across, 2, p * p);
+  const Nodal velocity("velocity", around * across, 2, p * p);
+  Kokkos::parallel_for(
+      "ring", around * across * p * p, KOKKOS_LAMBDA(int k) {
+        const int e = k / (p * p);
+        const int node = k % (p * p);
+        const int sector = e / across;
+        const int spoke = node / p;
+        const double radius = 1 + (e % across + 0.5 * (node % p)) / across;
+        const double angle = 2 * pi * (sector + 0.5 * spoke) / around;
+        velocity(e, 1, node) = x(e, 0, node) = radius * cos(angle);
+        velocity(e, 0, node) = -(x(e, 1, node) = radius * sin(angle));
+      });
+  return {x, velocity};
+}
 
-  KOKKOS_FUNCTION int cell(int i, int axis) const {
-    const int index = static_cast<int>(position(i, axis));
-    return index < cells ? index : cells - 1;
-  }
-
-  KOKKOS_FUNCTION int element(int i) const {
-    return cell(i, 0) + cells * (cell(i, 1) + cells * cell(i, 2));
-  }
-};
-
-Swarm make_swarm() {
-  Swarm swarm;
+Rows seed_particles() {
+  Rows x("x", particles, 2);
   Kokkos::parallel_for(
       "seed", particles, KOKKOS_LAMBDA(int i) {
-        for (int d = 0; d < 3; ++d) {
-          swarm.position(i, d) = fmod(i * sqrt(2.0 + 1.5 * d), 0.5 * cells);
-        }
-        swarm.mass(i) = (1 + i % 2) / (1.5 * particles);
+        const double radius = 1.1 + 0.8 * i / particles;
+        const double angle = i;
+        x(i, 0) = radius * cos(angle);
+        x(i, 1) = radius * sin(angle);
       });
-  return swarm;
+  return x;
 }
 
-/// Each component varies along the next axis, so the flow has no divergence.
-Kokkos::View<double***, Kokkos::LayoutRight> make_velocity() {
-  Kokkos::View<double***, Kokkos::LayoutRight> velocity("velocity", elements, 3, p * p * p);
-  constexpr double wavenumber = 2 * std::numbers::pi / cells;
+/// to = from + time * velocity. The velocity is by point, and `found` says which particle each is.
+void drift(const sumfact::Located<double>& found, const Rows& velocity, double time,
+           const Rows& from, const Rows& to) {
+  const auto rows = found.rows;
   Kokkos::parallel_for(
-      "velocity", elements * p * p * p, KOKKOS_LAMBDA(int k) {
-        const int element = k / (p * p * p);
-        const int node = k % (p * p * p);
-        for (int d = 0, e = element, n = node; d < 3; ++d, e /= cells, n /= p) {
-          velocity(element, (d + 2) % 3, node) = sin(wavenumber * (e % cells + 0.5 * (n % p)));
+      "drift", rows.size(), KOKKOS_LAMBDA(int point) {
+        for (int d = 0; d < 2; ++d) {
+          to(rows(point), d) = from(rows(point), d) + time * velocity(point, d);
         }
       });
-  return velocity;
 }
 
-/// Sorts the swarm by element, and gives its points in reference coordinates.
-sumfact::Points<double> sort(const Exec& exec, Swarm& swarm) {
-  const Swarm before = swarm;
-  const Swarm after;
-  const Kokkos::View<int*> offsets("offsets", elements + 1);
-  const Kokkos::View<int*> place("place", particles);
-  const Rows x("x", particles, 3);
-  Kokkos::parallel_for(
-      "count", particles, KOKKOS_LAMBDA(int i) {
-        place(i) = Kokkos::atomic_fetch_add(&offsets(before.element(i) + 1), 1);
-      });
-  Kokkos::parallel_scan(
-      "offsets", elements + 1, KOKKOS_LAMBDA(int e, int& sum, bool last) {
-        sum += offsets(e);
-        if (last) {
-          offsets(e) = sum;
-        }
-      });
-  Kokkos::parallel_for(
-      "sort", particles, KOKKOS_LAMBDA(int i) {
-        const int to = offsets(before.element(i)) + place(i);
-        after.mass(to) = before.mass(i);
-        for (int d = 0; d < 3; ++d) {
-          after.position(to, d) = before.position(i, d);
-          x(to, d) = 2 * (before.position(i, d) - before.cell(i, d)) - 1;
-        }
-      });
-  swarm = after;
-  return {exec, x, offsets};
-}
-
-void drift(const Swarm& swarm, const Rows& velocity, double time) {
-  Kokkos::parallel_for(
-      "drift", particles, KOKKOS_LAMBDA(int i) {
-        for (int d = 0; d < 3; ++d) {
-          swarm.position(i, d) =
-              fmod(swarm.position(i, d) + time * velocity(i, d) + cells, 1.0 * cells);
-        }
-      });
+double furthest_apart(const Rows& a, const Rows& b) {
+  double most = 0;
+  Kokkos::parallel_reduce(
+      "compare", particles,
+      KOKKOS_LAMBDA(int i, double& own) {
+        own = fmax(own, hypot(a(i, 0) - b(i, 0), a(i, 1) - b(i, 1)));
+      },
+      Kokkos::Max<double>(most));
+  return most;
 }
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const Exec exec;
-  const sumfact::TensorBasis<double> basis(exec, 3, sumfact::lagrange({.nodes = p, .points = p}));
-  const auto velocity = make_velocity();
-  const Rows particle_velocity("particle velocity", particles, 3);
-  const Kokkos::View<double**, Kokkos::LayoutRight> nodal_mass("nodal mass", elements, p * p * p);
+  const sumfact::TensorBasis<double> basis(exec, 2, sumfact::lagrange({.nodes = p, .points = p}));
+  const auto [coordinates, flow] = make_ring();
+  const sumfact::Geometry<double, 2> mesh(exec, basis, coordinates);
 
-  Swarm swarm = make_swarm();
-  bool conserved = true;
-  for (int step = 1; step <= 10; ++step) {
-    const sumfact::Points<double> at = sort(exec, swarm);
-    basis.interp_transpose(exec, at, swarm.mass, nodal_mass);
-    basis.interp(exec, at, velocity, particle_velocity);
-    drift(swarm, particle_velocity, 0.2);
+  const Rows x = seed_particles();
+  const Rows halfway("halfway", particles, 2);
+  const Rows velocity("velocity", particles, 2);
+  const Kokkos::View<double*> mass("mass", particles);
+  Kokkos::deep_copy(mass, 1.0 / particles);
+  const Kokkos::View<double**, Kokkos::LayoutRight> nodal_mass("nodal mass", around * across,
+                                                               p * p);
+  long double lost_mass = 0;
+  for (int step = 0; step < steps; ++step) {  // By the midpoint rule.
+    const sumfact::Located<double> now = mesh.locate(exec, x);
+    basis.interp_transpose(exec, now.points, mass, nodal_mass);
+    basis.interp(exec, now.points, flow, velocity);
+    drift(now, velocity, pi / steps, x, halfway);
+    const sumfact::Located<double> later = mesh.locate(exec, halfway);
+    basis.interp(exec, later.points, flow, velocity);
+    drift(later, velocity, 2 * pi / steps, x, x);
 
     const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), nodal_mass);
-    const long double error = std::accumulate(host.data(), host.data() + host.size(), 0.0L) - 1;
-    std::cout << "step " << step << ": the mass on the mesh is off by " << error << '\n';
-    conserved &= std::abs(error) < 1e-14;
+    lost_mass = std::max(lost_mass,
+                         std::abs(std::accumulate(host.data(), host.data() + host.size(), -1.0L)));
   }
+  const double miss = furthest_apart(x, seed_particles());
+  std::cout << "After one turn, each particle is within " << miss
+            << " of its start.\nThe mass on the mesh was off by at most " << lost_mass << '\n';
   if (!std::cout.flush()) {
     throw std::runtime_error("the output could not be written");
   }
-  return conserved ? 0 : 1;
+  return miss < 0.01 && lost_mass < 1e-14 ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "particles: " << error.what() << '\n';
   return 1;

@@ -52,6 +52,22 @@ function(sumfact_command_tests program has_hip)
   sumfact_script_test(released_${program} release/command_test.cmake ${given} ${ARGN})
 endfunction()
 
+# Gives a test that uses MPI a label, and any further variables. Open MPI must be told that it may run
+# as root, and more ranks than there are cores. Under ASan it must not patch the allocator, and its
+# leaks must be ignored.
+function(sumfact_mpi_settings name label)
+  set_tests_properties(${name} PROPERTIES LABELS ${label} PROCESSORS 2)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_memory=^patcher
+    OMPI_MCA_odls_base_sigkill_timeout=0 LSAN_OPTIONS=detect_leaks=0 "${kernel_cache}" ${ARGN})
+endfunction()
+
+function(sumfact_mpi_test name label ranks)
+  add_test(NAME ${name} COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
+  sumfact_mpi_settings(${name} ${label})
+endfunction()
+
 # Stands for tests that need what this machine lacks, so that CTest lists them as skipped.
 function(sumfact_skipped_test name reason)
   message(STATUS "The test ${name} will be skipped: ${reason}")
@@ -131,7 +147,9 @@ sumfact_test_program(suite_tests PARTS 1 LIBRARIES bakeoff_problems SOURCES
   check/reference_test.cpp
   examples/bakeoff_test.cpp
   geometry/dual_test.cpp
+  geometry/locate_test.cpp
   geometry/tensor_test.cpp
+  restriction/nedelec_test.cpp
   support/real_gpus.cpp)
 sumfact_compile_together(suite_tests)
 sumfact_optimize_less(suite_tests -O0)
@@ -147,7 +165,8 @@ list(TRANSFORM hip_path_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 # These compile the HIP path's kernels of operators if there is such a path, and need none.
 set(engine_tests check/operator_check_test.cpp operator/direct_test.cpp operator/engines_test.cpp
-                 operator/functors_test.cpp operator/linearized_test.cpp operator/plans_test.cpp)
+                 operator/functors_test.cpp operator/linearized_test.cpp operator/plans_test.cpp
+                 faces/simplex_test.cpp restriction/dependents_test.cpp)
 list(TRANSFORM engine_tests PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 if(SUMFACT_KOKKOS_DEVICE)
   sumfact_test_objects(gpu_engine_tests ${engine_tests})
@@ -169,3 +188,4 @@ if(SUMFACT_COMMAND)
 endif()
 add_subdirectory(examples)
 add_subdirectory(packaging)
+add_subdirectory(petsc)

@@ -1,20 +1,24 @@
-// The tables of a Lagrange tetrahedron, from Basix.
+// A Lagrange element on the tetrahedron, as Basix tabulates it. No GPU compiler need see Basix.
 #pragma once
 
+#include <functional>
 #include <vector>
+
+#include <sumfact/quadrature.hpp>
 
 namespace examples {
 
 struct Tetrahedron {
-  std::vector<double> nodes;  ///< (node, dir), equally spaced in the unit simplex.
+  std::vector<double> nodes;  ///< (node, dir), in the simplex with its vertices at 0 and at 1.
 
-  // These are as a DenseBasis takes them.
-  std::vector<double> interp;
-  std::vector<double> grad;
-  std::vector<double> weights;
+  // The arguments of DenseBasis::on_simplex.
+  sumfact::Quadrature cell_rule;
+  sumfact::Quadrature face_rule;
+  std::function<std::pair<std::vector<double>, std::vector<double>>(const std::vector<double>&)>
+      tabulate;
 };
 
-/// Its quadrature is exact up to the degree `exactness`.
-Tetrahedron tabulate(int degree, int exactness);
+/// Its nodes are equally spaced, and its rules are exact for polynomials up to `exactness`.
+Tetrahedron lagrange_tetrahedron(int degree, int exactness);
 
 }  // namespace examples

@@ -1,7 +1,8 @@
 // Solves -div grad u = f in the unit cube, with u = 0 on the boundary, on tetrahedra whose tables
-// come from Basix.
+// come from Basix. It does so with continuous elements, and by the interior penalty method.
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "basix_tables.hpp"
 #include "study.hpp"
@@ -11,6 +12,7 @@ namespace examples {
 using Site = sumfact::Site<double, 3>;
 using Value = sumfact::Values<double, 3>;
 using Flux = sumfact::Gradients<double, 3>;
+using Trace = sumfact::ValuesAndGradients<double, 3>;
 using sumfact::field, sumfact::inputs, sumfact::make_operator, sumfact::outputs;
 
 constexpr int degree = 2;
@@ -46,45 +48,107 @@ struct Cube {
     }
   }
 
+  /// The rows of the sides that `count` elements have: 1 on the boundary, and 2 inside. The first
+  /// four nodes are the vertices, and side k is opposite vertex k.
+  OnHost<int**> faces(std::size_t count) const {
+    std::map<std::vector<int>, std::vector<int>> by_vertices;
+    for (int k = 0; k < 4 * indices.extent_int(0); ++k) {
+      std::vector<int> vertices(&indices(k / 4, 0), &indices(k / 4, 0) + 4);
+      vertices.erase(vertices.begin() + k % 4);
+      std::ranges::sort(vertices);
+      by_vertices[vertices].insert(by_vertices[vertices].end(), {k / 4, k % 4});
+    }
+    std::erase_if(by_vertices, [=](const auto& face) { return face.second.size() != 2 * count; });
+    const OnHost<int**> rows("faces", by_vertices.size(), 2 * count);
+    int* next = rows.data();
+    for (const auto& [vertices, row] : by_vertices) {
+      next = std::ranges::copy(row, next).out;
+    }
+    return rows;
+  }
+
   int side;
   OnHost<int**> indices;
   OnHost<double***> coordinates;
   OnHost<bool*> on_boundary;
 };
 
-std::vector<Error> errors_with(int cells) {
-  const Exec exec;
-  const Tetrahedron tables = tabulate(degree, 2 * degree + 2);
-  const Cube cube(cells, tables.nodes);
-  const sumfact::DenseBasis<double> basis(exec, 3, tables.interp, tables.grad, tables.weights);
-  const sumfact::Geometry<double, 3> mesh(exec, basis, cube.coordinates);
-  const sumfact::Restriction<> all(exec, cube.indices, cube.on_boundary.extent_int(0));
-  const sumfact::Restriction<> inner = all.constrained(exec, cube.on_boundary);
+/// The terms on faces of the symmetric interior penalty method.
+struct Penalty {
+  double weight;
 
-  const auto flux = field<Flux>(basis, inner);
-  const auto laplace = make_operator(
-      exec, mesh, inputs(flux), outputs(flux),
+  KOKKOS_FUNCTION void operator()(const Site& at, const Trace& u, Trace& v) const {
+    v.value[0] =
+        2 * weight * u.value[0] - dot(sumfact::as_tensor(u.grad[0]), sumfact::as_tensor(at.normal));
+    assign(v.grad[0], -u.value[0] * sumfact::as_tensor(at.normal));
+  }
+
+  /// That is the same for half the jump and the mean gradient.
+  KOKKOS_FUNCTION void operator()(const Site& at, const sumfact::Sides<Trace>& u,
+                                  sumfact::Sides<Trace>& v) const {
+    Trace joint{{(u.minus.value[0] - u.plus.value[0]) / 2}, {}};
+    assign(joint.grad, (sumfact::as_tensor(u.minus.grad) + sumfact::as_tensor(u.plus.grad)) / 2);
+    (*this)(at, joint, v.minus);
+    v.plus = v.minus;
+    v.plus.value[0] *= -1;
+  }
+};
+
+using Mesh = sumfact::Geometry<double, 3>;
+using Basis = sumfact::DenseBasis<double>;
+
+sumfact::Operator<double> laplace_on(const Mesh& mesh, const sumfact::Field<Flux>& flux) {
+  return make_operator(
+      Exec(), mesh, inputs(flux), outputs(flux),
       KOKKOS_LAMBDA(const Site&, const Flux& u, Flux& v) { v = u; });
-  std::cout << mesh.num_affine_elements() << " affine elements of " << mesh.num_elements() << ", "
-            << laplace.describe() << '\n';
+}
 
-  const Vector b("b", all.num_unknowns());
+double error_of(const sumfact::Operator<double>& a, const Mesh& mesh,
+                const sumfact::Field<Value>& value) {
+  const Exec exec;
+  const Vector b("b", a.output_sizes()[0].unknowns);
   make_operator(
-      exec, mesh, inputs(), outputs(field<Value>(basis, inner)),
+      exec, mesh, inputs(), outputs(value),
       KOKKOS_LAMBDA(const Site& at, Value& v) { v.value[0] = 3 * pi * pi * solution(at.x); })
       .apply(exec, std::tie(), b);
   const Vector x = solve(
-      Matrix::symmetric, [&](const Vector& in, const Vector& out) { laplace.apply(exec, in, out); },
-      b);
-
+      Matrix::symmetric, [&](const Vector& in, const Vector& out) { a.apply(exec, in, out); }, b);
   const auto squared_error = make_operator(
-      exec, mesh, inputs(field<Value>(basis, all)), outputs(sumfact::integral<double>()),
+      exec, mesh, inputs(value), outputs(sumfact::integral<double>()),
       KOKKOS_LAMBDA(const Site& at, const Value& u, double& sum) {
         sum = pow(u.value[0] - solution(at.x), 2);
       });
-  return {{"u", std::sqrt(result_of(squared_error, x)[0]), degree + 1}};
+  return std::sqrt(result_of(squared_error, x)[0]);
+}
+
+std::vector<Error> errors_with(int cells) {
+  const Exec exec;
+  const Tetrahedron element = lagrange_tetrahedron(degree, 2 * degree + 2);
+  const Cube cube(cells, element.nodes);
+  const Basis basis =
+      Basis::on_simplex(exec, 3, element.cell_rule, element.face_rule, element.tabulate);
+  const Mesh mesh(exec, basis, cube.coordinates);
+  const auto shared = sumfact::Restriction<>(exec, cube.indices, cube.on_boundary.extent_int(0))
+                          .constrained(exec, cube.on_boundary);
+
+  const OnHost<int**> numbers("numbers", cube.indices.extent(0), cube.indices.extent(1));
+  std::iota(numbers.data(), numbers.data() + numbers.size(), 0);
+  const sumfact::Restriction<> own(exec, numbers, std::ssize(numbers));
+  const auto trace = field<Trace>(basis, own);
+  const Penalty penalty{20.0 * cells};
+  const auto broken = laplace_on(mesh, field<Flux>(basis, own)) +
+                      make_operator(exec, mesh.boundary(exec, cube.faces(1)), inputs(trace),
+                                    outputs(trace), penalty) +
+                      make_operator(exec, mesh.interior(exec, cube.faces(2)), inputs(trace),
+                                    outputs(trace), penalty);
+  std::cout << broken.describe() << '\n';
+  return {
+      {"continuous",
+       error_of(laplace_on(mesh, field<Flux>(basis, shared)), mesh, field<Value>(basis, shared)),
+       degree + 1},
+      {"interior penalty", error_of(broken, mesh, field<Value>(basis, own)), degree + 1}};
 }
 
 }  // namespace examples
 
-int main(int argc, char** argv) { return examples::study(argc, argv, 4, examples::errors_with); }
+int main(int argc, char** argv) { return examples::study(argc, argv, 3, examples::errors_with); }

@@ -63,10 +63,27 @@ sumfact_compile_together(gpu_programs)
 foreach(target sumfact_core sumfact_simd sumfact_hip)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
-foreach(target sumfact sumfact_front sumfact_geometry sumfact_operators sumfact_solving sumfact_inverse_mass
-        sumfact_team_kernels sumfact_hip_kernels gpu_programs)
+get_property(parts GLOBAL PROPERTY SUMFACT_PARTS)
+foreach(target sumfact ${parts} sumfact_hip_kernels gpu_programs)
   target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -O0")
 endforeach()
+
+# sumfact::petsc with HIP's vectors. Debian's PETSc has no HIP, but its headers name those all the same.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(petsc REQUIRED PETSc mpi-c)
+file(GLOB petsc_sources ../../petsc/src/*.cpp)
+if(QUICK)  # These two hold all that differs between devices.
+  set(petsc_sources ../../petsc/src/session.cpp ../../petsc/src/vectors.cpp)
+endif()
+add_library(petsc_on_hip OBJECT ${petsc_sources})
+target_include_directories(petsc_on_hip PRIVATE ../../petsc/include ../../kokkos/src)
+target_include_directories(petsc_on_hip SYSTEM PRIVATE ${petsc_INCLUDE_DIRS})
+target_link_libraries(petsc_on_hip PRIVATE sumfact)
+target_compile_options(petsc_on_hip PRIVATE -DOMPI_SKIP_MPICXX "SHELL:-Xarch_host -O0")
+set_target_properties(petsc_on_hip PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+sumfact_use_eigen(petsc_on_hip)
+sumfact_warnings(petsc_on_hip)
+sumfact_compile_together(petsc_on_hip)
 
 # Has report.py read the objects of these targets as kernels of one origin.
 function(report origin)
@@ -74,8 +91,7 @@ function(report origin)
   list(JOIN ARGN "" objects)
   file(GENERATE OUTPUT ${origin}.txt CONTENT "${objects}")
 endfunction()
-report(portable sumfact sumfact_team_kernels sumfact_front sumfact_geometry sumfact_operators sumfact_solving
-       sumfact_inverse_mass)
+report(portable sumfact ${parts})
 
 # Makes each object of a target a code object for one GPU. Compiling for the device alone writes no
 # list of the headers that it read, so the objects depend on all.

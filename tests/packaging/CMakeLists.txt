@@ -23,7 +23,8 @@ endif()
 set(toolchain "KOKKOS=${Kokkos_DIR}" "GENERATOR=${CMAKE_GENERATOR}" "COMPILER=${CMAKE_CXX_COMPILER}")
 foreach(way install archive source)
   sumfact_script_test(consumer_${way} packaging/consumer_test.cmake WAY=${way} ${toolchain}
-    "BINARY=${PROJECT_BINARY_DIR}" HAS_COMMAND=${SUMFACT_COMMAND} "FLAGS=${CMAKE_CXX_FLAGS}")
+    "BINARY=${PROJECT_BINARY_DIR}" HAS_COMMAND=${SUMFACT_COMMAND} HAS_PETSC=$<TARGET_EXISTS:sumfact_petsc>
+    "FLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()
 set_tests_properties(misuse consumer_install consumer_archive PROPERTIES RESOURCE_LOCK build_tree)
 set_tests_properties(consumer_source PROPERTIES COST 200)

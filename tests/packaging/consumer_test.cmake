@@ -8,9 +8,16 @@ endfunction()
 function(build_and_run)
   run("${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}/consumer" -B build -G "${GENERATOR}" ${ARGN}
       "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DCMAKE_CXX_FLAGS=${FLAGS}"
-      -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
+      -DWITH_PETSC=${HAS_PETSC} -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
   run("${CMAKE_COMMAND}" --build build --parallel 2)
   run("${WORK}/build/consumer")
+  if(HAS_PETSC)
+    execute_process(COMMAND "${WORK}/build/parallel_consumer" "${SOURCE}/examples/petsc/meshes/disk-tri3.msh"
+                    WORKING_DIRECTORY "${WORK}" OUTPUT_VARIABLE said COMMAND_ERROR_IS_FATAL ANY)
+    if(NOT said MATCHES "The integral of u is 0.0245[45]")
+      message(FATAL_ERROR "The integral should be pi / 128: ${said}")
+    endif()
+  endif()
 endfunction()
 
 file(REMOVE_RECURSE "${WORK}")
@@ -28,7 +35,7 @@ elseif(WAY STREQUAL "archive")
 else()
   # A repository of the sources as they are now, committed or not.
   file(COPY "${SOURCE}/CMakeLists.txt" "${SOURCE}/LICENSE" "${SOURCE}/cmake" "${SOURCE}/core"
-            "${SOURCE}/hip" "${SOURCE}/kokkos" DESTINATION "${WORK}/repository")
+            "${SOURCE}/hip" "${SOURCE}/kokkos" "${SOURCE}/petsc" DESTINATION "${WORK}/repository")
   run(git -C repository init --quiet --initial-branch=main)
   run(git -C repository add .)
   run(git -C repository -c user.name=test -c user.email=test@invalid -c commit.gpgsign=false

@@ -15,7 +15,8 @@ endfunction()
 
 forbid("(check|matrix|faces)/" kokkos/src/basis kokkos/src/operator kokkos/src/restriction)
 forbid("Kokkos" core hip)
-forbid("sumfact/hip/" core kokkos/src ceed)
+forbid("sumfact/hip/" core kokkos/src ceed petsc)
+forbid("(sumfact/)?petsc" core hip kokkos)
 
 file(READ "${BINARY}/compile_commands.json" commands)
 string(REGEX MATCHALL "[^\n]* -o (core|kokkos|ceed)/[^\n]*" library "${commands}")

@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
+set(SUMFACT_PETSC ${WITH_PETSC} CACHE BOOL "")
 if(SOURCE_FOLDER)
   add_subdirectory("${SOURCE_FOLDER}" _deps/sumfact-build)
 elseif(GIT_URL)
@@ -10,6 +11,11 @@ elseif(GIT_URL)
   FetchContent_MakeAvailable(sumfact)
 else()
   find_package(sumfact 0.1 REQUIRED)
+endif()
+
+if(WITH_PETSC)
+  add_executable(parallel_consumer ../../../examples/petsc/poisson.cpp)
+  target_link_libraries(parallel_consumer PRIVATE sumfact::petsc)
 endif()
 
 add_executable(consumer consumer.cpp)
