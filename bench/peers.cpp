@@ -1,6 +1,6 @@
 // The README's Laplacian with its set-up, beside MFEM's partial assembly and libCEED's operator.
 //
-//   peers_bench DEGREE CELLS    On a curved cube of CELLS^3 elements. The degree is 2, 3, 5 or 7.
+//   peers_bench DEGREE CELLS    On a curved cube of CELLS^3 elements. The degree is 2, 3 or 5.
 //
 // Each library starts from the mesh on the host, and its set-up ends with the first apply. All
 // three must give one result.
@@ -21,7 +21,7 @@ namespace {
 using sumfact::command::Exec, sumfact::command::on_gpu;
 using Apply = std::function<void()>;
 
-constexpr const char* usage = "usage: peers_bench DEGREE CELLS, with a degree of 2, 3, 5 or 7";
+constexpr const char* usage = "usage: peers_bench DEGREE CELLS, with a degree of 2, 3 or 5";
 
 template <class Data>
 using OnHost = Kokkos::View<Data, Kokkos::LayoutRight, Kokkos::HostSpace>;
@@ -163,7 +163,7 @@ bool agree(const Kokkos::View<double*>& a, const Kokkos::View<double*>& b) {
 /// Each round makes everything anew. The first also loads kernels, or compiles them.
 void compare(int degree, int cells) {
   const std::map<int, Apply (*)(Problem&)> by_degree{
-      {2, with_sumfact<3>}, {3, with_sumfact<4>}, {5, with_sumfact<6>}, {7, with_sumfact<8>}};
+      {2, with_sumfact<3>}, {3, with_sumfact<4>}, {5, with_sumfact<6>}};
   if (!by_degree.contains(degree) || cells < 1) {
     throw std::invalid_argument(usage);
   }

@@ -1,39 +1,38 @@
 #include "matrix/dependent_diagonal.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "operator/kept_views.hpp"
 
 namespace sumfact::detail {
 
-/// A thread for each column of S, which writes it to the side vector if it has the colour.
+/// A thread for each piece of a column of S, which writes it to the side vector times `factor`.
 template <class Scalar>
-struct SpreadColour {
-  const DeviceRow* columns;
-  const int* colours;
-  int colour;
+struct SpreadColumns {
+  const DeviceRow* pieces;
   int component;
+  double factor;
   Vector<Scalar> side;
 
   KOKKOS_FUNCTION void operator()(Index k) const {
-    const DeviceRow own = columns[k];
-    for (int i = 0; colours[own.number] == colour && own.is_for(component) && i < own.count; ++i) {
-      side(own.columns[i], component) = static_cast<Scalar>(own.weight(i));
+    const DeviceRow own = pieces[k];
+    for (int i = 0; own.is_for(component) && i < own.count; ++i) {
+      side(own.columns[i], component) = static_cast<Scalar>(factor * own.weight(i));
     }
   }
 };
 
-/// Likewise hands the side vector on to the unknowns of one colour.
+/// Likewise hands the side vector on to the unknowns of those columns.
 template <class Scalar>
-struct CollectColour {
-  MultiplyRows<Vector<Scalar>, Vector<Scalar>> product;
-  const int* colours;
-  int colour;
+struct CollectColumns {
+  const DeviceRow* pieces;
+  ComponentRange components;
+  Vector<Scalar> side;
+  Vector<Scalar> y;
 
   KOKKOS_FUNCTION void operator()(Index k) const {
-    if (colours[product.rows[k].number] == colour) {
-      product(k);
-    }
+    DeviceRow(pieces[k]).add_piece(side, y, components);
   }
 };
 
@@ -82,6 +81,30 @@ std::vector<int> colour_greedily(const SparseRows& slots, const SparseRows& elem
   return colours;
 }
 
+/// The columns of each colour. Each has few, so they are cut short to give a GPU enough threads.
+template <class Scalar, class Exec>
+std::vector<Kokkos::View<DeviceRow*, typename Exec::memory_space>> by_colour(
+    const Exec& exec, const SideMap<Scalar, Exec>& map, const std::vector<int>& colours) {
+  const int most = map.numbering().is_repeatable ? std::numeric_limits<int>::max() : 8;
+  std::vector<std::vector<DeviceRow>> pieces(
+      map.numbering().linked == 0 ? 0 : std::ranges::max(colours) + 1);
+  for (DeviceRow rest : to_host(exec, map.linked_columns().data(), map.linked_columns().size())) {
+    while (rest.count > 0) {
+      const int count = smaller(rest.count, most);
+      pieces[colours[rest.number]].emplace_back(rest).count = count;
+      rest.count -= count;
+      rest.columns += count;
+      rest.weights += rest.count > 0 ? Index{count} * rest.stride : 0;
+    }
+  }
+  std::vector<Kokkos::View<DeviceRow*, typename Exec::memory_space>> views;
+  views.reserve(pieces.size());
+  for (const std::vector<DeviceRow>& own : pieces) {
+    views.push_back(to_device(exec, "sumfact::colours", own));
+  }
+  return views;
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -120,8 +143,8 @@ auto DependentDiagonal<Scalar, Exec>::colour(const Exec& exec, std::size_t input
   }
   const std::vector<int> colours = colour_greedily(SparseRows::of(slots), SparseRows::of(elements),
                                                    numbering.slots.extent_int(0), term_.elements);
-  return {input, output, numbering.linked == 0 ? 0 : std::ranges::max(colours) + 1,
-          to_device(exec, "sumfact::colours", colours)};
+  return {input, output, by_colour(exec, side_.map(Flow::forward, input), colours),
+          by_colour(exec, side_.map(Flow::transposed, output), colours)};
 }
 
 template <class Scalar, class Exec>
@@ -131,16 +154,18 @@ void DependentDiagonal<Scalar, Exec>::probe(const Exec& exec,
                                             std::span<const PointField<Scalar>> direct,
                                             const Colouring& pair, int own_colour,
                                             int component) const {
-  set_to_zero(exec, work.memory.data(), std::ssize(work.memory));
-  const DeviceRows<Exec>& columns = side_.map(Flow::forward, pair.input).linked_columns();
-  launch_range(exec, kernel_labels().matrix, columns.size(),
-               SpreadColour<Scalar>{columns.data(), pair.colours.data(), own_colour, component,
-                                    work.x[pair.input]});
+  const auto& pieces = pair.of_input[own_colour];
+  const auto spread = [&](double factor) {
+    launch_range(exec, kernel_labels().matrix, std::ssize(pieces),
+                 SpreadColumns<Scalar>{pieces.data(), component, factor, work.x[pair.input]});
+  };
   std::vector<Vector<const Scalar>> x;
   for (const TermField<Scalar, Exec>& field : term_.inputs) {
     x.push_back(field.is_frozen() ? field.state_vector() : work.x[x.size()].as_input());
   }
-  runner.apply(exec, {x, work.y, direct}, Update::add);
+  spread(1);
+  runner.apply(exec, {x, work.y, direct}, Update::overwrite);
+  spread(0);
 }
 
 template <class Scalar, class Exec>
@@ -165,20 +190,20 @@ void DependentDiagonal<Scalar, Exec>::add(
   const std::vector direct(term_.direct.size(), PointField<Scalar>{spare.data(), 0, 0, 0, 0});
   const auto add_columns = [&](const DiagonalTarget<Scalar>& target, const Colouring& pair) {
     const int components = term_.outputs[pair.output].components;
-    const DeviceRows<Exec>& rows = side_.map(Flow::transposed, pair.output).linked_columns();
+    const auto colours = static_cast<int>(pair.of_input.size());
     const bool is_block = target.column != target.own;
-    for (int k = 0; k < pair.count * (is_block ? 1 : components); ++k) {
-      const int own_colour = k % pair.count;
-      const int c = target.column_of(k / pair.count);
+    for (int k = 0; k < colours * (is_block ? 1 : components); ++k) {
+      const int own_colour = k % colours;
+      const int c = target.column_of(k / colours);
       probe(exec, runner, works[0], direct, pair, own_colour, c);
       const auto wanted = is_block ? ComponentRange{0, components} : ComponentRange{c, c + 1};
-      launch_range(exec, kernel_labels().matrix, rows.size(),
-                   CollectColour<Scalar>{{rows.data(), works[0].y[pair.output],
-                                          target.y[pair.output], wanted, Update::add},
-                                         pair.colours.data(),
-                                         own_colour});
+      const auto& pieces = pair.of_output[own_colour];
+      launch_range(exec, kernel_labels().matrix, std::ssize(pieces),
+                   CollectColumns<Scalar>{pieces.data(), wanted, works[0].y[pair.output],
+                                          target.y[pair.output]});
     }
   };
+  set_to_zero(exec, works[0].memory.data(), std::ssize(works[0].memory));
   KeptViews<Exec>(exec, term_.named_views).around(exec, [&] {
     for (const DiagonalTarget<Scalar>& target : targets) {
       for (const Colouring& pair : colourings_) {

@@ -30,13 +30,16 @@ class DependentDiagonal {
   struct Colouring {
     std::size_t input;
     std::size_t output;
-    int count = 0;
-    Kokkos::View<int*, typename Exec::memory_space> colours{};  ///< By unknown.
+
+    // By colour, the pieces of the columns of S.
+    std::vector<Kokkos::View<DeviceRow*, typename Exec::memory_space>> of_input;
+    std::vector<Kokkos::View<DeviceRow*, typename Exec::memory_space>> of_output;
   };
 
   Colouring colour(const Exec& exec, std::size_t input, std::size_t output) const;
 
-  /// Applies the term to the columns of one colour and one component.
+  /// Applies the term to the columns of one colour and one component. The inputs of `work` are zero
+  /// before and after.
   void probe(const Exec& exec, const TermRunner<Scalar, Exec>& runner, const Work& work,
              std::span<const PointField<Scalar>> direct, const Colouring& pair, int own_colour,
              int component) const;

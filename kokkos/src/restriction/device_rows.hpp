@@ -34,11 +34,23 @@ struct DeviceRow {
   template <class X>
   KOKKOS_FUNCTION double times(const X& x, int c) const {
     double sum = 0;
-    SUMFACT_UNROLL_BY(4)
+    SUMFACT_UNROLL_BY(8)
     for (int k = 0; k < count; ++k) {
       sum += weight(k) * x(columns[k], c);
     }
     return sum;
+  }
+
+  /// Adds its product to y, for a row that is in several pieces.
+  template <class X, class Y>
+  KOKKOS_FUNCTION void add_piece(const X& x, const Y& y, ComponentRange components) const {
+    for (int c = components.first; c < components.end; ++c) {
+      if (is_for(c)) {
+        auto& target = y(number, c);
+        Kokkos::atomic_add(&target,
+                           static_cast<std::remove_reference_t<decltype(target)>>(times(x, c)));
+      }
+    }
   }
 };
 

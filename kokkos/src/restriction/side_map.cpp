@@ -1,37 +1,51 @@
 #include "restriction/side_map.hpp"
 
+#include <sumfact/detail/kernels/line.hpp>
+
 namespace sumfact::detail {
 
-/// The first threads multiply the rows, and each of the others copies a slot.
+/// The first threads multiply the rows, and each of the others copies a few slots. Those lie far
+/// apart, so that neighbouring threads have neighbouring ones.
 template <class Scalar>
 struct MoveSide {
+  static constexpr int copies = 4;  ///< With one, a GPU has too few loads in flight.
+
   MultiplyRows<Vector<const Scalar>, Vector<Scalar>> product;
   Index rows;
   const int* unknowns;
   int first_copy;
+  int slots;
   Flow flow;
 
+  KOKKOS_FUNCTION Index copiers() const { return divide_up<Index>(slots - first_copy, copies); }
+
   KOKKOS_FUNCTION void operator()(Index k) const {
-    if (k < rows) {
-      return flow == Flow::forward ? product(k) : add_piece(product.rows[k]);
-    }
-    const Index slot = first_copy + k - rows;
-    const int unknown = unknowns[slot];
-    for (int c = product.components.first; c < product.components.end; ++c) {
-      if (flow == Flow::forward) {
-        product.to(slot, c) = product.from(unknown, c);
-      } else {
-        product.to(unknown, c) += product.from(slot, c);
-      }
+    if (k >= rows) {
+      copy(first_copy + k - rows);
+    } else if (flow == Flow::forward) {
+      product(k);
+    } else {
+      DeviceRow(product.rows[k]).add_piece(product.from, product.to, product.components);
     }
   }
 
-  KOKKOS_FUNCTION void add_piece(const DeviceRow row) const {
+  KOKKOS_FUNCTION void copy(Index first) const {
+    const bool fills = flow == Flow::forward;
+    const auto is_slot = [&](int k) { return first + k * copiers() < slots; };
+    const auto slot = [&](int k) { return is_slot(k) ? first + k * copiers() : first; };
+    int own[copies];
+    repeat<copies>([&](int k) { own[k] = unknowns[slot(k)]; });
     for (int c = product.components.first; c < product.components.end; ++c) {
-      if (row.is_for(c)) {
-        Kokkos::atomic_add(&product.to(row.number, c),
-                           static_cast<Scalar>(row.times(product.from, c)));
-      }
+      Scalar values[copies];
+      repeat<copies>([&](int k) {
+        values[k] =
+            fills ? product.from(own[k], c) : product.from(slot(k), c) + product.to(own[k], c);
+      });
+      repeat<copies>([&](int k) {
+        if (is_slot(k)) {
+          product.to(fills ? slot(k) : own[k], c) = values[k];
+        }
+      });
     }
   }
 };
@@ -85,10 +99,8 @@ SideMap<Scalar, Exec>::SideMap(const Exec& exec,
     }
   }
   forward_ = {exec, linked_rows_};
-  transposed_ = {exec, linked_rows_, RowForm::transposed};
-  handing_on_ = numbering_->is_repeatable
-                    ? transposed_
-                    : DeviceRows<Exec>(exec, linked_rows_, RowForm::transposed_in_pieces);
+  transposed_ = {exec, linked_rows_,
+                 numbering_->is_repeatable ? RowForm::transposed : RowForm::transposed_in_pieces};
 }
 
 template <class Scalar, class Exec>
@@ -117,7 +129,7 @@ void SideMap<Scalar, Exec>::fill(const Exec& exec, const Vector<const Scalar>& x
 template <class Scalar, class Exec>
 void SideMap<Scalar, Exec>::hand_on(const Exec& exec, const Vector<Scalar>& side,
                                     const Vector<Scalar>& y, ComponentRange components) const {
-  multiply(exec, Flow::transposed, handing_on_, side.as_input(), y, components);
+  multiply(exec, Flow::transposed, transposed_, side.as_input(), y, components);
 }
 
 template <class Scalar, class Exec>
@@ -133,12 +145,13 @@ void SideMap<Scalar, Exec>::multiply(const Exec& exec, Flow flow, const DeviceRo
                                      const Vector<const Scalar>& from, const Vector<Scalar>& to,
                                      ComponentRange components) const {
   const SideNumbering<Exec>& slots = *numbering_;
-  launch_range(exec, kernel_labels().dependents, rows.size() + slots.size() - slots.linked,
-               MoveSide<Scalar>{{rows.data(), from, to, components, Update::overwrite},
-                                rows.size(),
-                                slots.unknowns_on_device.data(),
-                                slots.linked,
-                                flow});
+  const MoveSide<Scalar> move{{rows.data(), from, to, components, Update::overwrite},
+                              rows.size(),
+                              slots.unknowns_on_device.data(),
+                              slots.linked,
+                              slots.size(),
+                              flow};
+  launch_range(exec, kernel_labels().dependents, rows.size() + move.copiers(), move);
 }
 
 #define SUMFACT_INSTANTIATE(Class, Exec) template struct Class<Exec>;

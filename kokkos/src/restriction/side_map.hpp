@@ -54,6 +54,8 @@ class SideMap {
 
   /// The rows of the linked slots, for all components or for each.
   const std::vector<SparseRows>& linked_rows() const { return linked_rows_; }
+
+  /// Their transposes, which are in pieces unless the sums must be repeatable.
   const DeviceRows<Exec>& linked_columns() const { return transposed_; }
 
   /// All of S, with `unknown * components + comp` for the rows and the columns.
@@ -80,7 +82,6 @@ class SideMap {
   std::vector<SparseRows> linked_rows_;
   DeviceRows<Exec> forward_;
   DeviceRows<Exec> transposed_;
-  DeviceRows<Exec> handing_on_;  // The same, in pieces unless the sums must be repeatable.
 };
 
 }  // namespace sumfact::detail
