@@ -117,7 +117,7 @@ Apply with_ceed(const CeedBackend& ceed, Problem& c) {
                      CEED_GAUSS);
   };
   const auto borrow = [&](const auto& view, CeedMemType memory) {
-    const auto vector = ceed.vector(view.size());
+    auto vector = ceed.vector(view.size());
     ceed.check(CeedVectorSetArray(vector.get(), memory, CEED_USE_POINTER, view.data()));
     return vector;
   };

@@ -27,8 +27,9 @@ int solve(const std::string& file) {
   const auto load =
       load_vector(space, make_operator(space.exec(), space.cells(), inputs(), outputs(u), source));
   const auto x = space.vector();
-  if (!solver.solve(load, x).converged) {
-    throw petsc::Error("The solve did not converge.");
+  space.fix(x, [](const sumfact::Tensor<double, 2>& /*position*/) { return 0.0; });
+  if (const petsc::Convergence end = solver.solve(load, x); !end.converged) {
+    throw petsc::Error(end.reason);
   }
 
   const auto total = make_operator(space.exec(), space.cells(), inputs(u),

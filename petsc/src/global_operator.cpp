@@ -85,9 +85,11 @@ void check_spaces(const char* call, const Operator<double>& op, const PlexSpace*
       for (const Piece::Field& field : summand.term().wholes(flow)) {
         if (!field.is_frozen() && (field.restriction != SharedState::of(space->masked) ||
                                    field.components != space->options.components)) {
-          refuse_on_all(call, "expected ", field.name,
-                        " to be a field of the given space, with its ", space->options.components,
-                        " components");
+          refuse_on_all(
+              call, "expected ", field.name,
+              " to be a field of the very space that the operator acts on, with its ",
+              space->options.components,
+              " components. For a solver's function, that is the space which it is called with");
         }
       }
     }
@@ -164,7 +166,7 @@ void GlobalOperator::apply(Vec x, Vec y, bool keeps_fixed) const {
     to().own_mask.copy_constrained(exec, own_x, own_y.rows);
   }
   fetching_.end_fetch(own_x.data(), x_.data());
-  if (y_.size() > 0) {
+  if (y_.extent(0) > 0) {
     apply_either(exec, halves_.outer, x_, y_);
   }
   adding_.add(y_.data(), own_y.rows.data());

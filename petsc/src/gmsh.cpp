@@ -15,11 +15,12 @@ template <class... Parts>
 
 struct GmshOutline {
   bool is_binary = false;
-  std::string names;
+  bool has_entities = false;  ///< Format 4.1 has those, and 2.2 does not.
+  std::string names{};
 };
 
 /// Reads the first lines, and says what is wrong with them.
-bool read_format(const std::string& file, std::istream& in) {
+GmshOutline read_format(const std::string& file, std::istream& in) {
   std::string word;
   in.width(64);
   in >> word;
@@ -44,7 +45,7 @@ bool read_format(const std::string& file, std::istream& in) {
   if (type == 1 && rest.ends_with('\r')) {
     refuse_file(file, "it is binary, but its line endings have been converted, which spoils it");
   }
-  return type == 1;
+  return {type == 1, word == "4.1"};
 }
 
 /// PETSc's reader takes a file to be whole, and may crash or never return if it is not.
@@ -54,7 +55,7 @@ GmshOutline outline_of(const std::string& file) {
     refuse_file(file, std::filesystem::exists(file) ? "it is no file that may be read"
                                                     : "there is no such file");
   }
-  GmshOutline outline{read_format(file, in), {}};
+  GmshOutline outline = read_format(file, in);
   std::string section = "$MeshFormat";
   bool has_elements = false;
   for (std::string line; !has_elements && std::getline(in, line);) {
@@ -126,7 +127,10 @@ void check_is_flat(const std::string& file, bool is_binary) {
 
 GmshFile read_gmsh(const std::string& file) {
   const GmshOutline outline = outline_of(file);
-  GmshFile read{create_plex(file, outline.is_binary, "-dm_plex_gmsh_multiple_tags"), outline.names};
+  // In format 4.1 each tag of an entity is a group. In 2.2 only an element's first tag is, and
+  // Gmsh repeats the element for any further group.
+  const char* const tags = outline.has_entities ? "-dm_plex_gmsh_multiple_tags" : "";
+  GmshFile read{create_plex(file, outline.is_binary, tags), outline.names};
   PetscInt dim = 0;
   check(DMGetDimension(read.dm, &dim));
   if (dim < 2) {

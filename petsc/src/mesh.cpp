@@ -141,6 +141,10 @@ std::vector<PetscInt> PlexMesh::find(const char* call, const petsc::Label& label
                   [&](const auto& group) { add(numbered_labels[height], group.second); });
   }
   if (over_ranks(comm(), std::ssize(points), MPI_SUM) == 0) {
+    if (name != nullptr && names_.contains({cell().dim - height, *name})) {
+      refuse_on_all(call, "the group \"", *name,
+                    "\" is empty. In format 2.2, Gmsh's -save_all empties all groups");
+    }
     refuse_on_all(call, "expected a label that some ", height == 0 ? "cell" : "face",
                   " of the mesh has, got ",
                   name == nullptr ? text(std::get<int>(label)) : text('"', *name, '"'),

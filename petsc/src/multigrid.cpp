@@ -174,7 +174,7 @@ class Multigrid {
 
 Multigrid& multigrid_of(PC pc) {
   Multigrid* multigrid = nullptr;
-  check(PCShellGetContext(pc, &multigrid));
+  check(PCShellGetContext(pc, static_cast<void*>(&multigrid)));
   return *multigrid;
 }
 

@@ -29,7 +29,7 @@ inline Handle<Mat> shell_matrix(const PlexSpace& rows, const PlexSpace& columns,
 template <class Context>
 Context& context_of(Mat mat) {
   Context* context = nullptr;
-  check(MatShellGetContext(mat, &context));
+  check(MatShellGetContext(mat, static_cast<void*>(&context)));
   return *context;
 }
 

@@ -76,7 +76,7 @@ Convergence LinearSolver::solve(Vec load, Vec x) const {
   PetscInt iterations = 0;
   check(KSPGetConvergedReason(ksp_, &reason));
   check(KSPGetIterationNumber(ksp_, &iterations));
-  return {reason > 0, static_cast<int>(iterations), 1};
+  return {reason > 0, static_cast<int>(iterations), 1, KSPConvergedReasons[reason]};
 }
 
 NewtonSolver::NewtonSolver(const Operator<double>& residual, const State& state,
@@ -113,7 +113,8 @@ Convergence NewtonSolver::solve(Vec load, Vec x) const {
   check(SNESGetConvergedReason(snes_, &reason));
   check(SNESGetLinearSolveIterations(snes_, &iterations));
   check(SNESGetIterationNumber(snes_, &steps));
-  return {reason > 0, static_cast<int>(iterations), static_cast<int>(steps)};
+  return {reason > 0, static_cast<int>(iterations), static_cast<int>(steps),
+          SNESConvergedReasons[reason]};
 }
 
 }  // namespace sumfact::petsc

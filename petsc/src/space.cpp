@@ -17,8 +17,8 @@ int points_of(const petsc::SpaceOptions& options) {
   return options.points == 0 ? options.degree + 2 : options.points;
 }
 
-const petsc::SpaceOptions& checked_options(const PlexMesh& mesh, int dim,
-                                           const petsc::SpaceOptions& options) {
+petsc::SpaceOptions checked_options(const PlexMesh& mesh, int dim,
+                                    const petsc::SpaceOptions& options) {
   const char* const call = "petsc::Space";
   const bool is_simplex = mesh.cell().is_simplex;
   if (dim != mesh.cell().dim) {

@@ -185,7 +185,7 @@ TEST(OnSimplex, RefusesRulesTablesAndSidesThatDoNotFit) {
   const Quadratics<2> functions;
   const Quadrature cell = collapsed_rule(2, 2);
   const Quadrature face = collapsed_rule(1, 2);
-  const auto make = [](auto... arguments) {
+  const auto make = [](const auto&... arguments) {
     return DenseBasis<double>::on_simplex(Exec(), arguments...);
   };
   EXPECT_REFUSED(make(1, face, face, functions), "a dim of 2 or 3, got 1");

@@ -24,6 +24,16 @@ TEST(Labels, NameFacesAndCellsThroughARefinement) {
   EXPECT_ERROR(petsc::Space<3>(space.mesh(), {.degree = 1, .fixed = {{"nowhere"}}}), "nowhere");
 }
 
+// That file has format 2.2, in which an element's second tag is its curve and no group.
+TEST(Labels, AreThePhysicalGroupsAloneInEitherFormat) {
+  for (const char* const name : {"disk-quad2", "disk-tri3"}) {
+    const petsc::Space<2> space(read(name), {.degree = 2});
+    EXPECT_NEAR(measure(space, space.boundary("clamped")), pi / 2, 1e-3) << name;
+    EXPECT_NEAR(measure(space, space.boundary("loaded")), pi / 2, 1e-3) << name;
+    EXPECT_ERROR(space.boundary(4), "some face of the mesh has, got 4");
+  }
+}
+
 TEST(Meshes, EachCellAndFaceCountsOnceAlsoBesideARankWithNoCell) {
   for (const char* const spread : {"0", "1"}) {
     const petsc::Mesh mesh(

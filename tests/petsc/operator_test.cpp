@@ -134,7 +134,7 @@ TEST(Matrices, GoFromOneSpaceToAnotherAndOnlyAResidualReadsFixedEntries) {
                      product(petsc::Matrix(pressure, velocity, op, petsc::Storage::assembled), x)),
             1e-13);
 
-  EXPECT_ERROR(petsc::Matrix(velocity, op), "expected output 0 to be a field of the given space");
+  EXPECT_ERROR(petsc::Matrix(velocity, op), "expected output 0 to be a field of the very space");
   EXPECT_ERROR(pressure.totals(op, x), "no field among its outputs");
   EXPECT_ERROR(load_vector(pressure, helmholtz(pressure)), "no input");
   const auto p = pressure.field<Values<double, 2>>();

@@ -160,6 +160,7 @@ void DependentDiagonal<Scalar, Exec>::probe(const Exec& exec,
                  SpreadColumns<Scalar>{pieces.data(), component, factor, work.x[pair.input]});
   };
   std::vector<Vector<const Scalar>> x;
+  x.reserve(term_.inputs.size());
   for (const TermField<Scalar, Exec>& field : term_.inputs) {
     x.push_back(field.is_frozen() ? field.state_vector() : work.x[x.size()].as_input());
   }
@@ -175,6 +176,7 @@ void DependentDiagonal<Scalar, Exec>::add(
   const auto held = side_.fill_states(exec);
   std::vector<Work> works;
   std::vector<DiagonalTarget<Scalar>> by_slot;
+  by_slot.reserve(targets.size());
   for (const DiagonalTarget<Scalar>& target : targets) {
     by_slot.push_back({target.column, works.emplace_back(side_.make_work(exec)).y});
   }

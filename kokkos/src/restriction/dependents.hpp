@@ -38,4 +38,7 @@ const RestrictionImpl<Exec>& with_dependents_constrained(const RestrictionImpl<E
   return restriction.dependents ? restriction.dependents->as_constrained : restriction;
 }
 
+template <class Exec>
+void with_dependents_constrained(RestrictionImpl<Exec>&& temporary) = delete;
+
 }  // namespace sumfact::detail

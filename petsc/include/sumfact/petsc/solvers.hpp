@@ -48,9 +48,10 @@ void set_function(SNES snes, const Residual& residual);
 
 /// How a solve has ended.
 struct [[nodiscard]] Convergence {
-  bool converged;  ///< If not, x is no solution.
-  int iterations;  ///< Of the Krylov method, over all steps of Newton's.
-  int steps;       ///< Of Newton's method. A linear solve counts as 1.
+  bool converged;      ///< If not, x is no solution.
+  int iterations;      ///< Of the Krylov method, over all steps of Newton's.
+  int steps;           ///< Of Newton's method. A linear solve counts as 1.
+  const char* reason;  ///< PETSc's name for why it has ended, such as "DIVERGED_LINE_SEARCH".
 };
 
 /// GMRES with the p-multigrid, to a relative tolerance of 1e-8.
@@ -82,7 +83,8 @@ class LinearSolver {
 class NewtonSolver {
  public:
   /// `make_jacobian` is as in an OperatorFamily, and binds the operator to `state.on(its space)`.
-  /// The solver sets that state before each step. Throws Error.
+  /// It must have a term for each of the residual's, on the cells and the boundary alike. The
+  /// solver sets that state before each step. Throws Error.
   template <int Dim, class Make>
   NewtonSolver(const Space<Dim>& space, const Operator<double>& residual, const State& state,
                const Make& make_jacobian)

@@ -47,7 +47,8 @@ struct SpaceOptions {
 /// must be destroyed before PETSc is finalized.
 ///
 /// Its Vecs have a block of components for each unknown, the fixed entries included. Spaces on one
-/// mesh that have the same degree, components and continuity take the same Vecs.
+/// mesh that have the same degree, components and continuity take the same Vecs. Their fields are
+/// still their own, since those have the Dirichlet conditions.
 class AnySpace {
  public:
   ///@{
