@@ -28,7 +28,7 @@ class Sumfact(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("pkgconfig", when="+petsc")
         depends_on("pkgconfig", when="+libceed")
 
-    depends_on("kokkos@3.4:5.2 +pic ~cmake_lang")
+    depends_on("kokkos@3.4:5.2 +pic")
     depends_on("kokkos ~rocm", when="~rocm")
     depends_on("kokkos ~cuda", when="~cuda")
     depends_on("libceed@0.12:", when="+libceed")
@@ -41,7 +41,7 @@ class Sumfact(CMakePackage, CudaPackage, ROCmPackage):
     # Kokkos is built for one GPU, and sumfact takes its architecture from that.
     with when("+rocm"):
         depends_on("hip@6.2:")
-        depends_on("kokkos@4.3: cxxstd=20")
+        depends_on("kokkos@4.3: ~cmake_lang cxxstd=20")
         depends_on("petsc@3.20:", when="+petsc")
         conflicts("^kokkos@4.5:4.6 ^hip@7:", msg="This Kokkos crashes in hipMallocAsync on ROCm 7")
     for gpu in ROCmPackage.amdgpu_targets:
@@ -52,7 +52,7 @@ class Sumfact(CMakePackage, CudaPackage, ROCmPackage):
 
     with when("+cuda"):
         depends_on("cuda@12.8:")
-        depends_on("kokkos@4.3: +wrapper cxxstd=20")
+        depends_on("kokkos@4.3: +wrapper ~cmake_lang cxxstd=20")
         depends_on("petsc@3.20:", when="+petsc")
         conflicts("cuda_arch=none", msg="Name the GPU, as in cuda_arch=90")
     for gpu in CudaPackage.cuda_arch_values:
