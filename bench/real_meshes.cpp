@@ -184,9 +184,9 @@ void bench::add_real_meshes() {
        {std::pair{"order-2", Cells::quadratic}, {"order-3", Cells::curved}}) {
     for (const double ratio : {1.0, 1e6}) {
       for (const double elements : {1e4, 1e5, 1e6}) {
-        add(text("locate/", name, ratio > 1 ? "/graded/" : "/even/", elements / (on_gpu ? 1 : 100)),
+        add(text("locate/", name, ratio > 1 ? "/graded/" : "/even/", elements / (on_gpu ? 1 : 10)),
             [=, own = kind](State& state) {
-              real_meshes::time_locate(state, elements / (on_gpu ? 1 : 100), own, ratio);
+              real_meshes::time_locate(state, elements / (on_gpu ? 1 : 10), own, ratio);
             });
       }
     }

@@ -12,6 +12,8 @@ namespace sumfact::detail {
 struct LagrangeAxis {
   const double* nodes;
   const double* weights;  ///< One over the product of a node's scaled distances to the others.
+  const double*
+      to_bernstein;  ///< (coefficient, node), for the same polynomial in Bernstein's form.
   int count;
   double lower;
   double upper;

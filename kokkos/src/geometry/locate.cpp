@@ -55,6 +55,31 @@ AnyCoordinates any_coordinates(const Scalar* data, Index row, Index direction, I
   return any;
 }
 
+/// Column k has the coefficients in Bernstein's form of the Lagrange polynomial of node k. That is
+/// a product of linear factors, each of which raises the degree by one.
+std::vector<double> bernstein_table(const std::vector<double>& nodes, const Interval& on) {
+  const std::size_t count = nodes.size();
+  std::vector<double> table(count * count);
+  for (std::size_t k = 0; k < count; ++k) {
+    std::vector<long double> product{1};
+    for (std::size_t other = 0; other < count; ++other) {
+      if (other != k) {
+        const auto degree = static_cast<long double>(product.size());
+        const long double scale = 1 / (degree * (nodes[k] - nodes[other]));
+        product.push_back(0);
+        for (std::size_t j = product.size(); j-- > 0;) {
+          product[j] = scale * ((degree - j) * (on.lower - nodes[other]) * product[j] +
+                                (j == 0 ? 0 : j * (on.upper - nodes[other]) * product[j - 1]));
+        }
+      }
+    }
+    for (std::size_t j = 0; j < count; ++j) {
+      table[j * count + k] = static_cast<double>(product[j]);
+    }
+  }
+  return table;
+}
+
 /// The shape of a mesh by Lagrange polynomials, whatever the functions of its basis.
 template <class Scalar, class Exec>
 class LagrangeMesh {
@@ -115,8 +140,10 @@ class LagrangeMesh {
         table.push_back(own.values[i * count + k]);
       }
     }
-    axes_.push_back(
-        {tables_.add(exec, own.nodes), tables_.add(exec, weights), count, lower, upper, scale});
+    const std::vector<double> to_bernstein = bernstein_table(own.nodes, {lower, upper});
+    bernstein_gain_ *= count * largest_magnitude(to_bernstein);
+    axes_.push_back({tables_.add(exec, own.nodes), tables_.add(exec, weights),
+                     tables_.add(exec, to_bernstein), count, lower, upper, scale});
     nodes_ *= count;
     // That constant is found from a few samples, and so gets a margin.
     const Basis1D whole = lagrange_on(own.nodes, {{lower, upper}, {1, 1}});
@@ -130,14 +157,15 @@ class LagrangeMesh {
                    double* points) const {
     const std::string& label = kernel_labels().locate;
     const auto coordinates = allocate<double>(exec, label, elements_ * nodes_ * Dim);
+    const auto work = allocate<double>(exec, label, 2 * coordinates.size());
     const auto bounds = allocate<ElementBounds<Dim>>(exec, label, elements_);
     const auto boxes = allocate<Box>(exec, label, elements_);
     ElementShapes<Dim, Capacity> shapes{{}, coordinates.data(), nodes_};
     std::ranges::copy(axes_, shapes.axes);
     launch_range<set_up_threads>(
         exec, label, elements_,
-        BoundElements<Dim, Capacity>{shapes, given_, gain_, epsilon_of<Scalar>, coordinates.data(),
-                                     bounds.data(), boxes.data()});
+        BoundElements<Dim, Capacity>{shapes, given_, gain_, bernstein_gain_, epsilon_of<Scalar>,
+                                     coordinates.data(), work.data(), bounds.data(), boxes.data()});
     const auto count = static_cast<int>(elements_);
     const BoxTree<Exec> tree(exec, Dim, boxes.data(), count);
     launch_range<set_up_threads>(exec, label, rows,
@@ -150,6 +178,7 @@ class LagrangeMesh {
   std::vector<LagrangeAxis> axes_;
   int nodes_ = 1;
   double gain_ = 1;
+  double bernstein_gain_ = 1;
   AnyCoordinates given_{};
   Uploads<Exec> tables_;
   Kokkos::View<Scalar*, typename Exec::memory_space> resampled_;

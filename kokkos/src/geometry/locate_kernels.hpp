@@ -40,8 +40,10 @@ struct BoundElements {
 
   /// The Lebesgue constant: an interpolant is at most this many times its largest nodal value.
   double gain;
-  double epsilon;  ///< Of the mesh's scalar type.
+  double bernstein_gain;  ///< Likewise for its coefficients in Bernstein's form.
+  double epsilon;         ///< Of the mesh's scalar type.
   double* coordinates;
+  double* work;  ///< Twice as large as `coordinates`.
   ElementBounds<Dim>* bounds;
   Box* boxes;
 
@@ -80,18 +82,50 @@ struct BoundElements {
         reference_bulge[i] = larger(reference_bulge[i], std::abs(reference_off[i]));
       });
     }
+    const double* const hull = control_points(e);
+    const double rounding = 4 * shapes.nodes * epsilon_of<double> * bernstein_gain * size;
     Box box{};
     repeat<Dim>([&](int i) {
       own.reach[i] =
           radii[i] + gain * reference_bulge[i] + 2 * own.tolerance * norm(own.inverse[i]);
+      double lower = hull[i];
+      double upper = hull[i];
+      for (int node = 1; node < shapes.nodes; ++node) {
+        lower = smaller(lower, hull[node * Dim + i]);
+        upper = larger(upper, hull[node * Dim + i]);
+      }
+      // At a high degree the control points amplify rounding, and the affine map is the closer
+      // bound.
       const double by_map = dot(magnitudes(jacobian[i]), radii) + gain * bulge[i];
-      const double by_nodes = (gain - 1) * (most[i] - least[i]) / 2;
       const double margin = 2 * own.tolerance;
-      box.lower[i] = own.origin[i] + larger(own.centre[i] - by_map, least[i] - by_nodes) - margin;
-      box.upper[i] = own.origin[i] + smaller(own.centre[i] + by_map, most[i] + by_nodes) + margin;
+      box.lower[i] = own.origin[i] + fmax(own.centre[i] - by_map, lower - rounding) - margin;
+      box.upper[i] = own.origin[i] + fmin(own.centre[i] + by_map, upper + rounding) + margin;
     });
     bounds[e] = own;
     boxes[e] = box;
+  }
+
+  /// An element lies in the hull of these. On a graded mesh any looser box would reach over many of
+  /// its smaller neighbours.
+  KOKKOS_FUNCTION const double* control_points(Index e) const {
+    const int size = shapes.nodes * Dim;
+    const double* from = coordinates + e * size;
+    int stride = Dim;
+    repeat<Dim>([&](int a) {
+      const int count = shapes.axes[a].count;
+      double* const to = work + (2 * e + a % 2) * size;
+      for (int entry = 0; entry < size; ++entry) {
+        const int own = entry / stride % count;
+        double sum = 0;
+        for (int k = 0; k < count; ++k) {
+          sum += shapes.axes[a].to_bernstein[own * count + k] * from[entry + (k - own) * stride];
+        }
+        to[entry] = sum;
+      }
+      from = to;
+      stride *= count;
+    });
+    return from;
   }
 
   KOKKOS_FUNCTION Vector place_of(int node) const {
