@@ -34,11 +34,8 @@ void set_dependents(const Exec& exec, const char* call, RestrictionImpl<Exec>& r
 
 /// For what treats dependents as constrained.
 template <class Exec>
-const RestrictionImpl<Exec>& with_dependents_constrained(const RestrictionImpl<Exec>& restriction) {
-  return restriction.dependents ? restriction.dependents->as_constrained : restriction;
+const RestrictionImpl<Exec>* with_dependents_constrained(const RestrictionImpl<Exec>* restriction) {
+  return restriction->dependents ? &restriction->dependents->as_constrained : restriction;
 }
-
-template <class Exec>
-void with_dependents_constrained(RestrictionImpl<Exec>&& temporary) = delete;
 
 }  // namespace sumfact::detail

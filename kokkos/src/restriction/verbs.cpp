@@ -83,7 +83,7 @@ void RestrictionVerbs<Scalar, Exec>::scatter(const Array<const Scalar>& u, const
   check_update(call, update);
   restriction_.check_additions(call, "y", y, update);
   restriction_.check_device(call, exec_);
-  const RestrictionImpl<Exec>& direct = with_dependents_constrained(restriction_);
+  const RestrictionImpl<Exec>& direct = *with_dependents_constrained(&restriction_);
   const GatherScatter<Scalar, Exec> mover(exec_, kernel_labels().scatter, direct, components);
   if (direct.sums_in_order()) {
     mover.sum_in_order(from, direct.access(to), update);
@@ -133,7 +133,7 @@ void RestrictionVerbs<Scalar, Exec>::set_constrained(const Array<const Scalar>& 
       copies ? checked_vector(call, "x", x, restriction_, components) : Vector<const Scalar>{};
   check_output(Argument(call, "y", y), Argument(call, "x", x));
   restriction_.check_device(call, exec_);
-  const auto& entries = with_dependents_constrained(restriction_).constrained;
+  const auto& entries = with_dependents_constrained(&restriction_)->constrained;
   launch_range(exec_, kernel_labels().constrained, std::ssize(entries),
                SetConstrained<Scalar>{entries.data(), restriction_.mask_components, components,
                                       from, value, to});

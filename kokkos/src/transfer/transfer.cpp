@@ -31,7 +31,7 @@ class TransferImpl {
              " coarse and ", fine->elements, " fine ones");
     }
     basis_ = interpolation(exec, coarse_basis, fine_basis);
-    fine_.inner = {fine, &with_dependents_constrained(*fine)};
+    fine_.inner = {fine, with_dependents_constrained(fine.get())};
     if (coarse->dependents) {
       move_to_side(exec, *coarse);
     }
