@@ -26,4 +26,7 @@ if(TARGET solve)
     add_test(NAME solve_${part} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/solve_test.py" ${part})
     sumfact_mpi_settings(solve_${part} petsc "MPIEXEC=${MPIEXEC_EXECUTABLE}" "SOLVE=$<TARGET_FILE:solve>")
   endforeach()
+  # Nearly all of their time is spent on one rank, so another test can have the second core.
+  set_tests_properties(petsc_on_one_rank solve_Solutions PROPERTIES PROCESSORS 1)
+  set_property(TEST solve_Solutions PROPERTY COST 100)
 endif()
