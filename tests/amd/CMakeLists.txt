@@ -68,6 +68,11 @@ foreach(target sumfact ${parts} sumfact_hip_kernels gpu_programs)
   target_compile_options(${target} PRIVATE "SHELL:-Xarch_host -O0")
 endforeach()
 
+if(QUICK)  # The inverse mass has dozens of kernels, of the same evaluators as the fused samples.
+  target_compile_options(sumfact_inverse_mass PRIVATE --offload-host-only)
+  list(REMOVE_ITEM parts sumfact_inverse_mass)
+endif()
+
 # sumfact::petsc with HIP's vectors. Debian's PETSc has no HIP, but its headers name those all the same.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(petsc REQUIRED PETSc mpi-c)

@@ -197,7 +197,6 @@ def kernels_in(path: pathlib.Path, origin: str, name_of: Callable[[str], str | N
     parts = re.split(r"^[0-9a-f]+ <(\S+)>:$", output_of("llvm-objdump-21", "-d", path), flags=re.M)
     code = dict(zip(parts[1::2], parts[2::2]))
     budgeted = not origin.startswith("hiprtc") or path.parent.name == "budgeted"
-    # Functions of a length that is known only at run time cannot be held in registers.
     # Lines whose length is known only at run time cannot be held in registers.
     any_length = re.compile(r"RunTimeFunctions|^(BoundElements|FindPoints)<\d,(32|256)>")
     return [Kernel(architecture, name, origin, budgeted and not any_length.search(name), k, code[k[".name"]])
