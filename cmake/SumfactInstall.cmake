@@ -30,6 +30,14 @@ install(FILES "${PROJECT_BINARY_DIR}/sumfact-config.cmake"
         DESTINATION "${package_dir}")
 
 if(PROJECT_IS_TOP_LEVEL)
+  # All that an install needs, without the tests and the examples.
+  add_custom_target(sumfact_installed)
+  foreach(target IN LISTS libraries ITEMS sumfact_petsc sumfact_command)
+    if(TARGET ${target})
+      add_dependencies(sumfact_installed ${target})
+    endif()
+  endforeach()
+
   set(CPACK_GENERATOR TGZ)
   set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
   set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "/build/")

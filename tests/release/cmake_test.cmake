@@ -82,6 +82,17 @@ foreach(shape 2d-p2q2 2d-p5q5-collocated 3d-p9q10 1d-p2q2 ${shapes})
   endforeach()
 endforeach()
 
+# After `./run sumfact`, the folder must be ready for `cmake --install`, with the optional libraries.
+if(GENERATOR STREQUAL "Ninja")
+  file(STRINGS "${SOURCE}/run" target REGEX "--target sumfact_.* >&2")
+  string(REGEX MATCH "sumfact_[a-z]+" target "${target}")
+  run("${CMAKE_COMMAND}" --build "${build}" -- -t commands "${target}")
+  string(REGEX MATCHALL "libsumfact[a-z_]*[.](a|so)" libraries "${install_rules}")
+  foreach(file IN LISTS libraries ITEMS command/sumfact)
+    expect_in(out "/${file} | ${file} " "./run sumfact builds all that is installed")
+  endforeach()
+endif()
+
 # SUMFACT_HIP means nothing without a GPU, so this Kokkos claims one. If the option were ignored, the
 # HIP path would be on: it would either fail to configure, or bring its dependencies into the package.
 file(WRITE "${WORK}/gpu_kokkos/KokkosConfig.cmake" "include(\"${KOKKOS}/KokkosConfig.cmake\")
