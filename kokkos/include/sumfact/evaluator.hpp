@@ -82,7 +82,7 @@ class Evaluator {
     auto* const u = static_cast<Value*>(
         team.team_scratch(level).get_shmem_aligned(tile_bytes<Value>(), alignment<Value>));
     if (u == nullptr) {
-      Kokkos::abort("sumfact::Evaluator::tiles: give scratch_bytes() to set_scratch_size\n");
+      stop("sumfact::Evaluator::tiles: give scratch_bytes() to set_scratch_size\n");
     }
     Value* const uq = u + num_nodes();
     return {u, uq, uq + num_points(), uq + (1 + Dim) * num_points()};
@@ -127,9 +127,18 @@ class Evaluator {
     const int outs = is_forward ? at_points : num_nodes();
     if (overlap(in, ins, out, outs) || (Dim > 1 && (overlap(in, ins, work, work_size()) ||
                                                     overlap(out, outs, work, work_size())))) {
-      Kokkos::abort("sumfact::Evaluator: the tiles of a call overlap\n");
+      stop("sumfact::Evaluator: the tiles of a call overlap\n");
     }
     detail::sweep_element<op, Dim, Size>(team, tables_, in, out, work, update);
+  }
+
+  /// In a release build for SYCL, Kokkos::abort only prints, and the kernel would go on.
+  KOKKOS_FORCEINLINE_FUNCTION static void stop(const char* message) {
+#if defined(__SYCL_DEVICE_ONLY__)
+    __assert_fail(message, " ", 0, " ");
+#else
+    Kokkos::abort(message);
+#endif
   }
 
   template <class Value>
