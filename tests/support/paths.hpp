@@ -100,11 +100,18 @@ int allocations_and_fences(const Work& work) {
   namespace tools = Kokkos::Tools::Experimental;
   static int events;
   events = 0;
-  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char*, const void*,
-                                       std::uint64_t bytes) { events += bytes > 0 ? 1 : 0; });
-  tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
-    events += std::string(label).find("Profile Tool Fence") == std::string::npos ? 1 : 0;
-  });
+  // Tools make Kokkos fence. On SYCL it also sends a functor that holds Views through a buffer of
+  // its own, which it allocates and waits for.
+  static constexpr auto counts = [](const std::string& label) {
+    return label.find("Profile Tool Fence") == std::string::npos &&
+           label.find("USMObject") == std::string::npos;
+  };
+  tools::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+        events += bytes > 0 && counts(label) ? 1 : 0;
+      });
+  tools::set_begin_fence_callback(
+      [](const char* label, std::uint32_t, std::uint64_t*) { events += counts(label) ? 1 : 0; });
   work();
   tools::set_callbacks({});
   return events;

@@ -18,7 +18,7 @@
 // it for loops as long as `max_axis_size`. In any other host code the host only stands in for a
 // GPU, and the build is faster without unrolling.
 #define SUMFACT_PRAGMA(text) _Pragma(#text)
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define SUMFACT_UNROLL SUMFACT_PRAGMA(unroll)
 #define SUMFACT_UNROLL_BY(count) SUMFACT_PRAGMA(unroll count)
 #elif defined(SUMFACT_UNROLL_ON_HOST)
