@@ -26,6 +26,7 @@ inline Handle<DM> plex_of(const std::string& options) {
   check(DMPlexCreate(PETSC_COMM_WORLD, dm.out()));
   check(DMSetFromOptions(dm));
   check(PetscOptionsClear(nullptr));
+  check(PetscOptionsInsert(nullptr, nullptr, nullptr, nullptr));  // This restores PETSC_OPTIONS.
   return dm;
 }
 
