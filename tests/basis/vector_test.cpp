@@ -111,11 +111,14 @@ View<double*> pull_back(const TurnedPairs<Dim>& mesh, const Space<>& space) {
   std::vector<double> nodal;
   for (int e = 0; e < mesh.elements(); ++e) {
     detail::Matrix3 jacobian{1, 0, 0, 0, 1, 0, 0, 0, 1};
-    for (int k = 0; k < Dim * Dim; ++k) {
+    const auto centre = mesh.position(e, {});
+    for (int a = 0; a < Dim; ++a) {
       std::array<double, Dim> unit{};
-      unit[k % Dim] = 1;
-      jacobian[k / Dim * 3 + k % Dim] =
-          mesh.position(e, unit)[k / Dim] - mesh.position(e, {})[k / Dim];
+      unit[a] = 1;
+      const auto end = mesh.position(e, unit);
+      for (int i = 0; i < Dim; ++i) {
+        jacobian[3 * i + a] = end[i] - centre[i];
+      }
     }
     detail::Matrix3 inverse = jacobian;
     const double det = detail::invert(inverse);

@@ -22,8 +22,13 @@ struct BoxTreeAccess {
   const int* elements;  ///< Of each leaf.
   Index leaves;         ///< That is also the number of the first.
 
-  /// The next node that is not below this one, or 0 at the end.
-  KOKKOS_FUNCTION static Index after(Index node) {
+  /// The next node that is not below this one, or 0 at the end. If it is inlined in `find`, Intel's
+  /// OpenCL runtime for CPUs vectorizes that loop wrongly, and points are lost.
+#if defined(__SYCL_DEVICE_ONLY__)
+  [[gnu::noinline]]
+#endif
+  KOKKOS_FUNCTION static Index
+  after(Index node) {
     while ((node & 1) != 0) {
       node >>= 1;
     }
