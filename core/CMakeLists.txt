@@ -11,10 +11,12 @@ add_library(sumfact_core STATIC $<TARGET_OBJECTS:sumfact_simd>
   src/basis/tensor_tables.cpp
   src/basis/vector_tables.cpp
   src/check/call.cpp
+  src/check/element_run.cpp
   src/check/operator_reference.cpp
   src/check/oracle.cpp
   src/check/reference.cpp
   src/check/reference_geometry.cpp
+  src/check/reference_restriction.cpp
   src/check/report.cpp
   src/check/tolerance.cpp
   src/dispatcher.cpp

@@ -7,6 +7,7 @@
 
 #include <sumfact/cross_check.hpp>
 
+#include "check/restriction_copy.hpp"
 #include "matrix/inverse_mass.hpp"
 
 namespace sumfact {
@@ -33,8 +34,7 @@ MassProblem pose_problem(const Exec& exec, const InverseMassImpl<Scalar, Exec>& 
   inverse.mesh->write_sites(exec, {on_device.data(), points, 0, 0, 1}, SiteQuantity::measure);
   const std::vector<Scalar> dx = to_host(exec, on_device);
   const std::vector<Scalar> weights = to_host(exec, inverse.basis->point_weights(), points);
-  const std::vector<int> indices = restriction.indices_on_host(exec);
-  const std::vector<signed char> signs = to_host(exec, restriction.signs);
+  const ReferenceRestriction reference = reference_copy(exec, restriction);
   const Oracle oracle = inverse.basis->make_oracle(exec);
   const std::vector<double> zeros(Index{restriction.unknowns} * checked_components);
   MassProblem made{zeros, zeros, std::vector<double>(restriction.unknowns)};
@@ -51,14 +51,13 @@ MassProblem pose_problem(const Exec& exec, const InverseMassImpl<Scalar, Exec>& 
     }
     const auto product = oracle.at_quadrature(Op::interp_transpose, at_points).values;
     const auto [least, most] = std::ranges::minmax(determinants);
-    for (int node = 0; node < nodes; ++node) {
-      const int unknown = indices[e * nodes + node];
-      const Index k = Index{unknown} * checked_components + item % checked_components;
-      const int sign = signs.empty() ? 1 : signs[e * nodes + node];
-      made.solution[k] = static_cast<double>(sign * u[node]);
-      made.right_side[k] = static_cast<double>(sign * product[node]);
+    const ReferenceRestriction::Item own{e, static_cast<int>(item % checked_components),
+                                         checked_components};
+    reference.scatter(own, std::vector<double>(product.begin(), product.end()), made.right_side);
+    for (const Index k :
+         reference.scatter(own, std::vector<double>(u.begin(), u.end()), made.solution)) {
       // Rounding the right side alone moves the solution by epsilon times the condition number.
-      made.tolerances[unknown] = rounding * inverse.condition() * most / least;
+      made.tolerances[k / checked_components] = rounding * inverse.condition() * most / least;
     }
   }
   return made;

@@ -6,6 +6,7 @@
 
 #include <sumfact/cross_check.hpp>
 
+#include "check/restriction_copy.hpp"
 #include "check/side_check.hpp"
 #include "check/term_vectors.hpp"
 #include "operator/impl.hpp"
@@ -96,10 +97,8 @@ TermChecker<Scalar, Exec>::TermChecker(const Exec& exec,
   for (const auto& [fields, copies] :
        {std::pair{&term_->in, &reference_.in}, std::pair{&term_->out, &reference_.out}}) {
     for (const Subfield<Scalar, Exec>& field : *fields) {
-      const RestrictionImpl<Exec>& restriction = *field.restriction;
       copies->push_back({field.field, field.basis->make_oracle(exec), field.basis->sizes(),
-                         restriction.unknowns, restriction.indices_on_host(exec),
-                         to_host(exec, restriction.signs), field.side,
+                         reference_copy(exec, *field.restriction), field.side,
                          field.direction == 0 ? field.space : FunctionSpace::scalar});
     }
   }

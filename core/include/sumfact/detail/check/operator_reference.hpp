@@ -13,6 +13,7 @@
 
 #include <sumfact/detail/check/oracle.hpp>
 #include <sumfact/detail/check/reference_geometry.hpp>
+#include <sumfact/detail/check/reference_restriction.hpp>
 
 namespace sumfact::detail {
 
@@ -21,11 +22,9 @@ struct ReferenceField {
   int vector;  ///< Among x, or among y. Consecutive subfields may share one.
   Oracle oracle;
   ElementSizes sizes;
-  int unknowns;
-  std::vector<int> indices;        ///< (element, node)
-  std::vector<signed char> signs;  ///< (comp, element, node), where comp or all may be left out.
-  int side;                        ///< It is 1 on the second side of an interior face.
-  FunctionSpace space;             ///< Of its field if it is the first direction of a vector.
+  ReferenceRestriction restriction;
+  int side;             ///< It is 1 on the second side of an interior face.
+  FunctionSpace space;  ///< Of its field if it is the first direction of a vector.
 };
 
 /// Point data that are written, an integral or a maximum. The reference takes each for a vector
@@ -37,9 +36,6 @@ struct ReferenceDirect {
   Index rows = 1;
   Index points = 1;
 };
-
-/// The entries of a vector as (unknown, comp), row-major.
-using HostVector = std::vector<double>;
 
 /// An output as the reference has it, before it is added to anything.
 struct ExpectedVector {
